@@ -1,0 +1,9 @@
+//! Ids, positions, byte layouts and the scene: the few types that several crates must agree on.
+
+pub mod codec;
+mod id;
+mod position;
+pub mod scene;
+
+pub use id::{CellId, Guid, Landblock, RecordId};
+pub use position::{CELL_SIZE, Frame, LANDBLOCK_SIZE, Position};

@@ -1,0 +1,1 @@
+//! Asheron's Call data files, read and written.

@@ -1,0 +1,1 @@
+//! The client's rules: login, the world model, interaction and combat.

@@ -1,0 +1,1 @@
+//! Asheron's Call messages and their reliable transport.

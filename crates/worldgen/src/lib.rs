@@ -1,0 +1,1 @@
+//! Writes the practice world's art as data files.

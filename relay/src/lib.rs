@@ -1,0 +1,1 @@
+//! Carries datagrams between WebSockets and UDP.
