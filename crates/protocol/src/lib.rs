@@ -1,1 +1,2 @@
 //! Asheron's Call messages and their reliable transport.
+pub mod transport;
