@@ -1,0 +1,3 @@
+//! The protocol against bytes that ACE and the original client wrote.
+
+mod transport;
