@@ -1,1 +1,28 @@
 //! Asheron's Call data files, read and written.
+//!
+//! A [`Container`] is one file, over anything that is [`ReadAt`]; [`Files`] is the game's set of
+//! them, which [`choose`] picks out of a folder. A [`Library`] hands out their [`Record`]s, decoded.
+//! A [`ContainerWriter`] makes new files.
+
+#[macro_use]
+mod format;
+
+mod cache;
+mod choose;
+mod container;
+mod files;
+#[cfg(feature = "fs")]
+mod folder;
+mod library;
+mod record;
+mod source;
+
+pub use choose::{ChooseError, Chosen, Rejected, choose};
+pub use container::{Container, ContainerWriter, Entry, Error, FileKind, Header, Iterations};
+pub use files::{Answer, Files, Key};
+#[cfg(feature = "fs")]
+pub use folder::open_folder;
+pub use format::Table;
+pub use library::{Library, Missing};
+pub use record::*;
+pub use source::{ReadAt, Shareable};

@@ -1,0 +1,191 @@
+//! The cache of decoded records that the rest of the program reads from.
+
+use std::{
+    any::Any,
+    collections::HashSet,
+    sync::{Arc, Mutex},
+};
+
+use portalspace_base::RecordId;
+
+use crate::{
+    Answer, Files, Key, Record,
+    cache::{Cache, lock},
+};
+
+const DEFAULT_BUDGET_BYTES: usize = 64 << 20;
+/// What a slot costs by itself, so that absent records count too.
+const SLOT_BYTES: usize = 128;
+
+/// Decoded records, shared through `Arc`s.
+///
+/// A library either reads its own [`Files`], or is fed. To feed one, send the keys from
+/// [`take_wanted`](Self::take_wanted) to whoever has the files, and pass each [`Files::answer`] to
+/// [`supply`](Self::supply).
+///
+/// Over its budget it drops the least recently used records that nobody else holds. Work that needs
+/// several records at once should hold on to each as it arrives.
+pub struct Library {
+    files: Option<Files>,
+    state: Mutex<State>,
+}
+
+/// Why there is no record to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Missing {
+    /// It has been asked for: try again later.
+    #[error("the record has not arrived yet")]
+    Pending,
+    #[error("the data files have no such record")]
+    Absent,
+    /// The record's name, and what is wrong with it.
+    #[error("{0}")]
+    Broken(Arc<str>),
+}
+
+struct State {
+    slots: Cache<Key, Slot>,
+    /// Asked for and not yet supplied.
+    awaited: HashSet<Key>,
+    /// Those of `awaited` that have not been handed out, oldest first.
+    wanted: Vec<Key>,
+}
+
+type Shared = Arc<dyn Any + Send + Sync>;
+
+#[derive(Clone)]
+enum Slot {
+    /// Supplied, and to be decoded when next asked for.
+    Stored(Arc<Vec<u8>>),
+    Decoded(Shared),
+    Missing(Missing),
+}
+
+impl Library {
+    /// A library that reads `files` itself, so that nothing is ever pending.
+    pub fn new(files: Files) -> Self {
+        Self { files: Some(files), ..Self::fed() }
+    }
+
+    /// An empty library, to be fed.
+    pub fn fed() -> Self {
+        let slots = Cache::new(DEFAULT_BUDGET_BYTES);
+        let state = State { slots, awaited: HashSet::new(), wanted: Vec::new() };
+        Self { files: None, state: Mutex::new(state) }
+    }
+
+    /// Replaces the budget of 64 MiB. Records count at their stored size.
+    pub fn with_budget(self, bytes: usize) -> Self {
+        lock(&self.state).slots.set_budget(bytes);
+        self
+    }
+
+    pub fn files(&self) -> Option<&Files> {
+        self.files.as_ref()
+    }
+
+    /// How much of the budget is in use.
+    pub fn bytes(&self) -> usize {
+        lock(&self.state).slots.bytes()
+    }
+
+    /// A record. Id zero, and any id that belongs to another type, is absent.
+    pub fn get<T: Record>(&self, id: T::Id) -> Result<Arc<T>, Missing> {
+        let key = T::key(id);
+        if !T::lives_at(key) {
+            return Err(Missing::Absent);
+        }
+        let decode = |id, bytes: &[u8]| T::decode(id, bytes).map(|record| Arc::new(record) as _);
+        self.load(key, decode)?.downcast().map_err(|_| Missing::Absent)
+    }
+
+    /// The keys that have been missed since the last call, each given once.
+    pub fn take_wanted(&self) -> Vec<Key> {
+        std::mem::take(&mut lock(&self.state).wanted)
+    }
+
+    /// How many records have been missed and not yet supplied.
+    pub fn pending(&self) -> usize {
+        lock(&self.state).awaited.len()
+    }
+
+    /// Delivers a record, which need not have been asked for.
+    pub fn supply(&self, key: Key, answer: Answer) {
+        let (slot, bytes) = Slot::from_answer(key, answer);
+        let mut state = lock(&self.state);
+        state.awaited.remove(&key);
+        state.store(key, slot, bytes);
+    }
+
+    /// Lets broken records be tried again, as after a network failure.
+    pub fn forget_failures(&self) {
+        lock(&self.state)
+            .slots
+            .remove_all(|slot| matches!(slot, Slot::Missing(Missing::Broken(_))));
+    }
+
+    fn load(
+        &self,
+        key: Key,
+        decode: fn(RecordId, &[u8]) -> portalspace_base::codec::Result<Shared>,
+    ) -> Result<Shared, Missing> {
+        let cached = lock(&self.state).slots.get(&key).cloned();
+        let slot = match (cached, &self.files) {
+            (Some(Slot::Decoded(record)), _) => return Ok(record),
+            (Some(Slot::Missing(missing)), _) => return Err(missing),
+            (Some(stored), _) => stored,
+            (None, Some(files)) => Slot::from_answer(key, files.answer(key)).0,
+            (None, None) => {
+                let mut state = lock(&self.state);
+                if state.awaited.insert(key) {
+                    state.wanted.push(key);
+                }
+                return Err(Missing::Pending);
+            }
+        };
+        let (outcome, bytes) = match slot {
+            Slot::Stored(bytes) => match decode(key.id, &bytes) {
+                Ok(record) => (Ok(record), bytes.len()),
+                Err(error) => (Err(broken(key, &crate::Error::from(error).to_string())), 0),
+            },
+            Slot::Decoded(record) => return Ok(record),
+            Slot::Missing(missing) => (Err(missing), 0),
+        };
+        lock(&self.state).store(
+            key,
+            outcome.clone().map_or_else(Slot::Missing, Slot::Decoded),
+            bytes,
+        );
+        outcome
+    }
+}
+
+impl State {
+    fn store(&mut self, key: Key, slot: Slot, bytes: usize) {
+        // Trimming first spares the newcomer, however large, until it has had a chance to be used.
+        self.slots
+            .trim(|slot| !matches!(slot, Slot::Decoded(record) if Arc::strong_count(record) > 1));
+        self.slots.insert(key, slot, bytes + SLOT_BYTES);
+    }
+}
+
+impl Slot {
+    /// Also gives its size.
+    fn from_answer(key: Key, answer: Answer) -> (Self, usize) {
+        match answer {
+            Answer::Bytes(bytes) => {
+                let size = bytes.len();
+                (Self::Stored(Arc::new(bytes)), size)
+            }
+            Answer::Absent => (Self::Missing(Missing::Absent), 0),
+            Answer::Failed(cause) => (Self::Missing(broken(key, &cause)), 0),
+        }
+    }
+}
+
+/// Warns here, once, so that callers need only show a placeholder.
+fn broken(key: Key, cause: &str) -> Missing {
+    let message = format!("{key}: {cause}");
+    tracing::warn!("{message}");
+    Missing::Broken(message.into())
+}
