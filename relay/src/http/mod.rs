@@ -1,0 +1,122 @@
+//! One HTTP connection, until it ends or becomes a WebSocket.
+
+mod data;
+mod page;
+mod reply;
+mod routes;
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use http_body_util::BodyExt;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+
+use crate::ending::Ending;
+use crate::limits::Pass;
+use crate::lock;
+use crate::relay::{Shared, Stopping};
+use crate::session::{self, Session};
+use crate::tls::Stream;
+pub(crate) use data::Data;
+pub use data::{Content, DataFile};
+pub(crate) use page::Page;
+pub use page::PageFile;
+
+/// Bounds both a request's headers and what is queued for a slow download.
+const MAX_BUFFER_BYTES: usize = 32 << 10;
+
+/// A browser shows its page nothing of a refused upgrade, so a player who meets a limit is
+/// upgraded all the same and then told why in a close frame.
+type Admission = Result<Session, Ending>;
+
+struct Upgraded {
+    stream: Box<dyn Stream>,
+    early: Vec<u8>,
+    admission: Admission,
+}
+
+pub(crate) async fn serve(
+    tcp: TcpStream,
+    peer: IpAddr,
+    _pass: Pass,
+    shared: Arc<Shared>,
+    mut stopping: Stopping,
+) {
+    let upgraded = tokio::select! {
+        upgraded = converse(tcp, peer, &shared) => upgraded,
+        _ = stopping.changed() => None,
+    };
+    let Some(Upgraded { stream, early, admission }) = upgraded else { return };
+    let socket = session::open(stream, early, &shared.settings.limits).await;
+    match admission {
+        // A task of its own, so that the memory that HTTP needed is freed.
+        Ok(session) => drop(tokio::spawn(session.run(socket, shared, stopping))),
+        Err(ending) => session::close(socket, ending).await,
+    }
+}
+
+async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<Upgraded> {
+    let limits = &shared.settings.limits;
+    let stream = secure(tcp, shared).await?;
+    let admission = Mutex::new(None);
+    let progress = Arc::new(AtomicBool::new(false));
+    let service = service_fn(|request| {
+        let (reply, admitted) = routes::answer(&request.map(drop), peer, shared);
+        *lock(&admission) = admitted;
+        progress.store(true, Relaxed);
+        let progress = progress.clone();
+        let reply = reply.map(|body| {
+            body.map_frame(move |frame| {
+                progress.store(true, Relaxed);
+                frame
+            })
+        });
+        std::future::ready(Ok::<_, Infallible>(reply))
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(limits.handshake_timeout)
+            .max_buf_size(MAX_BUFFER_BYTES)
+            .serve_connection(TokioIo::new(stream), service)
+            .without_shutdown()
+    );
+    let parts = loop {
+        tokio::select! {
+            parts = &mut connection => break parts.ok()?,
+            () = sleep(limits.idle_timeout) => {
+                if !progress.swap(false, Relaxed) {
+                    shared.metrics.refused.count("stalled");
+                    return None;
+                }
+            }
+        }
+    };
+    let mut stream = parts.io.into_inner();
+    let Some(admission) = lock(&admission).take() else {
+        let _ = timeout(session::LINGER, stream.shutdown()).await;
+        return None;
+    };
+    Some(Upgraded { stream, early: parts.read_buf.to_vec(), admission })
+}
+
+async fn secure(tcp: TcpStream, shared: &Shared) -> Option<Box<dyn Stream>> {
+    tcp.set_nodelay(true).ok()?;
+    let Some(tls) = &shared.tls else { return Some(Box::new(tcp)) };
+    let handshake = Box::pin(tls.acceptor().accept(tcp));
+    match timeout(shared.settings.limits.handshake_timeout, handshake).await {
+        Ok(Ok(stream)) => Some(Box::new(stream)),
+        _ => {
+            shared.metrics.refused.count("tls");
+            None
+        }
+    }
+}

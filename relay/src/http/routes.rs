@@ -1,0 +1,174 @@
+//! What each path answers, and to whom.
+
+use std::net::IpAddr;
+
+use hyper::header::{self, HeaderName};
+use hyper::{HeaderMap, Method, StatusCode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde_json::json;
+use tokio_tungstenite::tungstenite::handshake::server::create_response;
+use tracing::info;
+
+use super::Admission;
+use super::reply::{self, Reply, With};
+use crate::guard::{Origin, Visitor};
+use crate::relay::Shared;
+use crate::servers::Target;
+use crate::session::Session;
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
+    worker-src 'self'; connect-src 'self'; style-src 'self'; font-src 'self'; \
+    manifest-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const MAX_LOGGED_HEADER_BYTES: usize = 200;
+
+type Request = hyper::Request<()>;
+
+/// The admission is there when the reply is an upgrade.
+pub(super) fn answer(
+    request: &Request,
+    peer: IpAddr,
+    shared: &Shared,
+) -> (Reply, Option<Admission>) {
+    let visitor = shared.guard.inspect(peer, request.headers());
+    let mut exchange = Exchange { request, visitor, shared, admission: None };
+    let reply = exchange
+        .route()
+        .with(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY)
+        .with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+        .with(header::REFERRER_POLICY, "same-origin");
+    (reply, exchange.admission)
+}
+
+struct Exchange<'a> {
+    request: &'a Request,
+    visitor: Visitor,
+    shared: &'a Shared,
+    admission: Option<Admission>,
+}
+
+impl Exchange<'_> {
+    fn route(&mut self) -> Reply {
+        let shared = self.shared;
+        if !matches!(*self.request.method(), Method::GET | Method::HEAD | Method::OPTIONS) {
+            return reply::empty(StatusCode::METHOD_NOT_ALLOWED)
+                .with(header::ALLOW, "GET, HEAD, OPTIONS");
+        }
+        let path = percent_decode_str(self.request.uri().path()).decode_utf8_lossy();
+        let path = path.strip_prefix('/').unwrap_or(&path);
+        match path.split_once('/').unwrap_or((path, "")) {
+            // Load balancers ask under any name.
+            ("healthz", "") => reply::text(StatusCode::OK, "ok"),
+            _ if !self.visitor.known_host => {
+                self.forbid("host", "This relay does not answer to that name. See --allow-host.")
+            }
+            ("ws", "") => self.upgrade(shared.servers.all().first()),
+            ("ws", name) => self.upgrade(shared.servers.named(name)),
+            ("servers.json", "") => self.across_origins(|| self.catalogue()),
+            ("data", name) => self.across_origins(|| self.data(name)),
+            ("metrics", "") => self.metrics(),
+            _ => shared.page.serve(path, self.headers()).unwrap_or_else(not_found),
+        }
+    }
+
+    fn upgrade(&mut self, target: Option<&Target>) -> Reply {
+        match self.visitor.origin {
+            Origin::Allowed | Origin::Excused => {}
+            Origin::Missing => {
+                return self.forbid("origin", "An Origin is needed. See --allow-no-origin.");
+            }
+            Origin::Foreign => return self.forbid_origin(),
+        }
+        let Some(target) = target else { return not_found() };
+        let Ok(upgrade) = create_response(self.request) else {
+            return reply::text(StatusCode::BAD_REQUEST, "This path takes a WebSocket.");
+        };
+        let player = self.visitor.address;
+        self.admission = Some(Session::admit(self.shared, player, target).inspect_err(|ending| {
+            info!(%player, reason = ending.label(), "refused");
+            self.shared.metrics.refused.count(ending.label());
+        }));
+        upgrade.map(|()| reply::empty(StatusCode::SWITCHING_PROTOCOLS).into_body())
+    }
+
+    /// Lets pages on the allowed origins read the reply.
+    fn across_origins(&self, reply: impl FnOnce() -> Reply) -> Reply {
+        if self.visitor.origin == Origin::Foreign {
+            return self.forbid_origin();
+        }
+        let mut reply = if self.request.method() == Method::OPTIONS {
+            reply::empty(StatusCode::NO_CONTENT)
+                .with(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD")
+                .with(header::ACCESS_CONTROL_ALLOW_HEADERS, "Range, If-Range, If-None-Match")
+                .with(header::ACCESS_CONTROL_MAX_AGE, 86_400)
+        } else {
+            reply()
+                .with(header::ACCESS_CONTROL_EXPOSE_HEADERS, "Accept-Ranges, Content-Range, ETag")
+        };
+        if let Some(origin) = self.headers().get(header::ORIGIN) {
+            reply.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
+        }
+        reply.with(header::VARY, "Origin")
+    }
+
+    fn catalogue(&self) -> Reply {
+        let servers = self.shared.servers.all().iter().map(|Target { server, .. }| {
+            json!({
+                "name": server.name,
+                "path": format!("/ws/{}", utf8_percent_encode(&server.name, ESCAPED_IN_NAMES)),
+                "practice": server.is_practice(),
+                "description": server.description,
+            })
+        });
+        let files = self.shared.data.files().iter().filter(|_| self.visitor.may_have_data);
+        let data =
+            files.map(|file| json!({ "name": file.name, "size": file.size, "etag": file.etag }));
+        let catalogue = json!({
+            "servers": servers.collect::<Vec<_>>(),
+            "data": data.collect::<Vec<_>>(),
+            "allowInsecure": self.shared.guard.access.allow_insecure,
+        });
+        reply::whole(StatusCode::OK, "application/json", catalogue.to_string().into())
+            .with(header::CACHE_CONTROL, "no-store")
+    }
+
+    fn data(&self, name: &str) -> Reply {
+        if !self.visitor.may_have_data {
+            return self.forbid("data", "This relay does not share data files. See --share-data.");
+        }
+        self.shared.data.serve(name, self.headers()).unwrap_or_else(not_found)
+    }
+
+    fn metrics(&self) -> Reply {
+        if !self.visitor.may_have_metrics {
+            return self.forbid("metrics", "Metrics are private. See --metrics-from.");
+        }
+        let Shared { metrics, players, http_connections, .. } = self.shared;
+        let text = metrics.render(players.open(), http_connections.open());
+        reply::whole(StatusCode::OK, "text/plain; version=0.0.4", text.into())
+    }
+
+    fn forbid_origin(&self) -> Reply {
+        self.forbid("origin", "Pages from that site may not use this relay. See --allow-origin.")
+    }
+
+    fn forbid(&self, reason: &'static str, explanation: &str) -> Reply {
+        let shown = |name: HeaderName| {
+            let value = self.headers().get(name)?.as_bytes();
+            Some(value[..value.len().min(MAX_LOGGED_HEADER_BYTES)].escape_ascii().to_string())
+        };
+        let (host, origin) = (shown(header::HOST), shown(header::ORIGIN));
+        info!(player = %self.visitor.address, reason, host, origin, "refused");
+        self.shared.metrics.refused.count(reason);
+        reply::text(StatusCode::FORBIDDEN, explanation)
+    }
+
+    fn headers(&self) -> &HeaderMap {
+        self.request.headers()
+    }
+}
+
+fn not_found() -> Reply {
+    reply::text(StatusCode::NOT_FOUND, "Not found.")
+}

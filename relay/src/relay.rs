@@ -1,0 +1,240 @@
+//! Starting, accepting and stopping.
+
+use std::io::Write;
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::watch;
+use tracing::{info, warn};
+
+use crate::config::Settings;
+use crate::ending::Ending;
+use crate::guard::Guard;
+use crate::http::{self, Data, Page};
+use crate::limits::Gate;
+use crate::metrics::Metrics;
+use crate::pool::SourcePool;
+use crate::servers::Directory;
+use crate::tls::Tls;
+use crate::{Config, Error, session};
+
+const BACKLOG: u32 = 1024;
+/// The pause after `accept` fails, as it does when file descriptors run out.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+const ACCEPT_WARNING_INTERVAL: Duration = Duration::from_secs(10);
+/// For the listener, the log, data files and name look-ups.
+const SPARE_DESCRIPTORS: u64 = 64;
+
+/// A relay that has its port. Connections wait until [`Relay::run`].
+pub struct Relay {
+    listener: TcpListener,
+    address: SocketAddr,
+    shared: Arc<Shared>,
+}
+
+/// What every connection needs.
+pub(crate) struct Shared {
+    pub settings: Settings,
+    pub guard: Guard,
+    pub servers: Directory,
+    pub tls: Option<Tls>,
+    pub page: Page,
+    pub data: Data,
+    pub players: Arc<Gate>,
+    pub http_connections: Arc<Gate>,
+    pub metrics: Arc<Metrics>,
+}
+
+/// Changes when the relay stops, which then waits for every copy to be dropped.
+pub(crate) type Stopping = watch::Receiver<()>;
+
+impl Relay {
+    /// Checks the configuration, looks up the servers and takes the port. It also raises the
+    /// process's limit on open files as far as the connection limits need and the system allows.
+    pub async fn bind(config: Config) -> Result<Self, Error> {
+        let Config { servers, page, data, share_data, mut settings, warnings, .. } = config;
+        for warning in warnings {
+            warn!("{warning}");
+        }
+        settings.access.share_data = share_data;
+        let Settings { listen, ref access, limits, ref operation, .. } = settings;
+        let servers = Directory::resolve(servers, access.allow_private_servers).await?;
+        if let Some(pool) = operation.source_pool {
+            check_pool(pool, &servers)?;
+        }
+        let shared = Arc::new(Shared {
+            guard: Guard { access: access.clone(), listens_on_loopback: listen.ip().is_loopback() },
+            servers,
+            tls: Tls::from_settings(operation)?,
+            page: Page::new(page),
+            data: Data::open(data)?,
+            players: Gate::new(
+                limits.max_connections,
+                limits.max_connections_per_address,
+                Some(limits.max_connections_per_minute),
+            ),
+            http_connections: Gate::new(
+                limits.max_http_connections,
+                limits.max_http_connections_per_address,
+                None,
+            ),
+            metrics: Arc::default(),
+            settings,
+        });
+        let (listener, address) =
+            listen_on(listen).map_err(|source| Error::Listen { address: listen, source })?;
+        raise_file_limit(&shared.settings);
+        warn_about_exposure(&shared);
+        Ok(Self { listener, address, shared })
+    }
+
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where a browser on this machine finds the page.
+    pub fn url(&self) -> String {
+        let scheme = if self.shared.tls.is_some() { "https" } else { "http" };
+        match self.address {
+            address if address.ip().is_unspecified() => {
+                format!("{scheme}://localhost:{}", address.port())
+            }
+            address => format!("{scheme}://{address}"),
+        }
+    }
+
+    /// Serves until `shutdown`, and returns once every will has been sent.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { listener, shared, .. } = self;
+        let (stop, stopping) = watch::channel(());
+        tokio::select! {
+            () = shutdown => {}
+            () = accept(listener, &shared, stopping) => {}
+            () = refresh(&shared) => {}
+        }
+        info!(players = shared.players.open(), "shutting down");
+        stop.send_replace(());
+        let _ = tokio::time::timeout(2 * session::LINGER, stop.closed()).await;
+    }
+}
+
+/// Completes on Ctrl-C and, on Unix, on SIGTERM. Call it inside a runtime.
+pub fn shutdown_signal() -> impl Future<Output = ()> {
+    // Registered now rather than at the first poll, so that no early signal skips the wills.
+    #[cfg(unix)]
+    let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
+    #[cfg(windows)]
+    let terminate = tokio::signal::windows::ctrl_close();
+    async move {
+        tokio::select! {
+            Ok(()) = tokio::signal::ctrl_c() => {}
+            Some(()) = async { terminate.ok()?.recv().await } => {}
+            else => std::future::pending().await,
+        }
+    }
+}
+
+fn listen_on(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let two programs share the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    let address = socket.local_addr()?;
+    Ok((socket.listen(BACKLOG)?, address))
+}
+
+async fn accept(listener: TcpListener, shared: &Arc<Shared>, stopping: Stopping) {
+    let mut next_warning = Instant::now();
+    loop {
+        let (stream, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(cause) => {
+                shared.metrics.accept_errors.add(1);
+                if Instant::now() >= next_warning {
+                    warn!(%cause, "cannot accept connections");
+                    next_warning = Instant::now() + ACCEPT_WARNING_INTERVAL;
+                }
+                tokio::time::sleep(ACCEPT_RETRY).await;
+                continue;
+            }
+        };
+        let peer = peer.ip().to_canonical();
+        let counted = Some(peer).filter(|&peer| !shared.guard.is_proxy(peer));
+        match shared.http_connections.admit(counted, Instant::now()) {
+            Ok(pass) => drop(tokio::spawn(http::serve(
+                stream,
+                peer,
+                pass,
+                shared.clone(),
+                stopping.clone(),
+            ))),
+            Err(ending) => turn_away(stream, ending, shared),
+        }
+    }
+}
+
+/// Says why if that costs nothing: a flood must not be able to hold sockets or buy handshakes.
+fn turn_away(stream: TcpStream, ending: Ending, shared: &Shared) {
+    shared.metrics.refused.count("http_connections");
+    if let (None, Ok(mut stream)) = (&shared.tls, stream.into_std()) {
+        let (reason, length) = (ending.sentence(), ending.sentence().len());
+        let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close";
+        let _ = stream
+            .write_all(format!("{head}\r\ncontent-length: {length}\r\n\r\n{reason}").as_bytes());
+    }
+}
+
+async fn refresh(shared: &Shared) {
+    loop {
+        tokio::time::sleep(shared.settings.operation.refresh_seconds).await;
+        if let Some(tls) = &shared.tls {
+            tls.refresh();
+        }
+        shared.servers.refresh().await;
+    }
+}
+
+fn check_pool(pool: SourcePool, servers: &Directory) -> Result<(), Error> {
+    for source in pool.ends() {
+        UdpSocket::bind((source, 0)).map_err(|cause| {
+            Error::Setting(format!(
+                "--source-pool: this machine cannot send from {source}: {cause}"
+            ))
+        })?;
+    }
+    for target in servers.all().iter().filter(|target| !pool.reaches(target.address().ip())) {
+        warn!(
+            server = target.server.name,
+            "--source-pool cannot reach this server, so its players share one address"
+        );
+    }
+    Ok(())
+}
+
+fn raise_file_limit(Settings { limits, .. }: &Settings) {
+    let wanted = 2 * u64::from(limits.max_connections)
+        + u64::from(limits.max_http_connections)
+        + SPARE_DESCRIPTORS;
+    if let Ok(allowed) = rlimit::increase_nofile_limit(wanted)
+        && allowed < wanted
+    {
+        warn!(allowed, wanted, "the limit on open files is too low for --max-connections");
+    }
+}
+
+fn warn_about_exposure(shared: &Shared) {
+    let Guard { access, listens_on_loopback } = &shared.guard;
+    if *listens_on_loopback {
+        return;
+    }
+    if shared.tls.is_none() && access.trusted_proxy.is_empty() {
+        warn!(
+            "no TLS: passwords would cross in the clear, so the page connects only with --allow-insecure"
+        );
+    }
+    if !access.share_data && !shared.data.files().is_empty() {
+        warn!("the data files are not served beyond loopback without --share-data");
+    }
+}

@@ -1,0 +1,83 @@
+//! TLS, and the stream that a connection is with or without it.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio_rustls::rustls::{ServerConfig, crypto};
+use tokio_rustls::{TlsAcceptor, server::TlsStream};
+
+use crate::config::Operation;
+use crate::{Error, lock};
+
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
+    fn tcp(&self) -> &TcpStream;
+}
+
+impl Stream for TcpStream {
+    fn tcp(&self) -> &TcpStream {
+        self
+    }
+}
+
+impl Stream for TlsStream<TcpStream> {
+    fn tcp(&self) -> &TcpStream {
+        self.get_ref().0
+    }
+}
+
+pub(crate) struct Tls {
+    cert: PathBuf,
+    key: PathBuf,
+    acceptor: Mutex<TlsAcceptor>,
+}
+
+impl Tls {
+    pub(crate) fn from_settings(operation: &Operation) -> Result<Option<Self>, Error> {
+        match (operation.tls_cert.clone(), operation.tls_key.clone()) {
+            (None, None) => Ok(None),
+            (Some(cert), Some(key)) => {
+                Ok(Some(Self { acceptor: load(&cert, &key)?.into(), cert, key }))
+            }
+            _ => Err(Error::Setting("--tls-cert and --tls-key must be given together".into())),
+        }
+    }
+
+    pub(crate) fn acceptor(&self) -> TlsAcceptor {
+        lock(&self.acceptor).clone()
+    }
+
+    /// Takes up a renewed certificate, which a restart would do only by dropping every player.
+    pub(crate) fn refresh(&self) {
+        match load(&self.cert, &self.key) {
+            Ok(acceptor) => *lock(&self.acceptor) = acceptor,
+            Err(cause) => tracing::warn!(%cause, "keeping the last certificate"),
+        }
+    }
+}
+
+fn load(cert: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
+    let unreadable = |path, wanted, error| match error {
+        pem::Error::Io(cause) => Error::read(path, cause),
+        _ => Error::read(path, format!("it holds no {wanted} in PEM form")),
+    };
+    let chain = CertificateDer::pem_file_iter(cert)
+        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+        .and_then(|chain| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) })
+        .map_err(|error| unreadable(cert, "certificate", error))?;
+    let private_key = PrivateKeyDer::from_pem_file(key)
+        .map_err(|error| unreadable(key, "unencrypted private key", error))?;
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is simplest to build")]
+    let provider = crypto::ring::default_provider();
+    let mut config = ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .and_then(|config| config.with_no_client_auth().with_single_cert(chain, private_key))
+        .map_err(|cause| {
+            Error::Setting(format!("cannot use {} with {}: {cause}", cert.display(), key.display()))
+        })?;
+    config.alpn_protocols = vec![b"http/1.1".to_vec()];
+    Ok(Arc::new(config).into())
+}
