@@ -1,0 +1,148 @@
+//! The `portalspace-relay` program: its folders, log, signals and file descriptors.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use crate::support::{Backend, Endpoint, P, Player, until};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_portalspace-relay");
+
+/// A child that does not outlive its test.
+pub(crate) struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub(crate) struct Program {
+    pub at: Endpoint,
+    process: Process,
+    log: NamedTempFile,
+}
+
+impl Program {
+    pub(crate) fn start(flags: &[&str]) -> Self {
+        Self::start_with(Command::new(PROGRAM), flags)
+    }
+
+    fn start_with(mut command: Command, flags: &[&str]) -> Self {
+        let log = NamedTempFile::new().unwrap();
+        command.arg("--listen=127.0.0.1:0").args(flags);
+        command.stdout(Stdio::piped()).stderr(log.reopen().unwrap());
+        let mut process = Process(command.spawn().unwrap());
+        let mut line = String::new();
+        BufReader::new(process.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let address = line.trim().strip_prefix("Listening on http://");
+        let address = address.unwrap_or_else(|| panic!("{}", fs::read_to_string(&log).unwrap()));
+        Self { at: Endpoint(address.parse().unwrap()), process, log }
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub(crate) fn terminate(&self) {
+        let kill = format!("kill -TERM {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub(crate) async fn assert_exits_cleanly(&mut self) {
+        until(async || self.process.0.try_wait().unwrap().is_some()).await;
+        assert!(self.process.0.wait().unwrap().success());
+    }
+}
+
+#[tokio::test]
+async fn sigterm_sends_the_will_and_the_log_has_addresses_but_no_payloads() {
+    let backend = Backend::new().await;
+    let flags =
+        [&backend.flag(), "--log-format=json", "--log-level=debug", "--trusted-proxy=127.0.0.1"];
+    let mut relay = Program::start(&flags);
+    let mut player = relay.at.join_as(&[("x-forwarded-for", "192.0.2.1")]).await;
+    player.set_will(&[(P, b"swordfish")]).await;
+    let source = player.greet(&backend).await;
+    relay.terminate();
+    assert_eq!(player.farewell().await, "1001 The relay is shutting down.");
+    assert_eq!(backend.receive(0).await.0, b"swordfish");
+    relay.assert_exits_cleanly().await;
+
+    let log = relay.log();
+    assert!(!log.contains("swordfish") && !log.contains("hello") && !log.contains("welcome"));
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for message in ["player connected", "player disconnected"] {
+        let line = lines.iter().find(|line| line["message"] == message).unwrap();
+        assert_eq!([&line["player"], &line["source"]], ["192.0.2.1", &source.to_string()]);
+    }
+}
+
+#[tokio::test]
+async fn running_out_of_file_descriptors_stops_nobody_who_is_playing() {
+    let backend = Backend::new().await;
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -n 32 && exec \"$0\" \"$@\"", PROGRAM]);
+    let relay = Program::start_with(limited, &[&backend.flag(), "--handshake-timeout=600"]);
+    let mut player = relay.at.join().await;
+    let mut crowd = Vec::new();
+    for _ in 0..50 {
+        crowd.push(relay.at.tcp().await);
+    }
+    until(async || relay.log().contains("cannot accept connections")).await;
+    player.greet(&backend).await;
+
+    let latecomer = Player::upgrade(crowd.remove(0), "ws://localhost/ws", &[]).await.unwrap();
+    assert_eq!(latecomer.farewell().await, "1013 The relay is overloaded. Try again later.");
+
+    drop(crowd);
+    until(async || relay.at.metric("http_connections").await == 1).await;
+    relay.at.join().await.greet(&backend).await;
+    player.greet(&backend).await;
+}
+
+#[tokio::test]
+async fn folders_give_the_page_and_only_the_data_files() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("icons")).unwrap();
+    for name in ["index.html", "icons/a.svg", ".hidden", "CLIENT_Portal.DAT", "other.dat"] {
+        fs::write(folder.path().join(name), name).unwrap();
+    }
+    let (folder, backend) = (folder.path().to_str().unwrap(), Backend::new().await);
+    let relay = Program::start(&[&backend.flag(), "--www", folder, "--data", folder]);
+    for (path, body) in [
+        ("/", "index.html"),
+        ("/icons/a.svg", "icons/a.svg"),
+        ("/data/client_portal.dat", "CLIENT_Portal.DAT"),
+    ] {
+        assert_eq!(relay.at.get(path, &[]).await.text(), body);
+    }
+    for path in ["/.hidden", "/CLIENT_Portal.DAT", "/data/other.dat", "/data/index.html"] {
+        assert_eq!(relay.at.get(path, &[]).await.status, 404, "{path}");
+    }
+}
+
+#[tokio::test]
+async fn skipped_entries_are_logged_with_their_line() {
+    let list = NamedTempFile::new().unwrap();
+    let home = "<ServerItem><name>Home</name><server_host>127.0.0.1</server_host></ServerItem>";
+    fs::write(&list, format!("<List>\n<ServerItem><name>A</name></ServerItem>\n{home}</List>"))
+        .unwrap();
+    let backend = Backend::new().await;
+    let log =
+        Program::start(&[&backend.flag(), "--server-list", list.path().to_str().unwrap()]).log();
+    assert!(log.contains("line 2: entry skipped: it has no <server_host>"), "{log}");
+    assert!(log.contains("line 3: \"Home\" skipped: 127.0.0.1 is private"), "{log}");
+}
+
+#[test]
+fn a_failure_to_start_is_one_line_and_an_exit_status() {
+    let output = Command::new(PROGRAM).arg("--config=missing.toml").output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1));
+    assert!(error.starts_with("error: cannot read missing.toml: "), "{error}");
+}
