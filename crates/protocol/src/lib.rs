@@ -1,2 +1,3 @@
 //! Asheron's Call messages and their reliable transport.
+pub mod message;
 pub mod transport;
