@@ -9,7 +9,7 @@ use super::{
     AttackHeight, AttributeId, BarberChoices, Channel, CharacterOptions, ChatType, Coded,
     CombatMode, Confirmation, EquipSlots, ItemAmount, Jump, MoveToState, ReportSequences, Shortcut,
     SkillId, VitalId,
-    format::{Boxed, Utf8},
+    format::{Boxed, Trailing, Utf8},
 };
 
 coded! {
@@ -47,7 +47,8 @@ coded! {
         0x0056 => StackableSplitTo3D { stack: Guid, amount: i32 },
         0x019B => StackableSplitToWield { stack: Guid, slots: EquipSlots, amount: i32 },
         0x0195 => NoLongerViewingContents { container: Guid },
-        0x005F => Buy { vendor: Guid, items: Vec<ItemAmount> as List<u32> },
+        /// ACE does not read `currency`.
+        0x005F => Buy { vendor: Guid, items: Vec<ItemAmount> as List<u32>, currency: Option<u32> as Trailing },
         0x0060 => Sell { vendor: Guid, items: Vec<ItemAmount> as List<u32> },
         0x027D "CreateTinkeringTool" => Salvage { tool: Guid, items: Vec<Guid> as List<u32> },
 

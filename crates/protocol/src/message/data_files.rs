@@ -47,6 +47,7 @@ layout! {
         pub record: RecordId,
         pub iteration: u32,
         pub compressed: bool as u8,
+        /// If compressed: the record's 32-bit size, then a zlib stream.
         pub bytes: Vec<u8> as Prefixed<3, List<SizeWithItself>>,
     }
 }

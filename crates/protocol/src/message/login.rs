@@ -6,7 +6,7 @@ use portalspace_base::{Guid, codec::List, layout};
 
 use super::{
     Training,
-    format::{Prefixed, Suffixed, Text, Utf8},
+    format::{Prefixed, Suffixed, Text, Trailing, Utf8},
 };
 
 layout! {
@@ -51,6 +51,8 @@ layout! {
         pub start_area: u32,
         pub admin: bool as u32,
         pub sentinel: bool as u32,
+        /// The original client sums its choices here. ACE does not read it.
+        pub checksum: Option<u32> as Trailing,
     }
 
     /// Shades run from 0 to 1.

@@ -10,10 +10,13 @@ use portalspace_base::{
     layout,
 };
 
-codes! {
-    /// A counter that wraps round. Compare two with [`Sequence::is_after`].
-    pub struct Sequence(u16) {}
+/// A counter that wraps round, so two are compared with [`Sequence::is_after`] and not `<`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sequence(pub u16);
 
+stored_as!(Sequence, Self, |sequence| sequence.0);
+
+codes! {
     /// Whether a command is carried out at a run. `DEFAULT` defers to [`RawMotion::hold_key`].
     pub struct HoldKey(u32) { DEFAULT = 0, NONE = 1, RUN = 2 }
 }
@@ -366,5 +369,17 @@ impl Codec for Jump {
             Some(position) => w.put(&(position, self.sequences)),
             None => w.put(&(self.sequences, JUMP_FILLER)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_that_wraps_round_is_still_later() {
+        let (before, mut counter) = (Sequence(u16::MAX), Sequence(u16::MAX));
+        assert_eq!(counter.advance(), Sequence(0));
+        assert!(counter.is_after(before) && !before.is_after(counter) && !before.is_after(before));
     }
 }

@@ -155,7 +155,8 @@ impl Codec for PlayerDescription {
 /// Measures the window layout, which has no length and holds whatever some client once stored.
 /// It ends where two lists of items begin that exactly fill the rest of the message.
 fn bytes_before_belongings(rest: &[u8]) -> usize {
-    fn after_list(words: &[[u8; 4]], item_words: usize) -> Option<(&[[u8; 4]], &[[u8; 4]])> {
+    type Words = [[u8; 4]];
+    fn after_list(words: &Words, item_words: usize) -> Option<(&Words, &Words)> {
         let (count, items) = words.split_first()?;
         items.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(item_words)?)
     }
@@ -164,7 +165,36 @@ fn bytes_before_belongings(rest: &[u8]) -> usize {
         let (equipped, []) = after_list(words, 3)? else { return None };
         // Read from the wrong word, the lists would have slot kinds (0 to 2) for guids.
         let mut guids = inventory.iter().step_by(2).chain(equipped.iter().step_by(3));
-        guids.all(|guid| u32::from_le_bytes(*guid) > 2).then_some(at)
+        // And a lone carried item would pass for one that is worn in no slot.
+        let lone = inventory.is_empty() && matches!(equipped, [_, [0, 0, 0, 0], [0, 0, 0, 0]]);
+        (!lone && guids.all(|guid| u32::from_le_bytes(*guid) > 2)).then_some(at)
     };
     (rest.len() % 4..rest.len()).step_by(4).find_map(|at| fits(&at)).unwrap_or(rest.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use portalspace_base::Guid;
+
+    use super::*;
+    use crate::message::EquipSlots;
+
+    #[test]
+    fn belongings_are_found_after_any_window_layout() {
+        let carried = ContainedItem { item: Guid(0x8000_0001), ..Default::default() };
+        let worn = EquippedItem { item: Guid(0x8000_0002), slots: EquipSlots::HEAD, coverage: 0 };
+        // Zeros at the end of a layout look like an empty inventory.
+        for layout in [vec![], vec![2, 0, 0, 0, 0, 0, 0, 0], vec![0xFF; 7], vec![0; 64]] {
+            for (carried_count, worn_count) in [(0, 0), (0, 1), (1, 0), (4, 1), (7, 2)] {
+                let mut player = PlayerDescription {
+                    inventory: vec![carried; carried_count],
+                    equipped: vec![worn; worn_count],
+                    ..Default::default()
+                };
+                player.options.spell_bars = vec![vec![]; 8];
+                player.options.window_layout = Some(layout.clone());
+                assert_eq!(PlayerDescription::from_bytes(&player.to_bytes()), Ok(player));
+            }
+        }
+    }
 }

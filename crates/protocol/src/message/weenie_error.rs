@@ -197,7 +197,7 @@ const ERRORS: &str = "\
 4EB: You must be on the ground for that.
 4EC: It is too soon after your death to change your player killer status.
 4ED: An advocate cannot be a player killer.
-4F0: An act of yours has cost you your Player Killer Lite status.
+4F0: It is too soon after your last kill to change your player killer status.
 4F3: This portal turns away Player Killers Lite.
 4F6: {} is not a player killer, and cannot affect you.
 4F7: {} cannot affect you, since you are not a player killer.
@@ -257,7 +257,10 @@ mod tests {
 
     #[test]
     fn the_detail_goes_into_the_sentence() {
-        assert_eq!(WeenieError::CHANNEL_ENTERED.text("Trade"), "You have joined the Trade channel.");
+        assert_eq!(
+            WeenieError::CHANNEL_ENTERED.text("Trade"),
+            "You have joined the Trade channel."
+        );
         assert_eq!(WeenieError(0x9999).text(""), "That did not work (error 0x9999).");
         assert_eq!(WeenieError(0x9999).text("Ann"), "That did not work: Ann (error 0x9999).");
     }
