@@ -1,0 +1,159 @@
+//! A motion table with its animations at hand, and the routes through it.
+
+use std::sync::Arc;
+
+use portalspace_base::RecordId;
+use portalspace_dat::{self as dat, MotionTable};
+use rustc_hash::FxHashMap;
+
+use super::sequence::{Clip, Drift};
+use crate::MotionCommand;
+
+pub(crate) struct Table {
+    pub default_style: MotionCommand,
+    defaults: FxHashMap<u32, u32>,
+    cycles: FxHashMap<u32, Entry>,
+    modifiers: FxHashMap<u32, Entry>,
+    links: FxHashMap<(u32, u32), Entry>,
+}
+
+pub(crate) struct Entry {
+    pub clips: Vec<Clip>,
+    pub drift: Drift,
+    /// As a cycle, it takes no modifiers.
+    pub exclusive: bool,
+    /// As a cycle, it starts only from rest.
+    pub needs_rest: bool,
+}
+
+/// A command and how fast it plays; backwards if negative.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Paced(pub MotionCommand, pub f32);
+
+/// The links that lead somewhere, each with its speed, in the order that they play.
+pub(crate) type Route<'a> = [Option<(&'a Entry, f32)>; 3];
+
+impl Table {
+    pub(crate) fn new(
+        record: &MotionTable,
+        animation: impl Fn(RecordId) -> Option<Arc<dat::Animation>>,
+    ) -> Self {
+        let entry = |motion: &dat::Motion| Entry {
+            clips: motion
+                .clips
+                .iter()
+                .filter_map(|clip| Clip::new(animation(clip.animation)?, clip))
+                .collect(),
+            drift: Drift {
+                velocity: motion.velocity.unwrap_or_default(),
+                spin: motion.spin.unwrap_or_default(),
+            },
+            exclusive: motion.clears_modifiers,
+            needs_rest: motion.needs_default,
+        };
+        let entries = |table: &dat::Table<u32, dat::Motion>| {
+            table.iter().map(|(key, motion)| (*key, entry(motion))).collect()
+        };
+        let links = record
+            .links
+            .iter()
+            .flat_map(|(from, links)| links.iter().map(move |(to, motion)| ((*from, *to), motion)));
+        Self {
+            default_style: MotionCommand(record.default_stance),
+            defaults: record.defaults.iter().copied().collect(),
+            cycles: entries(&record.cycles),
+            modifiers: entries(&record.modifiers),
+            links: links.map(|(key, motion)| (key, entry(motion))).collect(),
+        }
+    }
+
+    /// Every motion in a record.
+    pub(crate) fn motions(record: &MotionTable) -> impl Iterator<Item = &dat::Motion> {
+        let tables = [&record.cycles, &record.modifiers].into_iter().chain(record.links.values());
+        tables.flat_map(dat::Table::values)
+    }
+
+    /// The cycle that a style rests in.
+    pub(crate) fn rest(&self, style: MotionCommand) -> MotionCommand {
+        MotionCommand(self.defaults.get(&style.0).copied().unwrap_or_default())
+    }
+
+    pub(crate) fn own_cycle(&self, style: MotionCommand, command: MotionCommand) -> Option<&Entry> {
+        self.cycles.get(&MotionTable::key(style.0, command.0))
+    }
+
+    /// The style's own cycle, or else the default style's.
+    pub(crate) fn cycle(&self, style: MotionCommand, command: MotionCommand) -> Option<&Entry> {
+        self.own_cycle(style, command).or_else(|| self.own_cycle(self.default_style, command))
+    }
+
+    pub(crate) fn modifier(&self, style: MotionCommand, command: MotionCommand) -> Option<&Entry> {
+        [style.0, 0]
+            .into_iter()
+            .find_map(|style| self.modifiers.get(&MotionTable::key(style, command.0)))
+    }
+
+    /// From one cycle to another: directly if there is a link and the direction of play stays the
+    /// same, or else by way of rest.
+    pub(crate) fn to_cycle(&self, style: MotionCommand, from: Paced, to: Paced) -> Route<'_> {
+        let direct = self.link(style, from, to).filter(|_| same_way(from.1, to.1));
+        if let Some(link) = direct {
+            return [Some((link, to.1)), None, None];
+        }
+        let rest = Paced(self.rest(style), 1.0);
+        let (out, onward) = (self.link(style, from, rest), self.link(style, rest, to));
+        let alone = if from.1 < 0.0 && to.1 > 0.0 { -to.1 } else { to.1 };
+        let out_speed = if onward.is_some() { from.1 } else { alone };
+        [out.map(|link| (link, out_speed)), onward.map(|link| (link, to.1)), None]
+    }
+
+    /// To rest, then into another style: directly, or else by way of the default style.
+    pub(crate) fn to_style(&self, style: MotionCommand, from: Paced, to: Paced) -> Route<'_> {
+        let rest = self.rest(style);
+        let settle = self.link(style, from, Paced(rest, to.1)).filter(|_| from.0 != rest);
+        let plain = self.default_style;
+        let (out, onward) = match self.link(style, Paced(rest, from.1), to) {
+            Some(direct) => (Some(direct), None),
+            None => (
+                self.link(style, Paced(rest, 1.0), Paced(plain, 1.0)),
+                self.link(plain, Paced(self.rest(plain), 1.0), Paced(to.0, 1.0)),
+            ),
+        };
+        [settle, out, onward].map(|link| Some((link?, to.1)))
+    }
+
+    /// Through an action and back to the cycle: directly, or else stopping for it.
+    pub(crate) fn through_action(
+        &self,
+        style: MotionCommand,
+        from: Paced,
+        action: Paced,
+    ) -> Option<Route<'_>> {
+        if let Some(direct) = self.link(style, from, action) {
+            return Some([Some((direct, action.1)), None, None]);
+        }
+        let rest = Paced(self.rest(style), 1.0);
+        Some([
+            Some((self.link(style, from, rest)?, 1.0)),
+            Some((self.link(style, rest, action)?, action.1)),
+            self.link(style, rest, from).map(|back| (back, 1.0)),
+        ])
+    }
+
+    fn link(&self, style: MotionCommand, from: Paced, to: Paced) -> Option<&Entry> {
+        let find = |from: MotionCommand, to: MotionCommand| {
+            self.links.get(&(MotionTable::key(style.0, from.0), to.0))
+        };
+        if from.1 < 0.0 || to.1 < 0.0 {
+            // Played backwards, the link that is wanted is the one that leads the other way.
+            find(to.0, from.0).or_else(|| find(from.0, self.rest(style)))
+        } else {
+            find(from.0, to.0).or_else(|| find(MotionCommand::NONE, to.0))
+        }
+    }
+}
+
+/// Whether both speeds are forwards, both backwards or both still.
+pub(crate) fn same_way(a: f32, b: f32) -> bool {
+    a.partial_cmp(&0.0) == b.partial_cmp(&0.0)
+}

@@ -1,0 +1,397 @@
+//! The move-to manager: walks or turns a body where a server sends it, by its own animations.
+
+use arrayvec::ArrayVec;
+use portalspace_base::{Guid, Position};
+
+use super::Body;
+use crate::{
+    EventKind, MotionCommand, MoveResult, gait,
+    geometry::{self, EPSILON, Extent},
+};
+
+/// A walker steers only when it is more than this many degrees off course.
+const STEERING_SLACK: f32 = 20.0;
+/// Headway is judged over this many seconds, and needs this many metres.
+const HEADWAY_SECONDS: f64 = 1.0;
+const HEADWAY_METRES: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// The fallback is walked to if the target is unknown.
+    Object {
+        target: Guid,
+        fallback: Option<Position>,
+    },
+    Position(Position),
+    /// The fallback is a heading.
+    FaceObject {
+        target: Guid,
+        fallback: Option<f32>,
+    },
+    /// Turns to [`MoveParams::heading`].
+    FaceHeading,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct MoveFlags: u32 {
+        const CAN_WALK = 0x1;
+        const CAN_RUN = 0x2;
+        /// Runs however near the goal is.
+        const CAN_CHARGE = 0x10;
+        const USE_FINAL_HEADING = 0x40;
+        /// Sticks to the target on arrival.
+        const STICKY = 0x80;
+        const MOVE_AWAY = 0x100;
+        const MOVE_TOWARDS = 0x200;
+        /// Distances are between edges, not centres.
+        const USE_SPHERES = 0x400;
+        /// A turn halts the body first. A walk always does.
+        const STOP_COMPLETELY = 0x1_0000;
+    }
+}
+
+/// Distances are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoveParams {
+    pub flags: MoveFlags,
+    /// How near counts as arriving.
+    pub distance: f32,
+    /// How far counts as having moved away.
+    pub min_distance: f32,
+    /// How far from its start the body gives up.
+    pub fail_distance: f32,
+    pub speed: f32,
+    /// It runs if it starts with further than this to go.
+    pub run_threshold: f32,
+    /// The heading to end on; after a walk to an object, relative to the object's bearing.
+    pub heading: f32,
+}
+
+impl Default for MoveParams {
+    fn default() -> Self {
+        Self {
+            flags: MoveFlags::from_bits_retain(0x1_EE0F),
+            distance: 0.6,
+            min_distance: 0.0,
+            fail_distance: f32::MAX,
+            speed: 1.0,
+            run_threshold: 15.0,
+            heading: 0.0,
+        }
+    }
+}
+
+/// How a walk goes about its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    Towards,
+    /// With its back to the goal.
+    Flee,
+    /// Facing the goal.
+    BackOff,
+}
+
+impl Approach {
+    pub fn command(self) -> MotionCommand {
+        if self == Self::BackOff {
+            MotionCommand::WALK_BACKWARDS
+        } else {
+            MotionCommand::WALK_FORWARD
+        }
+    }
+
+    /// Degrees from the goal's bearing to the heading held.
+    pub fn facing(self) -> f32 {
+        if self == Self::Flee { 180.0 } else { 0.0 }
+    }
+}
+
+impl MoveParams {
+    /// `None` if a body this far from its goal is where it should be.
+    #[doc(hidden)]
+    pub fn approach(&self, distance: f32) -> Option<Approach> {
+        let away = self.flags.contains(MoveFlags::MOVE_AWAY);
+        if away && !self.flags.contains(MoveFlags::MOVE_TOWARDS) {
+            (distance < self.min_distance).then_some(Approach::Flee)
+        } else if distance > self.distance {
+            Some(Approach::Towards)
+        } else {
+            (away && distance - self.min_distance < EPSILON).then_some(Approach::BackOff)
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn runs(&self, distance: f32) -> bool {
+        let must = !self.flags.contains(MoveFlags::CAN_WALK)
+            || distance - self.distance > self.run_threshold;
+        self.flags.contains(MoveFlags::CAN_CHARGE)
+            || self.flags.contains(MoveFlags::CAN_RUN) && must
+    }
+}
+
+/// A move-to in progress.
+pub(crate) struct Errand {
+    pub goal: Goal,
+    params: MoveParams,
+    start: Position,
+    /// Where the target was last reported, or the position asked for.
+    pub destination: Extent,
+    /// What is left to do. It is empty until a target first reports.
+    pub legs: ArrayVec<Leg, 3>,
+    /// Settled when the walk starts; until then turns go by the run key.
+    runs: Option<bool>,
+    /// The keys that the errand holds down, as it were.
+    walking: Option<(Approach, MotionCommand)>,
+    turning: Option<MotionCommand>,
+    headway: Headway,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Leg {
+    Turn(f32),
+    Walk,
+}
+
+#[derive(Default)]
+struct Headway {
+    /// When the present spell began, and where the body stood.
+    since: Option<(f64, Position)>,
+    blocked: bool,
+}
+
+impl Errand {
+    pub(crate) fn target(&self) -> Option<Guid> {
+        match self.goal {
+            Goal::Object { target, .. } | Goal::FaceObject { target, .. } => Some(target),
+            Goal::Position(_) | Goal::FaceHeading => None,
+        }
+    }
+
+    fn distance_from(&self, body: &Extent) -> f32 {
+        if self.params.flags.contains(MoveFlags::USE_SPHERES) {
+            body.edge_distance(&self.destination)
+        } else {
+            geometry::distance(&body.position, &self.destination.position)
+        }
+    }
+
+    fn plan(&mut self, body: &Extent) {
+        let bearing = geometry::bearing(&body.position, &self.destination.position);
+        let walks = matches!(self.goal, Goal::Object { .. } | Goal::Position(_));
+        if walks && self.params.approach(self.distance_from(body)).is_some() {
+            self.legs.extend([Leg::Turn(bearing), Leg::Walk]);
+        }
+        let heading = match self.goal {
+            Goal::Object { .. } => bearing + self.params.heading,
+            // The original drops the message's heading here.
+            Goal::FaceObject { .. } => bearing,
+            Goal::Position(_) | Goal::FaceHeading => self.params.heading,
+        };
+        if !walks || self.params.flags.contains(MoveFlags::USE_FINAL_HEADING) {
+            self.legs.push(Leg::Turn(heading.rem_euclid(360.0)));
+        }
+    }
+}
+
+impl Body {
+    /// `destination` is the target as it stands, or the position with no size.
+    pub(crate) fn start_errand(&mut self, goal: Goal, params: &MoveParams, destination: Extent) {
+        self.yield_to_server();
+        if matches!(goal, Goal::Object { .. } | Goal::Position(_))
+            || params.flags.contains(MoveFlags::STOP_COMPLETELY)
+        {
+            self.halt();
+        }
+        let params = MoveParams {
+            speed: gait::playable(params.speed).abs(),
+            heading: if params.heading.is_finite() { params.heading } else { 0.0 },
+            ..*params
+        };
+        let errand = Errand {
+            goal,
+            params,
+            start: self.position,
+            destination,
+            legs: ArrayVec::new(),
+            runs: None,
+            walking: None,
+            turning: None,
+            headway: Headway::default(),
+        };
+        let target = errand.target();
+        if target != Some(self.guid) {
+            self.errand = Some(errand);
+            match target {
+                Some(target) => self.targets.watch(target, 0.0),
+                None => self.aim_errand(destination.position),
+            }
+        }
+    }
+
+    /// Takes news of where the goal is. The first sets the body off.
+    pub(super) fn aim_errand(&mut self, position: Position) {
+        let extent = self.extent();
+        let Some(errand) = &mut self.errand else { return };
+        errand.destination.position = position;
+        if errand.legs.is_empty() {
+            errand.plan(&extent);
+            self.start_leg();
+        }
+    }
+
+    pub(crate) fn cancel_errand(&mut self, result: MoveResult) {
+        self.end_walk();
+        self.end_turn();
+        let Some(errand) = self.errand.take() else { return };
+        if errand.target().is_some() {
+            self.targets.unwatch();
+        }
+        self.halt();
+        self.outbox.push(EventKind::MoveDone(result));
+        if let (MoveResult::Arrived, Some(target)) = (result, errand.target())
+            && errand.params.flags.contains(MoveFlags::STICKY)
+        {
+            self.stick_to(target, errand.destination);
+        }
+    }
+
+    /// Steers, and sees whether the present leg is done. It waits while the body is in the air.
+    pub(super) fn run_errand(&mut self) {
+        let Some(errand) = self.errand.as_ref().filter(|_| self.contact.is_some()) else { return };
+        match (errand.legs.first(), errand.walking, errand.turning) {
+            (Some(Leg::Walk), Some((approach, _)), _) => self.walk_on(approach),
+            (Some(&Leg::Turn(heading)), _, Some(turn)) => {
+                if has_passed(self.position.frame.heading(), heading, turn) {
+                    self.set_heading(heading);
+                    self.next_leg();
+                }
+            }
+            (Some(_), ..) => self.start_leg(),
+            (None, ..) => {}
+        }
+    }
+
+    /// Sets about the present leg, or passes over it if there is nothing to do.
+    pub(super) fn start_leg(&mut self) {
+        let extent = self.extent();
+        let Some(errand) = &mut self.errand else { return };
+        let begun = match errand.legs.first() {
+            None => return self.cancel_errand(MoveResult::Arrived),
+            Some(Leg::Turn(_)) if self.animator.is_busy() => return,
+            Some(&Leg::Turn(heading)) => {
+                match geometry::clockwise(self.position.frame.heading(), heading) {
+                    0.0 => return self.next_leg(),
+                    angle => self.begin_turn(angle),
+                }
+            }
+            Some(Leg::Walk) => {
+                let distance = errand.distance_from(&extent);
+                let Some(approach) = errand.params.approach(distance) else {
+                    return self.next_leg();
+                };
+                errand.runs = Some(errand.params.runs(distance));
+                let command = self.begin_for_errand(approach.command());
+                self.errand
+                    .iter_mut()
+                    .for_each(|errand| errand.walking = command.map(|c| (approach, c)));
+                command.is_some()
+            }
+        };
+        if !begun {
+            self.cancel_errand(MoveResult::Cancelled);
+        }
+    }
+
+    fn next_leg(&mut self) {
+        self.end_walk();
+        self.end_turn();
+        if let Some(errand) = &mut self.errand {
+            errand.legs.pop_at(0);
+        }
+        self.start_leg();
+    }
+
+    fn walk_on(&mut self, approach: Approach) {
+        let extent = self.extent();
+        let Some(errand) = &mut self.errand else { return };
+        let course =
+            geometry::bearing(&self.position, &errand.destination.position) + approach.facing();
+        let angle = geometry::clockwise(self.position.frame.heading(), course);
+        let distance = errand.distance_from(&extent);
+        let arrived = match approach {
+            Approach::Towards => distance <= errand.params.distance,
+            Approach::Flee | Approach::BackOff => distance >= errand.params.min_distance,
+        };
+        let too_far =
+            geometry::distance(&errand.start, &self.position) > errand.params.fail_distance;
+        if errand.headway.runs_out(self.now, self.position) && !arrived {
+            self.outbox.push(EventKind::Blocked);
+        }
+
+        if self.animator.is_busy() || angle <= STEERING_SLACK || angle >= 360.0 - STEERING_SLACK {
+            self.end_turn();
+        } else if errand.turning != Some(turn_through(angle)) {
+            self.begin_turn(angle);
+        }
+        if arrived {
+            self.next_leg();
+        } else if too_far {
+            self.cancel_errand(MoveResult::TooFar);
+        } else {
+            self.targets.expect_arrival(distance, self.measured_velocity.length());
+        }
+    }
+
+    fn begin_turn(&mut self, clockwise: f32) -> bool {
+        let turn = turn_through(clockwise);
+        let begun = self.begin_for_errand(turn).is_some();
+        self.errand.iter_mut().for_each(|errand| errand.turning = Some(turn));
+        begun
+    }
+
+    /// Does what `key` would do, at the errand's pace, and gives the command that this comes to.
+    fn begin_for_errand(&mut self, key: MotionCommand) -> Option<MotionCommand> {
+        let errand = self.errand.as_ref()?;
+        let runs = errand.runs.unwrap_or(self.input.run);
+        let motion = gait::interpret(key, errand.params.speed, runs.then(|| self.run_rate()));
+        self.begin(motion).then_some(motion.0)
+    }
+
+    fn end_walk(&mut self) {
+        if let Some((_, command)) = self.errand.as_mut().and_then(|errand| errand.walking.take()) {
+            self.end(command);
+        }
+    }
+
+    fn end_turn(&mut self) {
+        if self.errand.as_mut().and_then(|errand| errand.turning.take()).is_some() {
+            self.end(MotionCommand::TURN_RIGHT);
+        }
+    }
+}
+
+impl Headway {
+    /// True at the end of the first spell in which the body got nowhere.
+    fn runs_out(&mut self, now: f64, position: Position) -> bool {
+        let (since, from) = *self.since.get_or_insert((now, position));
+        if now - since < HEADWAY_SECONDS {
+            return false;
+        }
+        self.since = Some((now, position));
+        let stuck = geometry::distance(&from, &position) < HEADWAY_METRES;
+        !std::mem::replace(&mut self.blocked, stuck) && stuck
+    }
+}
+
+/// The shorter way round.
+fn turn_through(clockwise: f32) -> MotionCommand {
+    if clockwise <= 180.0 { MotionCommand::TURN_RIGHT } else { MotionCommand::TURN_LEFT }
+}
+
+/// Whether a body making `turn` has swung past `goal`.
+pub fn has_passed(heading: f32, goal: f32, turn: MotionCommand) -> bool {
+    let apart = heading - goal;
+    let clockwise_of_goal = if apart.abs() <= 180.0 { apart > 0.0 } else { apart < 0.0 };
+    clockwise_of_goal == (turn == MotionCommand::TURN_RIGHT)
+}

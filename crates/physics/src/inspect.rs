@@ -1,0 +1,68 @@
+//! The insides that the conformance test compares with recorded ones. No part of the interface.
+
+use glam::Vec3;
+use portalspace_base::{Frame, Guid, Position, RecordId};
+
+use crate::{Body, Goal, MotionCommand, World, body::move_to::Leg, collision::Surface};
+pub use crate::{
+    abilities::capacity,
+    body::move_to::{Approach, has_passed},
+    gait::Gait,
+    geometry::{Extent, bearing, clockwise, direction, outdoors, with_heading},
+    position::{CatchUp, Correction, Follower, Stick},
+};
+
+pub struct Insides {
+    pub gait: Gait,
+    pub goal: Option<Goal>,
+    /// Whether the present leg of a move-to is a turn, not a walk.
+    pub turning: Option<bool>,
+    pub busy: bool,
+    /// On water or something round: the two contacts whose plane does not hold the body up.
+    pub loose_contact: bool,
+    pub playing: Option<(RecordId, f32)>,
+    pub follower: Follower,
+}
+
+pub fn insides(body: &Body) -> Insides {
+    let errand = body.errand.as_ref();
+    Insides {
+        gait: body.gait,
+        goal: errand.map(|errand| errand.goal),
+        turning: errand.and_then(|errand| errand.legs.first()).map(|&leg| leg != Leg::Walk),
+        busy: body.animator.is_busy(),
+        loose_contact: body.contact.is_some_and(|contact| contact.surface != Surface::Flat),
+        playing: body.animator.sequence.playing().map(|(clip, frame)| (clip.id, frame)),
+        follower: body.follower(),
+    }
+}
+
+pub fn named_commands() -> &'static [(&'static str, MotionCommand)] {
+    MotionCommand::NAMED
+}
+
+/// One body's share of [`World::update`].
+pub fn update_body(world: &mut World, guid: Guid, now: f64) {
+    world.now = now;
+    if let Some(slot) = world.stage.slot(guid) {
+        world.update_slot(slot);
+    }
+}
+
+/// Instead of updating a body, sets it down unchecked, as if it had walked there at `velocity`.
+pub fn script_body(world: &mut World, guid: Guid, now: f64, position: Position, velocity: Vec3) {
+    world.now = now;
+    world.act(guid, |body, _, _| (body.position, body.measured_velocity) = (position, velocity));
+    if let Some(slot) = world.stage.slot(guid) {
+        world.report(slot);
+    }
+}
+
+/// Sweeps a body by `stride`, with no animation.
+pub fn push(world: &mut World, guid: Guid, stride: Vec3) {
+    world.act(guid, |body, stage, scratch| {
+        let frame = body.position.frame;
+        body.travel(stage, scratch, Frame { origin: frame.origin + stride, ..frame }, 1.0);
+        body.velocity = Vec3::ZERO;
+    });
+}
