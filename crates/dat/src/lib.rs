@@ -10,19 +10,24 @@ mod format;
 mod cache;
 mod choose;
 mod container;
+mod dress;
 mod files;
 #[cfg(feature = "fs")]
 mod folder;
+pub mod land;
 mod library;
+mod pixels;
 mod record;
 mod source;
 
 pub use choose::{ChooseError, Chosen, Rejected, choose};
 pub use container::{Container, ContainerWriter, Entry, Error, FileKind, Header, Iterations};
+pub use dress::Features;
 pub use files::{Answer, Files, Key};
 #[cfg(feature = "fs")]
 pub use folder::open_folder;
 pub use format::Table;
 pub use library::{Library, Missing};
+pub use pixels::{Image, PixelError};
 pub use record::*;
 pub use source::{ReadAt, Shareable};

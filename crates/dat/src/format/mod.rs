@@ -10,7 +10,7 @@ use portalspace_base::{
     codec::{Codec, Format, Reader, Result, Writer},
 };
 pub use table::Table;
-pub(crate) use table::{Buckets8, Buckets16, Keyed};
+pub(crate) use table::{Buckets8, Buckets16, Buckets24, Keyed};
 
 /// Like `layout!`, for structs that store counts and flags apart from what they describe.
 ///

@@ -146,6 +146,20 @@ impl Format<Header> for Buckets16 {
     }
 }
 
+/// A count of three bytes, then a byte that picks the number of buckets.
+pub(crate) struct Buckets24;
+
+impl Format<Header> for Buckets24 {
+    fn read(r: &mut Reader<'_>) -> Result<Header> {
+        let word: u32 = r.get()?;
+        Ok(Header { count: word as usize & 0xFF_FFFF, buckets: (word >> 24) as u16 })
+    }
+
+    fn write(header: &Header, w: &mut Writer) {
+        w.put(&(u32::from(header.buckets) << 24 | header.count as u32));
+    }
+}
+
 /// A byte that picks the number of buckets, then a compact count.
 pub(crate) struct Buckets8;
 

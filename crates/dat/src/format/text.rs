@@ -53,7 +53,7 @@ impl<const BITS: u32> Format<String> for PaddedText<BITS> {
     fn write(text: &String, w: &mut Writer) {
         let bytes = to_bytes(text);
         match u16::try_from(bytes.len()) {
-            Ok(short @ ..u16::MAX) => w.put(&short),
+            Ok(short) if short < u16::MAX => w.put(&short),
             _ => w.put(&(u16::MAX, bytes.len() as u32)),
         }
         bytes.iter().for_each(|byte| w.put(&byte.rotate_right(BITS)));

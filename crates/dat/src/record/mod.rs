@@ -1,20 +1,28 @@
 //! The records, and the list of which ids hold which.
 
+mod advancement;
 mod animation;
 mod bsp;
 mod cell;
+mod chargen;
 mod clothing;
 mod effect;
 mod hook;
 mod material;
 mod mesh;
 mod region;
+mod rules;
 mod setup;
 mod sky;
+mod sound;
+mod spell;
+mod strings;
 
+pub use advancement::*;
 pub use animation::*;
 pub use bsp::*;
 pub use cell::*;
+pub use chargen::*;
 pub use clothing::*;
 pub use effect::*;
 pub use hook::*;
@@ -25,8 +33,12 @@ use portalspace_base::{
     codec::{Codec, Reader, Result, Writer},
 };
 pub use region::*;
+pub use rules::*;
 pub use setup::*;
 pub use sky::*;
+pub use sound::*;
+pub use spell::*;
+pub use strings::*;
 
 use crate::{FileKind, Key};
 
@@ -137,4 +149,22 @@ catalogue! {
     ParticleEmitter in Portal, (type 0x32);
     Script in Portal, (type 0x33);
     ScriptTable in Portal, (type 0x34);
+    Wave in Portal, (type 0x0A);
+    SoundTable in Portal, (type 0x20);
+    CharGen in Portal, (only 0x0E00_0002);
+    VitalTable in Portal, (only 0x0E00_0003);
+    SkillTable in Portal, (only 0x0E00_0004);
+    ChatPoseTable in Portal, (only 0x0E00_0007);
+    SpellTable in Portal, (only 0x0E00_000E);
+    ComponentTable in Portal, (only 0x0E00_000F);
+    ExperienceTable in Portal, (only 0x0E00_0018);
+    ContractTable in Portal, (only 0x0E00_001D);
+    TabooTable in Portal, (only 0x0E00_001E);
+    NameFilter in Portal, (only 0x0E00_0020);
+    NameMap in Portal, (type 0x22);
+    IdMap in Portal, (type 0x25 | 0x27);
+    CombatTable in Portal, (type 0x30);
+    Passage in Portal, (type 0x31);
+    StringTable in Language, (type 0x23 | 0x24);
+    LanguageInfo in Language, (only 0x4100_0000) without_id;
 }

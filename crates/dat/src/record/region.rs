@@ -151,7 +151,7 @@ layout! {
         /// Bounds on the Z of the ground's normal: 1 is level.
         pub min_flatness: f32,
         pub max_flatness: f32,
-        pub faces_downhill: bool as u32,
+        pub aligns_to_slope: bool as u32,
         pub orient: u32,
         /// If not zero, the server creates it and the client does not.
         pub server_class: u32,
