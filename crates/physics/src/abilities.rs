@@ -27,9 +27,7 @@ impl Abilities {
 
     /// In metres, for a `power` from 0 to 1.
     pub fn jump_height(&self, power: f32) -> f32 {
-        let skill = self.rested(self.jump_skill);
-        let highest = 0.05 + 22.2 * skill / (skill + 1300.0);
-        (highest * self.load_factor() * power.clamp(0.0, 1.0)).max(LOWEST_JUMP)
+        (full_jump(self) * power.clamp(0.0, 1.0)).max(LOWEST_JUMP)
     }
 
     /// The upward speed at take-off, in metres per second.
@@ -54,6 +52,12 @@ impl Abilities {
     fn rested(&self, skill: u32) -> f32 {
         if self.exhausted { 0.0 } else { skill as f32 }
     }
+}
+
+/// The height of a jump at full power, in metres, if there were no lowest jump.
+pub fn full_jump(abilities: &Abilities) -> f32 {
+    let skill = abilities.rested(abilities.jump_skill);
+    (0.05 + 22.2 * skill / (skill + 1300.0)) * abilities.load_factor()
 }
 
 /// The load as a share of what a character can carry: 1 is a full load.

@@ -5,7 +5,7 @@ use portalspace_base::{Frame, Guid, Position, RecordId};
 
 use crate::{Body, Goal, MotionCommand, World, body::move_to::Leg, collision::Surface};
 pub use crate::{
-    abilities::capacity,
+    abilities::{capacity, full_jump},
     body::move_to::{Approach, has_passed},
     gait::Gait,
     geometry::{Extent, bearing, clockwise, direction, outdoors, with_heading},
@@ -41,21 +41,23 @@ pub fn named_commands() -> &'static [(&'static str, MotionCommand)] {
     MotionCommand::NAMED
 }
 
-/// One body's share of [`World::update`].
-pub fn update_body(world: &mut World, guid: Guid, now: f64) {
+pub fn set_clock(world: &mut World, now: f64) {
     world.now = now;
-    if let Some(slot) = world.stage.slot(guid) {
-        world.update_slot(slot);
-    }
 }
 
-/// Instead of updating a body, sets it down unchecked, as if it had walked there at `velocity`.
-pub fn script_body(world: &mut World, guid: Guid, now: f64, position: Position, velocity: Vec3) {
-    world.now = now;
+/// One body's share of [`World::update`].
+pub fn update_body(world: &mut World, guid: Guid) {
+    world.stage.slot(guid).into_iter().for_each(|slot| world.update_slot(slot));
+}
+
+/// The part of an update in which a body's watchers look at it.
+pub fn report(world: &mut World, guid: Guid) {
+    world.stage.slot(guid).into_iter().for_each(|slot| world.report(slot));
+}
+
+/// Sets a body down unchecked, as if it had walked there at `velocity`.
+pub fn set_down(world: &mut World, guid: Guid, position: Position, velocity: Vec3) {
     world.act(guid, |body, _, _| (body.position, body.measured_velocity) = (position, velocity));
-    if let Some(slot) = world.stage.slot(guid) {
-        world.report(slot);
-    }
 }
 
 /// Sweeps a body by `stride`, with no animation.

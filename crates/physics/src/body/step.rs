@@ -146,6 +146,7 @@ impl Body {
         }
         let Some(swept) = swept else {
             self.position.frame.rotation = goal.rotation;
+            self.wall = self.wall.filter(|&wall| !self.has_made_way(stage, wall));
             return;
         };
         self.measured_velocity = start.offset_to(&swept.position) / seconds;
@@ -157,6 +158,19 @@ impl Body {
             self.outbox.extend(self.touching.is_empty().then_some(EventKind::HitScenery));
         }
         self.arrive(&swept);
+    }
+
+    /// Whether the bodies that made up `wall` have opened or gone. A body that pushes squarely at a
+    /// wall makes no sweep, so it would never find that out.
+    fn has_made_way(&self, stage: &Stage, wall: Vec3) -> bool {
+        let blocks = |other: &Body| {
+            let frame = self.position.frame_in(other.position.cell.landblock());
+            let ahead = frame.origin - wall * self.spheres_at(frame)[0].radius;
+            !other.state.intersects(State::ETHEREAL | State::HIDDEN)
+                && other.obstacle().overlaps(&self.spheres_at(Frame { origin: ahead, ..frame }))
+        };
+        !self.touching.is_empty()
+            && !self.touching.iter().filter_map(|&other| stage.body(other)).any(blocks)
     }
 
     fn arrive(&mut self, swept: &Swept) {

@@ -65,6 +65,8 @@ impl World {
         }
         self.stage.map.load(Loader::new(library), &mut self.caches, landblock)?;
         self.act_near(landblock, |body, stage, scratch| {
+            // The border that it was leaning on may be open now.
+            body.wall = None;
             if !body.settled {
                 body.put(stage, scratch, body.position, true);
             }

@@ -1,0 +1,108 @@
+//! Records that are late, absent or broken, and ground that is not loaded.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use portalspace_base::{Position, RecordId};
+use portalspace_dat::{Answer, Key, LandblockInfo, Library, Record, Room, Setup};
+use portalspace_physics::{MotionCommand, World};
+
+use crate::{
+    support::{feeding, supply},
+    yard::*,
+};
+
+fn from_pack(key: Key) -> Answer {
+    PACK.files().unwrap().answer(key)
+}
+
+#[test]
+fn a_landblock_and_a_model_load_in_a_few_round_trips() {
+    let (library, mut world) = (Library::fed(), World::new(0.0));
+    let ((), trips) = feeding(&library, from_pack, || world.load_landblock(&library, HOME));
+    assert!((1..=4).contains(&trips), "{trips}");
+    let (setup, table) = (RecordId(HUMAN.0), RecordId(HUMAN.1));
+    let (model, trips) = feeding(&library, from_pack, || world.model(&library, setup, table));
+    assert_eq!((trips, model.part_count()), (2, 17));
+    assert!(Arc::ptr_eq(&model, &world.model(&library, setup, table).unwrap()));
+}
+
+#[test]
+fn a_broken_record_costs_one_object() {
+    let library = Library::fed();
+    let info = PACK.get::<LandblockInfo>(HOME).unwrap();
+    let wall = info
+        .objects
+        .iter()
+        .find(|object| object.frame.origin == Vec3::new(108.0, 60.0, FLOOR))
+        .unwrap();
+    let damaged = |key: Key| match key {
+        _ if key.id == wall.model || key == Room::key(HALL) => Answer::Bytes(vec![1, 2, 3]),
+        _ => from_pack(key),
+    };
+    let mut world = World::new(0.0);
+    feeding(&library, damaged, || world.load_landblock(&library, HOME));
+    let northwards =
+        |x| world.ray(&Position::new(HOME.cell(1), Vec3::new(x, 55.0, 95.0), 0.0), Vec3::Y, 10.0);
+    assert_eq!((northwards(108.0), northwards(60.0)), (None, Some(4.0)));
+}
+
+#[test]
+fn a_setup_whose_parts_are_missing_or_unsound_still_makes_a_model() {
+    let (library, mut world) = (Library::fed(), World::new(0.0));
+    let sphere = portalspace_dat::Sphere { centre: Vec3::NAN, radius: -1.0 };
+    let setup =
+        Setup { parts: vec![RecordId(0x0100_0001)], spheres: vec![sphere], ..Setup::default() };
+    let id = supply(&library, RecordId(0x0200_0001), &setup);
+    for (id, parts) in [(id, 1), (RecordId(0x0200_0002), 0)] {
+        let (model, _) = feeding(
+            &library,
+            |_| Answer::Absent,
+            || world.model(&library, id, RecordId(0x0900_0001)),
+        );
+        assert_eq!(model.part_count(), parts);
+    }
+}
+
+#[test]
+fn a_body_holds_still_until_its_ground_is_loaded() {
+    let mut yard = Yard::empty();
+    yard.add_player(at(30.0, 30.0, 0.0));
+    yard.world.press(ME, MotionCommand::WALK_FORWARD);
+    for loaded in [false, true, false, true] {
+        if loaded {
+            yard.world.load_landblock(&PACK, HOME).unwrap();
+        } else {
+            yard.world.unload_landblock(HOME);
+        }
+        let before = yard.place(ME);
+        yard.pass(1.0);
+        assert_eq!((yard.body(ME).is_settled(), yard.body(ME).on_ground()), (loaded, loaded));
+        assert_eq!(yard.place(ME) != before, loaded);
+    }
+}
+
+#[test]
+fn nobody_walks_or_jumps_into_an_unloaded_landblock() {
+    let mut yard = Yard::empty();
+    yard.world.load_landblock(&PACK, HOME).unwrap();
+    yard.add_player(at(2.0, 30.0, 270.0));
+    yard.world.press(ME, MotionCommand::WALK_FORWARD);
+    yard.world.jump(ME, 1.0).unwrap();
+    yard.pass(4.0);
+    assert!(yard.body(ME).on_ground() && (0.0..0.2).contains(&yard.place(ME).x));
+    assert_near(yard.place(ME).z, FLOOR, 0.01);
+
+    yard.world.load_landblock(&PACK, HOME.neighbour(-1, 0).unwrap()).unwrap();
+    yard.pass(1.0);
+    assert!(yard.place(ME).x < -1.0);
+}
+
+#[test]
+fn only_the_dungeon_is_a_dungeon() {
+    let yard = Yard::new();
+    assert_eq!(
+        yard.world.landblocks().filter(|&id| yard.world.is_dungeon(id)).collect::<Vec<_>>(),
+        [DUNGEON]
+    );
+}

@@ -1,0 +1,13 @@
+//! What bodies do where the recordings are silent, or where we leave ACE, on the reference pack.
+
+mod chase;
+mod divergences;
+mod doors;
+mod input;
+mod loading;
+mod properties;
+mod remote;
+mod sight;
+#[path = "../support/mod.rs"]
+mod support;
+mod yard;
