@@ -95,7 +95,8 @@ impl Client {
             }
             Section::RejectRetransmit(ref sequences) => {
                 // Usually this answers a request that was overtaken by the packets themselves.
-                if sequences.iter().any(|&gone| gone <= link.newest && !link.incoming.has(gone)) {
+                let needed = |&gone: &u32| gone <= link.newest && !link.incoming.has(gone);
+                if sequences.iter().any(needed) {
                     self.close(CloseReason::PacketsLost);
                 }
             }

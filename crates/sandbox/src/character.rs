@@ -1,0 +1,264 @@
+//! A character's sheet, and the checks on a request for a new one.
+
+use portalspace_base::{Position, scene::Appearance};
+use portalspace_dat::{
+    CharGen, ClothingTable, Features, Heritage, Library, Sex, SkillTable, TabooTable, VitalTable,
+};
+use portalspace_physics::{Abilities, burden};
+use portalspace_protocol::message::{
+    Attribute, Attributes, CharacterOptions, CreateResult, Int64Property, IntProperty,
+    NewCharacter, NewLooks, PlayerDescription, Property, Skill, SkillId, StringProperty, Table,
+    Training, Vital,
+};
+
+use crate::{
+    WorldFile,
+    world::Pool,
+    world_file::{Behaviour, Clothing, Kind, Slot},
+};
+
+const ATTRIBUTE_RANGE: std::ops::RangeInclusive<u32> = 10..=100;
+/// In characters.
+const MAX_NAME: usize = 32;
+/// What ACE gives every new human: an augmentation that adds [`SKILL_BONUS`] to each skill.
+const JACK_OF_ALL_TRADES: IntProperty = IntProperty(326);
+const SKILL_BONUS: u32 = 5;
+/// ACE's two words of options for a new character.
+const FIRST_OPTIONS: [u32; 2] = [0x50C4_A54A, 0x0294_8700];
+/// The option's number, and its bit in the first word.
+const REPEAT_ATTACKS: (u32, u32) = (0, 0x2);
+const ORDINARY_PLAYER: u32 = 10;
+
+/// What lasts from one visit to the next, apart from the body and its belongings.
+pub(crate) struct Character {
+    pub(crate) position: Position,
+    /// Where the character recalls to, and comes back to life.
+    pub(crate) home: Position,
+    /// How the character looks with nothing on.
+    pub(crate) bare: Appearance,
+    /// Strength, endurance, quickness, coordination, focus and self.
+    pub(crate) attributes: [u32; 6],
+    pub(crate) stamina: Pool,
+    pub(crate) mana: Pool,
+    pub(crate) options: CharacterOptions,
+    /// Seconds played.
+    pub(crate) age: i32,
+    pub(crate) deaths: i32,
+    skills: Table<SkillId, Skill>,
+    run_skill: u32,
+    /// The properties that never change.
+    origins: Vec<Property>,
+}
+
+/// An approved request for a character.
+pub(crate) struct Newborn {
+    pub(crate) character: Character,
+    pub(crate) body: Kind,
+    pub(crate) clothes: Vec<Kind>,
+    pub(crate) health: u32,
+}
+
+impl Newborn {
+    pub(crate) fn new(
+        library: &Library,
+        file: &WorldFile,
+        new: &NewCharacter,
+    ) -> Result<Self, CreateResult> {
+        let name = new.name.trim();
+        let is_letter = |c: char| c.is_alphanumeric() || " '-".contains(c);
+        let taboo = library.get::<TabooTable>(()).is_ok_and(|table| table.forbids(name));
+        if taboo || !(1..=MAX_NAME).contains(&name.chars().count()) || !name.chars().all(is_letter)
+        {
+            return Err(CreateResult::NAME_BANNED);
+        }
+        let no_table = |missing| {
+            tracing::warn!("no character can be made without the data's tables: {missing}");
+            CreateResult::DATABASE_DOWN
+        };
+        let choices = library.get::<CharGen>(()).map_err(no_table)?;
+        let skill_table = library.get::<SkillTable>(()).map_err(no_table)?;
+        let vitals = library.get::<VitalTable>(()).map_err(no_table)?;
+
+        let invalid = CreateResult::INVALID;
+        let heritage = choices.heritages.get(&new.heritage).ok_or(invalid)?;
+        let sex = heritage.sexes.get(&new.gender).ok_or(invalid)?;
+        let profession = heritage.professions.get(new.template as usize).ok_or(invalid)?;
+        let attributes = [
+            new.strength,
+            new.endurance,
+            new.quickness,
+            new.coordination,
+            new.focus,
+            new.willpower,
+        ];
+        if !attributes.iter().all(|value| ATTRIBUTE_RANGE.contains(value))
+            || attributes.iter().sum::<u32>() > heritage.attribute_credits
+        {
+            return Err(invalid);
+        }
+        let (skills, credits) = buy_skills(heritage, &skill_table, &new.skills).ok_or(invalid)?;
+        let attribute = |id: u32| attributes.get(id.wrapping_sub(1) as usize).copied().unwrap_or(0);
+        let run_talent =
+            skill_table.skills.get(&SkillId::RUN.0).map_or(0, |run| run.formula.apply(attribute));
+        let run_training =
+            skills.get(SkillId::RUN).map_or(0, |run| run.start + u32::from(run.ranks));
+        let look = sex.look(library, &features(&new.looks)).map_err(no_table)?;
+
+        let character = Character {
+            // The world fills these in.
+            position: Position::default(),
+            home: Position::default(),
+            bare: look.appearance,
+            attributes,
+            stamina: Pool::full(vitals.stamina.apply(attribute)),
+            mana: Pool::full(vitals.mana.apply(attribute)),
+            options: CharacterOptions {
+                options: FIRST_OPTIONS[0],
+                more_options: Some(FIRST_OPTIONS[1]),
+                spellbook_filters: Some(0),
+                spell_bars: vec![Vec::new(); 8],
+                ..CharacterOptions::default()
+            },
+            age: 1,
+            deaths: 0,
+            skills,
+            run_skill: run_talent.saturating_add(run_training + SKILL_BONUS),
+            origins: vec![
+                Property::Int(IntProperty::LEVEL, 1),
+                Property::Int(IntProperty::HERITAGE, new.heritage as i32),
+                Property::Int(IntProperty::GENDER, new.gender as i32),
+                Property::Int(IntProperty::SKILL_CREDITS, credits),
+                Property::Int(JACK_OF_ALL_TRADES, 1),
+                Property::Int64(Int64Property::TOTAL_EXPERIENCE, 0),
+                Property::Int64(Int64Property::AVAILABLE_EXPERIENCE, 0),
+                Property::String(StringProperty::TEMPLATE, profession.name.clone()),
+            ],
+        };
+        let body = Kind {
+            name: name.into(),
+            setup: look.setup,
+            motion_table: sex.motion_table,
+            sound_table: sex.sound_table,
+            script_table: sex.script_table,
+            icon: sex.icon,
+            scale: (![0, 100].contains(&sex.scale_percent))
+                .then(|| sex.scale_percent as f32 / 100.0),
+            behaviour: Behaviour::Player,
+            ..Kind::default()
+        };
+        let health = vitals.health.apply(attribute).saturating_add(file.player.extra_health.into());
+        Ok(Self { character, body, clothes: clothes(library, file, sex, &new.looks), health })
+    }
+}
+
+/// The skills asked for and the credits left, unless one is unknown or they cost too much.
+fn buy_skills(
+    heritage: &Heritage,
+    table: &SkillTable,
+    asked: &[Training],
+) -> Option<(Table<SkillId, Skill>, i32)> {
+    let (mut skills, mut credits) = (Table::default(), i64::from(heritage.skill_credits));
+    for (id, &training) in (0..).zip(asked).filter(|&(_, &training)| training != Training::INACTIVE)
+    {
+        let usual = table.skills.get(&id)?;
+        let (trained, specialised) = match heritage.skill_costs.iter().find(|cost| cost.skill == id)
+        {
+            Some(cost) => {
+                (i64::from(cost.trained), i64::from(cost.trained) + i64::from(cost.specialised))
+            }
+            None => (usual.trained_cost.into(), usual.specialised_cost.into()),
+        };
+        let skill = Skill { training, ..Skill::default() };
+        let (cost, skill) = match training {
+            Training::UNTRAINED => (0, skill),
+            Training::TRAINED => (trained, Skill { ranks: 5, experience: 526, ..skill }),
+            Training::SPECIALIZED => (specialised, Skill { start: 10, ..skill }),
+            _ => return None,
+        };
+        credits -= cost;
+        skills.insert(SkillId(id), skill);
+    }
+    Some((skills, i32::try_from(credits).ok().filter(|&credits| credits >= 0)?))
+}
+
+fn features(looks: &NewLooks) -> Features {
+    Features {
+        hair_style: looks.hair_style,
+        hair_colour: looks.hair_color,
+        hair_shade: looks.hair_shade,
+        skin_shade: looks.skin_shade,
+        eyes: looks.eyes,
+        eye_colour: looks.eye_color,
+        nose: looks.nose,
+        mouth: looks.mouth,
+    }
+}
+
+fn clothes(library: &Library, file: &WorldFile, sex: &Sex, looks: &NewLooks) -> Vec<Kind> {
+    let chosen = [
+        (Slot::Head, &sex.headgear, looks.headgear, looks.headgear_shade),
+        (Slot::Shirt, &sex.shirts, looks.shirt, looks.shirt_shade),
+        (Slot::Trousers, &sex.trousers, looks.trousers, looks.trousers_shade),
+        (Slot::Feet, &sex.footwear, looks.footwear, looks.footwear_shade),
+    ];
+    let garments = chosen.into_iter().filter_map(|(slot, styles, choice, shade)| {
+        let (style, template) = (styles.get(choice.style as usize)?, choice.color);
+        let table = library.get::<ClothingTable>(style.clothing_table).ok()?;
+        let dye = table.dyes.get(&template).or(table.dyes.values().next());
+        Some(Kind {
+            name: style.name.clone(),
+            setup: file.player.garment_setup,
+            icon: dye.map(|dye| dye.icon).unwrap_or_default(),
+            value: 15,
+            burden: 75,
+            clothing: vec![Clothing { table: style.clothing_table, template, shade }],
+            behaviour: Behaviour::Garment { slot },
+            ..Kind::default()
+        })
+    });
+    garments.collect()
+}
+
+impl Character {
+    /// All of it but the name and the belongings.
+    pub(crate) fn description(&self, health: Pool, file: &WorldFile) -> PlayerDescription {
+        let vital = |pool: Pool, start| Vital {
+            raised: Attribute { start, ..Attribute::default() },
+            current: pool.current,
+        };
+        let mut description = PlayerDescription {
+            weenie_type: ORDINARY_PLAYER,
+            options: self.options.clone(),
+            attributes: Attributes {
+                primary: self.attributes.map(|start| Attribute { start, ..Attribute::default() }),
+                health: vital(health, file.player.extra_health.into()),
+                stamina: vital(self.stamina, 0),
+                mana: vital(self.mana, 0),
+            },
+            skills: self.skills.clone(),
+            spells: file.spells.iter().map(|spell| (spell.id.into(), 2.0)).collect(),
+            ..PlayerDescription::default()
+        };
+        self.origins.iter().for_each(|property| description.properties.set(property.clone()));
+        description
+    }
+
+    pub(crate) fn run_rate(&self, carried: u32) -> f32 {
+        let burden = burden(self.attributes[0], 0, carried);
+        let exhausted = self.stamina.current == 0;
+        Abilities { run_skill: self.run_skill, burden, exhausted, ..Abilities::default() }
+            .run_rate()
+    }
+
+    pub(crate) fn repeats_attacks(&self) -> bool {
+        self.options.options & REPEAT_ATTACKS.1 != 0
+    }
+
+    /// Only the option that the server acts on is kept.
+    pub(crate) fn set_option(&mut self, option: u32, on: bool) {
+        let (number, bit) = REPEAT_ATTACKS;
+        if option == number {
+            self.options.options = self.options.options & !bit | if on { bit } else { 0 };
+        }
+    }
+}

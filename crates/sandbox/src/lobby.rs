@@ -1,0 +1,325 @@
+//! Everything between the transport and the world: accounts, refusals and the character list.
+
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+    mem,
+    net::SocketAddr,
+};
+
+use portalspace_base::Guid;
+use portalspace_dat::FileKind;
+use portalspace_protocol::{
+    message::{
+        CharacterError, CharacterList, CharacterSummary, ClientMessage, CreateResult, DataFile,
+        DataVersions, GameEvent, Interrogation, NewCharacter, ServerMessage,
+    },
+    transport::{CLIENT_VERSION, Credential, LoginRequest, Server, ServerEvent},
+};
+
+use crate::{character::Newborn, world::World};
+
+/// The game's clock when the server starts, in seconds: too large for 32 bits to keep, as on ACE.
+const EPOCH: f64 = 3.1e8;
+const MAX_SESSIONS: usize = 128;
+/// Beyond this many, the account that has gone longest without a login is forgotten.
+const MAX_ACCOUNTS: usize = 1000;
+/// In characters.
+const MAX_ACCOUNT_NAME: usize = 50;
+const CHARACTER_SLOTS: usize = 11;
+/// From a log-off to the character list, in seconds.
+const LOG_OFF_TIME: f64 = 6.0;
+/// Between the unrequested pings at the character list, in seconds.
+const PING_INTERVAL: f64 = 100.0;
+
+const WRONG_VERSION: &str = "your client is not the correct version for this server";
+const WRONG_PASSWORD: &str = "the password entered for this account was not correct";
+
+pub(crate) struct Lobby {
+    pub(crate) server: Server,
+    pub(crate) world: World,
+    /// By name in lower case.
+    accounts: BTreeMap<String, Account>,
+    clients: BTreeMap<SocketAddr, Client>,
+    /// Keyed afresh for each run, so that no password is kept.
+    hasher: RandomState,
+}
+
+struct Account {
+    password_hash: u64,
+    last_login: f64,
+    characters: Vec<CharacterSummary>,
+}
+
+struct Client {
+    account: String,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Handshake,
+    Choosing { next_ping: f64 },
+    Playing(Guid),
+    LoggingOff { character: Guid, until: f64 },
+}
+
+impl Lobby {
+    pub(crate) fn new(world: World) -> Self {
+        Self {
+            server: Server::new(1, EPOCH),
+            world,
+            accounts: BTreeMap::new(),
+            clients: BTreeMap::new(),
+            hasher: RandomState::new(),
+        }
+    }
+
+    /// Handles what the transport has received, and hands it what the world has to send.
+    pub(crate) fn exchange(&mut self) {
+        while let Some((from, event)) = self.server.poll_event() {
+            match event {
+                ServerEvent::Login(request) => self.log_in(from, &request),
+                ServerEvent::Connected => {
+                    self.send(from, &ServerMessage::DddInterrogation(Interrogation::default()));
+                    self.list_characters(from)
+                }
+                // A message that cannot be parsed gets no reply, and the session goes on.
+                ServerEvent::Message(message) => ClientMessage::decode(&message.bytes)
+                    .ok()
+                    .and_then(|message| self.handle_message(from, message)),
+                ServerEvent::ClockWrong => self.playing(from).and_then(|who| self.world.expel(who)),
+                ServerEvent::Closed => self.forget(from),
+            };
+        }
+        for address in mem::take(&mut self.world.leaving) {
+            if let Some(client) = self.clients.get_mut(&address)
+                && let Stage::Playing(character) = client.stage
+            {
+                client.stage =
+                    Stage::LoggingOff { character, until: self.world.now + LOG_OFF_TIME };
+            }
+        }
+        for parcel in self.world.outbox.drain(..) {
+            self.server.send(parcel.to, parcel.queue, parcel.bytes);
+        }
+    }
+
+    pub(crate) fn run_timers(&mut self) {
+        let now = self.world.now;
+        self.server.handle_timeout(now);
+        let stages: Vec<_> = self.clients.iter().map(|(&to, client)| (to, client.stage)).collect();
+        for (to, stage) in stages {
+            match stage {
+                Stage::Choosing { next_ping } if now >= next_ping => {
+                    let event = GameEvent::PingResponse;
+                    self.send(to, &ServerMessage::Event { player: Guid::NONE, sequence: 0, event });
+                    self.set_stage(to, Stage::Choosing { next_ping: now + PING_INTERVAL });
+                }
+                Stage::LoggingOff { character, until }
+                    if now >= until && !self.world.is_present(character) =>
+                {
+                    self.send(to, &ServerMessage::CharacterLogOff);
+                    self.list_characters(to);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn log_in(&mut self, from: SocketAddr, request: &LoginRequest) -> Option<()> {
+        let name = request.account.to_lowercase();
+        if request.version != CLIENT_VERSION {
+            return self.boot(from, WRONG_VERSION);
+        }
+        if self.server.sessions() > MAX_SESSIONS {
+            return self.refuse(from, CharacterError::SERVER_FULL);
+        }
+        let valid_name = (1..=MAX_ACCOUNT_NAME).contains(&name.chars().count());
+        let (true, Credential::Password(password)) = (valid_name, &request.credential) else {
+            return self.refuse(from, CharacterError::INVALID_ACCOUNT);
+        };
+        let (password_hash, last_login) = (self.hasher.hash_one((&name, password)), self.world.now);
+        if !self.accounts.contains_key(&name) {
+            self.make_room();
+        }
+        let fresh = Account { password_hash, last_login, characters: Vec::new() };
+        let account = self.accounts.entry(name.clone()).or_insert(fresh);
+        if account.password_hash != password_hash {
+            return self.boot(from, WRONG_PASSWORD);
+        }
+        account.last_login = last_login;
+        if let Some((&first, _)) = self.clients.iter().find(|(_, client)| client.account == name) {
+            self.refuse(first, CharacterError::ALREADY_ONLINE);
+            return self.refuse(from, CharacterError::ALREADY_ONLINE);
+        }
+        tracing::debug!("account {name:?} is logging in");
+        self.server.accept(from);
+        self.clients.insert(from, Client { account: name, stage: Stage::Handshake });
+        Some(())
+    }
+
+    fn make_room(&mut self) -> Option<()> {
+        let idle = self.accounts.iter().filter(|(name, account)| {
+            !self.clients.values().any(|client| client.account == **name)
+                && !account.characters.iter().any(|character| self.world.is_present(character.guid))
+        });
+        let idle = (self.accounts.len() >= MAX_ACCOUNTS).then_some(idle)?;
+        let oldest = idle.min_by(|a, b| a.1.last_login.total_cmp(&b.1.last_login))?.0.clone();
+        for character in self.accounts.remove(&oldest)?.characters {
+            self.world.delete_character(character.guid);
+        }
+        Some(())
+    }
+
+    fn handle_message(&mut self, from: SocketAddr, message: ClientMessage) -> Option<()> {
+        let client = self.clients.get(&from)?;
+        // The account must be repeated just as the character list spelled it.
+        let is_own = |account: &str| account == client.account;
+        match (client.stage, message) {
+            (Stage::Playing(who), ClientMessage::Action { action, .. }) => {
+                self.world.handle_action(who, action)
+            }
+            (Stage::Playing(who), ClientMessage::CharacterLogOff) => self.world.log_off(who),
+            (_, ClientMessage::DddInterrogationResponse(versions)) => {
+                self.compare_data(from, &versions)
+            }
+            (Stage::Choosing { .. }, message) => match message {
+                ClientMessage::CharacterCreate(new) if is_own(&new.account) => {
+                    self.create(from, &new)
+                }
+                ClientMessage::CharacterDelete { account, slot } if is_own(&account) => {
+                    self.delete(from, slot as usize)
+                }
+                ClientMessage::CharacterEnterWorldRequest => {
+                    self.send(from, &ServerMessage::CharacterEnterWorldServerReady)
+                }
+                ClientMessage::CharacterEnterWorld { character, account } => {
+                    self.enter(from, Some(character).filter(|_| is_own(&account)))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Only the counts are compared, and a file that the client does not have is let through.
+    fn compare_data(&mut self, from: SocketAddr, versions: &DataVersions) -> Option<()> {
+        let kinds = [
+            (DataFile::PORTAL, FileKind::Portal),
+            (DataFile::CELL, FileKind::Cell),
+            (DataFile::LANGUAGE, FileKind::Language),
+        ];
+        let difference = kinds.into_iter().find_map(|(file, kind)| {
+            let ours = self.world.library.files()?.get(kind)?.iterations().ok()?.count();
+            let theirs = versions.iteration(file).filter(|&theirs| theirs != 0 && theirs != ours)?;
+            let verdict = if theirs > ours { "newer than expected" } else { "incomplete" };
+            let file = kind.usual_name();
+            Some(format!("Your DAT files are {verdict}.\n{file} is at version {theirs}; the server has {ours}"))
+        });
+        match difference {
+            Some(reason) => self.boot(from, &reason),
+            None => self.send(from, &ServerMessage::DddEnd),
+        }
+    }
+
+    fn list_characters(&mut self, to: SocketAddr) -> Option<()> {
+        let account = self.clients.get(&to)?.account.clone();
+        let characters = self.accounts.get(&account)?.characters.clone();
+        let slots = CHARACTER_SLOTS as u32;
+        let list = CharacterList { characters, slots, account, has_chat_rooms: true };
+        self.send(to, &ServerMessage::CharacterList(list));
+        let (online, name) = (self.clients.len() as i32 - 1, self.world.file.name.clone());
+        self.send(to, &ServerMessage::ServerName { online, limit: MAX_SESSIONS as i32, name });
+        self.set_stage(to, Stage::Choosing { next_ping: self.world.now + PING_INTERVAL })
+    }
+
+    /// No new character list follows a success.
+    fn create(&mut self, from: SocketAddr, new: &NewCharacter) -> Option<()> {
+        if new.skills.len() != NewCharacter::SKILL_COUNT {
+            return self.boot(from, WRONG_VERSION);
+        }
+        let answer =
+            |result, character| ServerMessage::CharacterCreateResponse { result, character };
+        let name = new.name.trim().to_owned();
+        let mut everybody = self.accounts.values().flat_map(|account| &account.characters);
+        if everybody.any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+            // ACE checks in two places, and both answer.
+            self.send(from, &answer(CreateResult::NAME_IN_USE, None));
+            return self.send(from, &answer(CreateResult::NAME_IN_USE, None));
+        }
+        let account = self.accounts.get_mut(&self.clients.get(&from)?.account)?;
+        let message = match Newborn::new(&self.world.library, &self.world.file, new) {
+            Ok(_) if account.characters.len() >= CHARACTER_SLOTS => {
+                answer(CreateResult::PENDING, None)
+            }
+            Ok(newborn) => {
+                let guid = self.world.create_character(newborn);
+                account.characters.push(CharacterSummary { guid, name, deletion_seconds: 0 });
+                answer(CreateResult::OK, account.characters.last().cloned())
+            }
+            Err(result) => answer(result, None),
+        };
+        self.send(from, &message)
+    }
+
+    fn delete(&mut self, from: SocketAddr, slot: usize) -> Option<()> {
+        let characters = &mut self.accounts.get_mut(&self.clients.get(&from)?.account)?.characters;
+        if characters.get(slot).is_none_or(|character| self.world.is_present(character.guid)) {
+            return self.send(from, &ServerMessage::CharacterError(CharacterError::CANNOT_DELETE));
+        }
+        self.world.delete_character(characters.remove(slot).guid);
+        self.send(from, &ServerMessage::CharacterDelete);
+        self.list_characters(from)
+    }
+
+    fn enter(&mut self, from: SocketAddr, character: Option<Guid>) -> Option<()> {
+        let characters = &self.accounts.get(&self.clients.get(&from)?.account)?.characters;
+        let error = match character.filter(|&guid| characters.iter().any(|own| own.guid == guid)) {
+            None => CharacterError::NOT_OWNED,
+            Some(guid) if self.world.is_present(guid) => CharacterError::STILL_IN_WORLD,
+            Some(guid) => {
+                self.set_stage(from, Stage::Playing(guid));
+                return self.world.enter(guid, from);
+            }
+        };
+        self.send(from, &ServerMessage::CharacterError(error))
+    }
+
+    fn playing(&self, address: SocketAddr) -> Option<Guid> {
+        match self.clients.get(&address)?.stage {
+            Stage::Playing(character) | Stage::LoggingOff { character, .. } => Some(character),
+            _ => None,
+        }
+    }
+
+    fn set_stage(&mut self, address: SocketAddr, stage: Stage) -> Option<()> {
+        self.clients.get_mut(&address).map(|client| client.stage = stage)
+    }
+
+    fn send(&mut self, to: SocketAddr, message: &ServerMessage) -> Option<()> {
+        self.server.send(to, message.queue(), message.encode());
+        Some(())
+    }
+
+    fn boot(&mut self, address: SocketAddr, because: &str) -> Option<()> {
+        let reason = Some(format!(" because {because}"));
+        self.dismiss(address, &ServerMessage::AccountBoot { reason })
+    }
+
+    fn refuse(&mut self, address: SocketAddr, error: CharacterError) -> Option<()> {
+        self.dismiss(address, &ServerMessage::CharacterError(error))
+    }
+
+    fn dismiss(&mut self, address: SocketAddr, why: &ServerMessage) -> Option<()> {
+        self.send(address, why);
+        self.server.close(address);
+        self.forget(address)
+    }
+
+    fn forget(&mut self, address: SocketAddr) -> Option<()> {
+        let character = self.playing(address);
+        self.clients.remove(&address);
+        self.world.abandon(character?)
+    }
+}

@@ -1,0 +1,84 @@
+//! Speech, emotes and tells.
+
+use portalspace_base::Guid;
+use portalspace_protocol::message::{ChatType, GameEvent, ServerMessage};
+
+use super::{World, refusal};
+
+/// How far speech carries, in metres.
+const EARSHOT: f32 = 96.0;
+/// The longest line passed on, in characters.
+const MAX_LINE: usize = 1000;
+
+impl World {
+    pub(super) fn talk(&mut self, who: Guid, text: String) -> Option<()> {
+        let text = shorten(text);
+        match text.strip_prefix('@') {
+            Some(command) => {
+                let word = command.split(' ').next().unwrap_or_default();
+                self.notice(who, format!("Unknown command: {word}"))
+            }
+            None => self.say(who, text, ChatType::SPEECH),
+        }
+    }
+
+    pub(super) fn say(&mut self, sender: Guid, text: String, chat_type: ChatType) -> Option<()> {
+        let sender_name = self.name(sender)?;
+        self.aloud(sender, &ServerMessage::HearSpeech { text, sender_name, sender, chat_type })
+    }
+
+    /// A soul emote is the line that goes with a gesture.
+    pub(super) fn emote(&mut self, sender: Guid, text: String, soul: bool) -> Option<()> {
+        let (sender_name, text) = (self.name(sender)?, shorten(text));
+        let message = if soul {
+            ServerMessage::SoulEmote { sender, sender_name, text }
+        } else {
+            ServerMessage::EmoteText { sender, sender_name, text }
+        };
+        self.aloud(sender, &message)
+    }
+
+    /// To everybody in earshot of `source`.
+    pub(super) fn aloud(&mut self, source: Guid, message: &ServerMessage) -> Option<()> {
+        for who in self.audience(source) {
+            if self.offset(source, who).is_some_and(|offset| offset.length() <= EARSHOT) {
+                self.send(who, message);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn tell_by_name(&mut self, who: Guid, name: &str, text: String) -> Option<()> {
+        let named =
+            |guid: &Guid| self.name(*guid).is_some_and(|n| n.eq_ignore_ascii_case(name.trim()));
+        self.tell_player(who, self.players.keys().copied().find(named), text)
+    }
+
+    pub(super) fn tell_player(
+        &mut self,
+        who: Guid,
+        target: Option<Guid>,
+        text: String,
+    ) -> Option<()> {
+        let Some(target) = target.filter(|&target| self.is_present(target)) else {
+            return self.event(who, GameEvent::WeenieError { error: refusal::NOT_AVAILABLE });
+        };
+        let text = shorten(text);
+        let echo = format!("You tell {}, \"{text}\"", self.name(target)?);
+        self.send(
+            who,
+            &ServerMessage::SystemChat { text: echo, chat_type: ChatType::OUTGOING_TELL },
+        );
+        self.tell(who, target, text)
+    }
+
+    pub(super) fn tell(&mut self, sender: Guid, target: Guid, text: String) -> Option<()> {
+        let (sender_name, chat_type) = (self.name(sender)?, ChatType::TELL);
+        self.event(target, GameEvent::Tell { text, sender_name, sender, target, chat_type })
+    }
+}
+
+fn shorten(mut text: String) -> String {
+    text.truncate(text.char_indices().nth(MAX_LINE).map_or(text.len(), |(at, _)| at));
+    text
+}

@@ -1,0 +1,201 @@
+//! Blows landing, dying, corpses, and a player's return.
+
+use std::sync::Arc;
+
+use portalspace_base::Guid;
+use portalspace_physics::MotionCommand;
+use portalspace_protocol::message::{
+    AttackConditions, ChatType, CombatMode, DamageType, GameEvent, IntProperty, ObjectProperty,
+    ServerMessage, VitalId,
+};
+
+use super::{
+    World,
+    announce::{Script, Sound},
+    fixture::Latch,
+    player::Presence,
+};
+use crate::{
+    motion::USUAL_DURATION,
+    world_file::{Behaviour, Kind},
+};
+
+const EVADE_CHANCE: f32 = 0.2;
+const CRITICAL_CHANCE: f32 = 0.1;
+/// The share of each vital that a player comes back with.
+const REVIVAL_SHARE: f32 = 0.75;
+const CHEST: u32 = 1;
+
+// Durations are in seconds.
+/// How long a player lies dead after falling.
+const LYING: f64 = 1.0;
+/// From a dead player's teleport to the return of their vitals.
+const REVIVAL_DELAY: f64 = 3.0;
+const CORPSE_LIFE: f64 = 180.0;
+const EMPTY_CORPSE_LIFE: f64 = 15.0;
+/// From a corpse's vanishing effect to its deletion.
+const ROTTING: f64 = 1.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    pub(super) attacker: Guid,
+    pub(super) damage: u32,
+    pub(super) kind: DamageType,
+}
+
+impl Blow {
+    pub(super) fn is_magic(self) -> bool {
+        self.kind == DamageType::FIRE
+    }
+}
+
+impl World {
+    pub(super) fn land_blow(&mut self, blow: Blow, target: Guid) -> Option<()> {
+        let Blow { attacker, kind: damage_type, .. } = blow;
+        let alive =
+            self.players.get(&target).map_or(self.monsters.contains_key(&target), |p| p.can_act());
+        let (attacker_name, defender) =
+            (self.name(attacker)?, self.name(target).filter(|_| alive)?);
+        self.provoke(target, attacker);
+        if target.is_player() {
+            self.send_link(target, target, ObjectProperty::CURRENT_ATTACKER, attacker);
+        }
+        if !blow.is_magic() && self.rng.f32() < EVADE_CHANCE {
+            self.event(attacker, GameEvent::EvasionAttackerNotification { defender });
+            return self
+                .event(target, GameEvent::EvasionDefenderNotification { attacker: attacker_name });
+        }
+
+        let critical = self.rng.f32() < CRITICAL_CHANCE;
+        let damage = blow.damage << u32::from(critical);
+        self.change_vital(target, VitalId::HEALTH, -(damage as i32));
+        let health = self.things.get(&target)?.health;
+        if health.current == 0 {
+            return self.kill(attacker, target);
+        }
+        let severity = f64::from(damage) / f64::from(health.max);
+        let conditions = AttackConditions::empty();
+        if blow.is_magic() {
+            let text = format!("You scorch {defender} for {damage} points.");
+            return self
+                .send(attacker, &ServerMessage::SystemChat { text, chat_type: ChatType::MAGIC });
+        }
+        let hit = GameEvent::AttackerNotification {
+            defender,
+            damage_type,
+            severity,
+            damage,
+            critical,
+            conditions,
+        };
+        self.event(attacker, hit);
+        let hurt = GameEvent::DefenderNotification {
+            attacker: attacker_name,
+            damage_type,
+            severity,
+            damage,
+            body_part: CHEST,
+            critical,
+            conditions,
+        };
+        self.event(target, hurt);
+        self.sound(target, Sound::HitFlesh);
+        if !target.is_player() {
+            self.sound(target, Sound::Wound);
+        }
+        self.effect(target, Script::Splatter)
+    }
+
+    fn kill(&mut self, killer: Guid, victim: Guid) -> Option<()> {
+        let (killer_name, name) = (self.name(killer)?, self.name(victim)?);
+        self.event(
+            killer,
+            GameEvent::KillerNotification { text: format!("You have slain {name}!") },
+        );
+        self.set_pose(victim, MotionCommand::NON_COMBAT, MotionCommand::DEAD);
+        let fall = self.duration(victim, MotionCommand::DEAD).unwrap_or(USUAL_DURATION);
+        if self.monsters.remove(&victim).is_some() {
+            self.physics.remove(victim);
+            return self.after_for(victim, fall, move |world| {
+                world.leave_corpse(victim);
+                world.vacate(victim);
+                world.destroy(victim)
+            });
+        }
+        self.players.get_mut(&victim)?.presence = Presence::Dying;
+        self.cancel_walk(victim);
+        self.end_attack(victim);
+        self.event(
+            victim,
+            GameEvent::VictimNotification { text: format!("{killer_name} has slain you!") },
+        );
+        let text = format!("{killer_name} has slain {name}!");
+        self.aloud(victim, &ServerMessage::PlayerKilled { text, victim, killer });
+        let character = self.characters.get_mut(&victim)?;
+        character.deaths = character.deaths.saturating_add(1);
+        let deaths = character.deaths;
+        self.send_int(victim, victim, IntProperty::DEATHS, deaths);
+        self.after_for(victim, fall + LYING, move |world| world.revive(victim))
+    }
+
+    /// A player loses nothing by dying.
+    fn revive(&mut self, who: Guid) -> Option<()> {
+        self.players.get_mut(&who).filter(|p| p.presence == Presence::Dying)?.mode =
+            CombatMode::PEACE;
+        self.notice(who, "You have kept all your items.".into());
+        self.send_int(who, who, IntProperty::COMBAT_MODE, CombatMode::PEACE.0 as i32);
+        self.leave_corpse(who);
+        self.teleport(who, self.characters.get(&who)?.home);
+        self.stand_ready(who);
+        self.after_for(who, REVIVAL_DELAY, move |world| {
+            for id in [VitalId::HEALTH, VitalId::STAMINA, VitalId::MANA] {
+                let pool = *world.vital(who, id)?;
+                let level = (pool.max as f32 * REVIVAL_SHARE).ceil() as i32;
+                world.change_vital(who, id, level - pool.current as i32);
+            }
+            Some(())
+        })
+    }
+
+    fn leave_corpse(&mut self, dead: Guid) -> Option<()> {
+        let body = self.things.get(&dead)?;
+        let (position, appearance, was) =
+            (body.position()?, body.appearance.clone(), body.kind.clone());
+        let kind = Kind {
+            name: format!("Corpse of {}", body.name),
+            setup: was.setup,
+            motion_table: was.motion_table,
+            sound_table: was.sound_table,
+            script_table: was.script_table,
+            scale: was.scale,
+            icon: self.file.player.corpse_icon,
+            behaviour: Behaviour::Corpse,
+            ..Kind::default()
+        };
+        let corpse = self.make(Arc::new(kind), None);
+        self.things.get_mut(&corpse)?.appearance = appearance;
+        self.latches.insert(corpse, Latch::new(false));
+        if let Behaviour::Monster(beast) = &was.behaviour {
+            self.fill(corpse, &beast.loot);
+        }
+        self.spawn(corpse, position);
+        self.rot_if_empty(corpse);
+        self.rot_after(corpse, CORPSE_LIFE)
+    }
+
+    pub(super) fn rot_if_empty(&mut self, corpse: Guid) -> Option<()> {
+        let thing = self.things.get(&corpse)?;
+        (matches!(thing.kind.behaviour, Behaviour::Corpse) && thing.contents.is_empty())
+            .then(|| self.rot_after(corpse, EMPTY_CORPSE_LIFE))?
+    }
+
+    fn rot_after(&mut self, corpse: Guid, delay: f64) -> Option<()> {
+        self.after_for(corpse, delay, move |world| {
+            if let Some(viewer) = world.latches.remove(&corpse)?.opener {
+                world.event(viewer, GameEvent::CloseGroundContainer { container: corpse });
+            }
+            world.effect(corpse, Script::Destroy);
+            world.after_for(corpse, ROTTING, move |world| world.destroy(corpse))
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! What a client is told about a thing when it first sees it.
+
+use portalspace_base::Guid;
+use portalspace_protocol::message::{
+    Attachment, EquipSlots, ItemType, ObjectDescription, ObjectFlags, ObjectInfo, PhysicsInfo,
+    PhysicsState, RadarBehavior, Usability,
+};
+
+use super::{
+    World,
+    thing::{Place, Thing},
+};
+use crate::world_file::{Behaviour, Slot};
+
+/// The pose of a thing that lies on the ground.
+pub(super) const RESTING: u32 = 101;
+/// How many items a pack, chest or corpse takes.
+pub(super) const CAPACITY: u8 = 102;
+const RADAR_BLUE: u8 = 1;
+const RADAR_YELLOW: u8 = 8;
+
+/// The physics state that a thing begins with, as in the recordings.
+pub(super) fn first_state(behaviour: &Behaviour) -> PhysicsState {
+    PhysicsState::from_bits_retain(match behaviour {
+        Behaviour::Player => 0x40_4410,
+        Behaviour::Door { ignores_collisions: Some(false), .. } => 0x1_0008,
+        Behaviour::Door { .. } => 0x1_0018,
+        Behaviour::Npc { .. } => 0x60_0418,
+        Behaviour::Chest { .. } => 0x1_0418,
+        Behaviour::Portal { .. } => 0xC0C,
+        Behaviour::Monster(_) => 0x408,
+        Behaviour::Lifestone {} | Behaviour::Fixture => 0x410,
+        _ => 0x414,
+    })
+}
+
+/// Where on its holder a weapon or shield goes, and its pose there.
+pub(super) fn grip(behaviour: &Behaviour) -> Option<(u32, u32)> {
+    match behaviour {
+        Behaviour::Sword { .. } | Behaviour::Wand {} => Some((1, 1)),
+        Behaviour::Bow { .. } => Some((2, 3)),
+        Behaviour::Shield {} => Some((3, 6)),
+        _ => None,
+    }
+}
+
+pub(super) fn slots(behaviour: &Behaviour) -> EquipSlots {
+    EquipSlots::from_bits_retain(behaviour.worn_at().unwrap_or(0))
+}
+
+/// The layers of the body that a garment covers.
+pub(super) fn coverage(behaviour: &Behaviour) -> Option<u32> {
+    let Behaviour::Garment { slot } = behaviour else { return None };
+    Some(match slot {
+        Slot::Trousers => 0x6,
+        Slot::Shirt => 0x68,
+        Slot::Feet => 0x1_0000,
+        Slot::Head => 0x4000,
+    })
+}
+
+impl World {
+    pub(super) fn describe(&self, guid: Guid) -> Option<ObjectDescription> {
+        let thing = self.things.get(&guid)?;
+        let kind = &thing.kind;
+        let held = match thing.place {
+            Place::WornBy(holder) => grip(&kind.behaviour).map(|grip| (holder, grip)),
+            _ => None,
+        };
+        let attachment = |object| {
+            let (location, _) = grip(&self.things.get(&object)?.kind.behaviour)?;
+            Some(Attachment { object, location })
+        };
+        let physics = PhysicsInfo {
+            state: thing.state,
+            movement: thing.movement.clone(),
+            placement: self.placement(guid).filter(|_| thing.movement.is_none()),
+            position: thing.position().or_else(|| self.position(held?.0)),
+            motion_table: kind.motion_table.some(),
+            sound_table: kind.sound_table.some(),
+            script_table: kind.script_table.some(),
+            setup: kind.setup.some(),
+            parent: held.map(|(object, (location, _))| Attachment { object, location }),
+            children: self.held_by(guid).into_iter().filter_map(attachment).collect(),
+            scale: kind.scale,
+            velocity: thing.velocity,
+            sequences: thing.sequences,
+            ..PhysicsInfo::default()
+        };
+        let mut info = info(thing);
+        let rank = self.file.kinds.values().position(|other| std::sync::Arc::ptr_eq(other, kind));
+        info.class = rank.map_or(1, |rank| rank as u32 + 2);
+        if self.projectiles.contains_key(&guid) {
+            info.flags |= ObjectFlags::UI_HIDDEN;
+        }
+        Some(ObjectDescription { guid, appearance: thing.appearance.clone(), physics, info })
+    }
+
+    /// The still pose that goes with a thing's position.
+    pub(super) fn placement(&self, guid: Guid) -> Option<u32> {
+        const IN_FLIGHT: u32 = 52;
+        let thing = self.things.get(&guid)?;
+        match thing.place {
+            _ if guid.is_player() => None,
+            _ if self.projectiles.contains_key(&guid) => Some(IN_FLIGHT),
+            Place::WornBy(_) => Some(grip(&thing.kind.behaviour).map_or(RESTING, |grip| grip.1)),
+            _ => Some(RESTING),
+        }
+    }
+}
+
+fn info(thing: &Thing) -> ObjectInfo {
+    let (kind, behaviour) = (&thing.kind, &thing.kind.behaviour);
+    let (item_type, flags, usability) = nature(behaviour);
+    let is_item = behaviour.is_item();
+    let stacks = is_item && (thing.count > 1 || matches!(behaviour, Behaviour::Money {}));
+    let holds = behaviour.is_creature() || flags.contains(ObjectFlags::OPENABLE);
+    let on_radar =
+        behaviour.is_creature() || item_type.intersects(ItemType::PORTAL | ItemType::LIFESTONE);
+    let wielder = thing.holder().filter(|&holder| thing.place == Place::WornBy(holder));
+    ObjectInfo {
+        name: thing.name.clone(),
+        icon: kind.icon,
+        item_type,
+        flags,
+        usability: Some(usability),
+        use_radius: match behaviour {
+            Behaviour::Portal { .. } => Some(-0.1),
+            Behaviour::Player | Behaviour::Monster(_) => Some(0.5),
+            _ if usability.contains(Usability::REMOTE) => Some(kind.use_radius()),
+            _ => kind.use_radius,
+        },
+        target_type: match behaviour {
+            Behaviour::Key { .. } => Some(ItemType::MISC | ItemType::CONTAINER),
+            Behaviour::Wand {} => Some(ItemType::CREATURE),
+            _ => None,
+        },
+        combat_use: match behaviour {
+            Behaviour::Sword { .. } => Some(1),
+            Behaviour::Bow { .. } => Some(2),
+            Behaviour::Shield {} => Some(4),
+            _ => None,
+        },
+        item_capacity: holds.then_some(CAPACITY),
+        container_capacity: holds.then_some(0),
+        value: is_item.then(|| thing.value()),
+        burden: is_item.then(|| u16::try_from(thing.burden()).unwrap_or(u16::MAX)),
+        stack_size: stacks.then_some(thing.count),
+        max_stack_size: stacks.then_some(thing.count.max(10_000)),
+        container: thing.holder().filter(|_| wielder.is_none()),
+        wielder,
+        valid_slots: behaviour.worn_at().map(|_| slots(behaviour)),
+        wielded_in: wielder.map(|_| slots(behaviour)),
+        coverage: coverage(behaviour),
+        radar_color: match behaviour {
+            Behaviour::Npc { .. } => Some(RADAR_YELLOW),
+            Behaviour::Lifestone {} => Some(RADAR_BLUE),
+            _ => None,
+        },
+        radar_behavior: on_radar.then_some(RadarBehavior::ALWAYS),
+        ..ObjectInfo::default()
+    }
+}
+
+/// Nearly everything is flagged as attackable in ACE; only a creature's flag means anything.
+fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
+    use ObjectFlags as F;
+    let (fixed, loose) = (F::STUCK | F::ATTACKABLE, F::ATTACKABLE);
+    let (no, remote, gear) = (Usability::NO, Usability::REMOTE, loose | F::INSCRIBABLE);
+    let container = |flags| (ItemType::CONTAINER, flags | F::OPENABLE, Usability::VIEWED | remote);
+    match behaviour {
+        Behaviour::Fixture => (ItemType::MISC, fixed, no),
+        Behaviour::Player => (ItemType::CREATURE, fixed | F::PLAYER, no),
+        Behaviour::Npc { .. } => (ItemType::CREATURE, F::STUCK, remote),
+        Behaviour::Monster(_) => (ItemType::CREATURE, fixed, no),
+        Behaviour::Door { .. } => (ItemType::MISC, fixed | F::DOOR, remote),
+        Behaviour::Chest { .. } => container(fixed),
+        Behaviour::Corpse => container(fixed | F::CORPSE),
+        Behaviour::Lifestone {} => (ItemType::LIFESTONE, fixed | F::LIFESTONE, remote),
+        Behaviour::Portal { .. } => (ItemType::PORTAL, fixed | F::PORTAL, remote),
+        Behaviour::Item {} => (ItemType::MISC, loose, no),
+        Behaviour::Money {} => (ItemType::MONEY, loose, no),
+        Behaviour::Food { .. } => (ItemType::FOOD, loose | F::FOOD, Usability::CONTAINED),
+        Behaviour::Key { .. } => {
+            let on_remote = Usability::from_bits_retain(remote.bits() << 16);
+            (ItemType::KEY, gear, Usability::CONTAINED | on_remote)
+        }
+        Behaviour::Garment { slot: Slot::Feet } | Behaviour::Shield {} => {
+            (ItemType::ARMOR, gear, no)
+        }
+        Behaviour::Garment { .. } => (ItemType::CLOTHING, gear, no),
+        Behaviour::Sword { .. } => (ItemType::MELEE_WEAPON, gear, no),
+        Behaviour::Bow { .. } => (ItemType::MISSILE_WEAPON, gear, no),
+        Behaviour::Wand {} => (ItemType::CASTER, gear, no),
+    }
+}
+
+impl Thing {
+    /// Of the whole stack.
+    pub(super) fn value(&self) -> i32 {
+        i32::from(self.kind.value).saturating_mul(self.count.into())
+    }
+
+    /// Of the whole stack.
+    pub(super) fn burden(&self) -> i32 {
+        i32::from(self.kind.burden).saturating_mul(self.count.into())
+    }
+}

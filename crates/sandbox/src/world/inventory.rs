@@ -1,0 +1,367 @@
+//! Picking up, putting down, wearing and eating.
+
+use glam::Vec3;
+use portalspace_base::{Frame, Guid, Position};
+use portalspace_physics::MotionCommand;
+use portalspace_protocol::message::{
+    EquipSlots, GameEvent, IntProperty, ObjectProperty, ServerMessage, SlotKind, VitalId,
+    WeenieError,
+};
+
+use super::{
+    World,
+    announce::{Counter, Sound},
+    approach::Errand,
+    describe::{CAPACITY, grip, slots},
+    refusal,
+    thing::Place,
+};
+use crate::{looks, world_file::Behaviour};
+
+/// How far ahead of a player a dropped item lands, in metres.
+const DROP_DISTANCE: f32 = 1.1;
+/// How long a dropped item lies, in seconds.
+const LITTER_LIFE: f64 = 300.0;
+
+/// Requests.
+impl World {
+    pub(super) fn put(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
+        match self.things.get(&item).map(|thing| thing.place) {
+            Some(Place::Inside(holder) | Place::WornBy(holder)) if holder == who => {
+                if self.viewed_by(who) == Some(container) {
+                    self.approach(who, container, Errand::Stow(item))
+                } else if container == who {
+                    self.stow(who, item, who)
+                } else {
+                    self.item_failed(who, item, WeenieError::NONE)
+                }
+            }
+            _ => self.fetch(who, item, false),
+        }
+    }
+
+    pub(super) fn get_and_wield(&mut self, who: Guid, item: Guid, asked: EquipSlots) -> Option<()> {
+        match self.things.get(&item) {
+            Some(thing) if !slots(&thing.kind.behaviour).intersects(asked) => {
+                self.item_failed(who, item, refusal::WRONG_SLOT)
+            }
+            Some(thing) if thing.holder() == Some(who) => self.wield(who, item),
+            _ => self.fetch(who, item, true),
+        }
+    }
+
+    fn fetch(&mut self, who: Guid, item: Guid, wield: bool) -> Option<()> {
+        let Some(source) = self.source_of(who, item) else {
+            self.hint(who, "Source item not found!".into());
+            return self.item_failed(who, item, WeenieError::NONE);
+        };
+        if !self.kind(item)?.behaviour.is_item() {
+            return self.item_failed(who, item, WeenieError::STUCK);
+        }
+        self.approach(who, source, Errand::Take { item, wield })
+    }
+
+    /// What a player must go to for an item: itself, or the open container that holds it.
+    fn source_of(&self, who: Guid, item: Guid) -> Option<Guid> {
+        match self.things.get(&item)?.place {
+            Place::World(_) => self.knows(who, item).then_some(item),
+            Place::Inside(container) => self.viewed_by(who).filter(|&viewed| viewed == container),
+            _ => None,
+        }
+    }
+
+    pub(super) fn drop_item(&mut self, who: Guid, item: Guid) -> Option<()> {
+        if self.things.get(&item).is_none_or(|thing| thing.holder() != Some(who)) {
+            return self.item_failed(who, item, WeenieError::NONE);
+        }
+        self.stoop(who, item, move |world| world.let_go(who, item))
+    }
+
+    pub(super) fn item_failed(&mut self, who: Guid, item: Guid, error: WeenieError) -> Option<()> {
+        self.event(who, GameEvent::InventoryServerSaveFailed { item, error })
+    }
+
+    /// Bends down and does `task`, which stands up again unless it fails by giving `None`.
+    pub(super) fn stoop(
+        &mut self,
+        who: Guid,
+        item: Guid,
+        task: impl FnOnce(&mut Self) -> Option<()> + Send + 'static,
+    ) -> Option<()> {
+        if self.is_busy(who) {
+            self.event(who, GameEvent::WeenieError { error: WeenieError::TOO_BUSY });
+            return self.item_failed(who, item, WeenieError::NONE);
+        }
+        self.broadcast_position(who);
+        let length = self.perform(who, MotionCommand::PICKUP, 1.0, None)?;
+        let failed =
+            GameEvent::InventoryServerSaveFailed { item, error: WeenieError::ACTION_CANCELLED };
+        let interrupted = failed.clone();
+        let finish = move |world: &mut Self| {
+            task(world).or_else(|| {
+                world.event(who, failed);
+                world.stand_ready(who)
+            })
+        };
+        self.busy_then(who, length, finish, interrupted)
+    }
+}
+
+/// Changes.
+impl World {
+    pub(super) fn take(&mut self, who: Guid, item: Guid, wield: bool) -> Option<()> {
+        let source = self.source_of(who, item)?;
+        if self.is_full(who) {
+            self.hint(who, "Your pack is full.".into());
+            return None;
+        }
+        self.vacate(item);
+        self.relocate(item, Place::Inside(who));
+        self.confirm_inside(who, item, who);
+        self.send_load(who, item);
+        self.sound(who, Sound::PickUp);
+        self.stand_ready(who);
+        if source == item {
+            // No ObjectDelete follows.
+            let pickup = self.pickup_event(item)?;
+            self.broadcast(item, &pickup);
+            self.forget(item);
+        }
+        if wield {
+            self.wield(who, item);
+        }
+        Some(())
+    }
+
+    /// Moves one of the player's own items into their pack or their open container.
+    pub(super) fn stow(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
+        let place = self.things.get(&item).filter(|thing| thing.holder() == Some(who))?.place;
+        let open = container == who || self.viewed_by(who) == Some(container);
+        if !open || (container != who && self.is_full(container)) {
+            return self.item_failed(who, item, WeenieError::NONE);
+        }
+        self.relocate(item, Place::Inside(container));
+        if place == Place::WornBy(who) {
+            self.take_off(who, item);
+        }
+        self.confirm_inside(who, item, container);
+        if container != who {
+            self.send_load(who, item);
+        }
+        Some(())
+    }
+
+    fn let_go(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let place = self.things.get(&item).filter(|thing| thing.holder() == Some(who))?.place;
+        let (feet, spot) = (self.position(who)?, self.drop_spot(who)?);
+        self.relocate(item, Place::Nowhere);
+        if place == Place::WornBy(who) {
+            self.take_off(who, item);
+        }
+        self.send_link(who, item, ObjectProperty::CONTAINER, Guid::NONE);
+        self.send_load(who, item);
+        self.send_link(who, item, ObjectProperty::CONTAINER, Guid::NONE);
+        self.event(who, GameEvent::InventoryPutObjectIn3D { item });
+        // It is created again under the same guid, at the player's feet, and then moved.
+        self.spawn(item, feet);
+        let thing = self.things.get_mut(&item)?;
+        thing.place = Place::World(spot);
+        let drop = thing.sequences.teleport.advance();
+        self.broadcast_position(item);
+        self.set_state(item, self.things.get(&item)?.state);
+        self.broadcast_position(item);
+        self.sound(who, Sound::Drop);
+        self.stand_ready(who);
+        self.after_for(item, LITTER_LIFE, move |world| {
+            (world.things.get(&item)?.sequences.teleport == drop).then(|| world.destroy(item))?
+        })
+    }
+
+    /// A step ahead of the player, unless a wall is in the way.
+    fn drop_spot(&mut self, who: Guid) -> Option<Position> {
+        const KNEE: Vec3 = Vec3::new(0.0, 0.0, 0.5);
+        let feet = self.position(who)?;
+        self.load(feet.cell.landblock());
+        let moved = |from: Position, by: Vec3| Position {
+            frame: Frame { origin: from.frame.origin + by, ..from.frame },
+            ..from
+        };
+        let (knee, ahead) = (moved(feet, KNEE), feet.frame.rotation * Vec3::Y);
+        let clear = self.physics.ray(&knee, ahead, DROP_DISTANCE + KNEE.z).is_none();
+        let above = self.physics.locate(&moved(knee, ahead * DROP_DISTANCE)).filter(|_| clear);
+        let landing =
+            |above| Some(moved(above, Vec3::NEG_Z * self.physics.ray(&above, Vec3::NEG_Z, 2.0)?));
+        Some(above.and_then(landing).unwrap_or(feet))
+    }
+
+    /// Nothing is swapped: an item whose place is taken is refused.
+    fn wield(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let kind = self.kind(item)?;
+        if self.clashes(who, &kind.behaviour) {
+            return self.item_failed(who, item, WeenieError::NONE);
+        }
+        self.relocate(item, Place::WornBy(who));
+        // Applied in order, these leave it wielded.
+        self.clear_wielder(who, item);
+        self.event(who, GameEvent::WieldObject { item, slots: slots(&kind.behaviour) });
+        if let Some((location, placement)) = grip(&kind.behaviour) {
+            let instance = self.things.get(&who)?.sequences.instance;
+            let sequence = self.things.get_mut(&item)?.sequences.position.advance();
+            let (parent, child) = (who, item);
+            let held = ServerMessage::ParentEvent {
+                parent,
+                child,
+                location,
+                placement,
+                instance,
+                sequence,
+            };
+            self.broadcast(who, &held);
+        }
+        self.show_clothes(who);
+        self.sound(who, Sound::Wield);
+        if grip(&kind.behaviour).is_some() {
+            // Others learn of the weapon only after its ParentEvent.
+            let weapon = ServerMessage::ObjectCreate(Box::new(self.describe(item)?));
+            self.broadcast_to_others(who, &weapon);
+            self.follow_weapon(who);
+        }
+        Some(())
+    }
+
+    /// Tells everybody that an item which has already been moved is no longer worn.
+    fn take_off(&mut self, who: Guid, item: Guid) -> Option<()> {
+        self.clear_wielder(who, item);
+        self.show_clothes(who);
+        let pickup = self.pickup_event(item)?;
+        self.send(who, &pickup);
+        self.sound(who, Sound::Unwield);
+        grip(&self.kind(item)?.behaviour)?;
+        let instance = self.things.get(&item)?.sequences.instance;
+        self.broadcast_to_others(who, &ServerMessage::ObjectDelete { object: item, instance });
+        self.follow_weapon(who)
+    }
+
+    pub(super) fn eat(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let Behaviour::Food { heals } = self.kind(item)?.behaviour else {
+            return self.use_done(who, WeenieError::NONE);
+        };
+        let length = self.perform(who, MotionCommand::EAT, 1.0, None)?;
+        let finish = move |world: &mut Self| {
+            world.swallow(who, item, heals);
+            world.stand_ready(who);
+            world.after_for(who, length, move |world| world.use_done(who, WeenieError::NONE))
+        };
+        self.busy_then(who, length, finish, GameEvent::UseDone { error: WeenieError::NONE })
+    }
+
+    fn swallow(&mut self, who: Guid, object: Guid, heals: u16) -> Option<()> {
+        let thing = self.things.get_mut(&object).filter(|thing| thing.holder() == Some(who))?;
+        thing.count -= 1;
+        let (name, size, value) =
+            (thing.name.clone(), thing.count.into(), thing.value().unsigned_abs());
+        let gain = self.change_vital(who, VitalId::HEALTH, heals.into())?;
+        self.notice(who, format!("The {name} restores {gain} points of your Health."));
+        if size == 0 {
+            self.send(who, &ServerMessage::InventoryRemoveObject { object });
+            self.destroy(object);
+        } else {
+            let sequence = self.count(object, Counter::Stack)?;
+            self.send(who, &ServerMessage::SetStackSize { sequence, object, size, value });
+        }
+        self.send_load(who, object);
+        self.sound(who, Sound::Eat)
+    }
+}
+
+/// Reports and queries.
+impl World {
+    fn confirm_inside(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
+        self.send_link(who, item, ObjectProperty::CONTAINER, container);
+        let kind = SlotKind::ITEM;
+        self.event(who, GameEvent::InventoryPutObjInContainer { item, container, place: 0, kind })
+    }
+
+    fn clear_wielder(&mut self, who: Guid, item: Guid) -> Option<()> {
+        self.send_link(who, item, ObjectProperty::WIELDER, Guid::NONE);
+        self.send_int(who, item, IntProperty::WIELDED_IN, 0)
+    }
+
+    fn pickup_event(&mut self, object: Guid) -> Option<ServerMessage> {
+        let sequences = &mut self.things.get_mut(&object)?.sequences;
+        let (instance, sequence) = (sequences.instance, sequences.position.advance());
+        Some(ServerMessage::PickupEvent { object, instance, sequence })
+    }
+
+    /// The player's new totals, now that `item` has come or gone.
+    fn send_load(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let (burden, coins) = self.load_of(who)?;
+        self.send_int(who, who, IntProperty::BURDEN, burden);
+        let Behaviour::Money {} = self.kind(item)?.behaviour else { return None };
+        self.send_int(who, who, IntProperty::COINS, coins)
+    }
+
+    /// The burden and the money that a character carries.
+    pub(super) fn load_of(&self, who: Guid) -> Option<(i32, i32)> {
+        let items = self.things.get(&who)?.contents.iter().filter_map(|item| self.things.get(item));
+        Some(items.fold((0_i32, 0_i32), |(burden, coins), item| {
+            let money = matches!(item.kind.behaviour, Behaviour::Money {});
+            let coins = coins.saturating_add(if money { item.count.into() } else { 0 });
+            (burden.saturating_add(item.burden()), coins)
+        }))
+    }
+
+    fn is_full(&self, container: Guid) -> bool {
+        let held = self.things.get(&container).map_or(0, |thing| thing.contents.len());
+        held - self.worn_by(container).count() >= CAPACITY.into()
+    }
+
+    pub(super) fn worn_by(
+        &self,
+        who: Guid,
+    ) -> impl Iterator<Item = (Guid, &crate::world_file::Kind)> {
+        let contents = self.things.get(&who).into_iter().flat_map(|thing| &thing.contents);
+        contents.filter_map(move |&item| {
+            let thing = self.things.get(&item).filter(|thing| thing.place == Place::WornBy(who))?;
+            Some((item, &*thing.kind))
+        })
+    }
+
+    /// The weapon and shield, which others see as objects of their own.
+    pub(super) fn held_by(&self, who: Guid) -> Vec<Guid> {
+        let held = self.worn_by(who).filter(|(_, kind)| grip(&kind.behaviour).is_some());
+        held.map(|(item, _)| item).collect()
+    }
+
+    pub(super) fn clashes(&self, who: Guid, behaviour: &Behaviour) -> bool {
+        self.worn_by(who).any(|(_, worn)| worn.behaviour.clashes_with(behaviour))
+    }
+
+    /// Works out a character's appearance from what they wear.
+    pub(super) fn dress(&mut self, who: Guid) -> Option<()> {
+        let garments = self.worn_by(who).filter_map(|(_, kind)| match kind.behaviour {
+            Behaviour::Garment { slot } => Some((slot, &kind.clothing)),
+            _ => None,
+        });
+        let mut garments: Vec<_> = garments.collect();
+        garments.sort_by_key(|&(slot, _)| slot);
+        let (setup, mut appearance) =
+            (self.kind(who)?.setup, self.characters.get(&who)?.bare.clone());
+        for clothing in garments.into_iter().flat_map(|(_, clothing)| clothing) {
+            // A garment that the data lacks is left off.
+            let _ = looks::put_on(&self.library, setup, clothing, &mut appearance);
+        }
+        self.things.get_mut(&who).map(|thing| thing.appearance = appearance)
+    }
+
+    fn show_clothes(&mut self, object: Guid) -> Option<()> {
+        self.dress(object);
+        let thing = self.things.get_mut(&object)?;
+        let (instance, sequence) = (thing.sequences.instance, thing.sequences.appearance.advance());
+        let appearance = thing.appearance.clone();
+        self.broadcast(
+            object,
+            &ServerMessage::ObjDescEvent { object, appearance, instance, sequence },
+        )
+    }
+}

@@ -1,0 +1,164 @@
+//! The checks on a world file that need no data files.
+
+use std::ops::RangeInclusive;
+
+use portalspace_base::RecordId;
+
+use super::{Behaviour, Effect, Kind, Lot, Range, Spot, WorldError, WorldFile};
+
+/// The longest name or line of speech, in characters.
+const MAX_TEXT: usize = 1000;
+/// The most entries in a list of lots, clothing or changes. The wire counts some in a byte.
+const MAX_LIST: usize = 64;
+const SECONDS: RangeInclusive<f32> = 0.1..=1e6;
+const SPEEDS: RangeInclusive<f32> = 1.0..=50.0;
+
+/// A problem, not yet tied to a part of the file.
+type Checked = Result<(), String>;
+
+impl WorldFile {
+    pub(super) fn check(&self) -> Result<(), WorldError> {
+        let at = |part: &str, checked: Checked| checked.map_err(|p| WorldError::invalid(part, p));
+        at("name", text(&self.name))?;
+        at("welcome", self.welcome.as_deref().map_or(Ok(()), text))?;
+        at("start", spot(&self.start))?;
+        at("player.kit", self.lots(&self.player.kit))?;
+        at("player.wields", self.wields())?;
+        at("player", id("corpse_icon", self.player.corpse_icon, 0x06))?;
+        for spell in &self.spells {
+            let checked = match &spell.effect {
+                Effect::Bolt { projectile, damage, speed } => {
+                    self.shot(projectile, *damage, *speed)
+                }
+                Effect::Heal { health } => range("health", *health),
+            };
+            let words = spell.words.as_deref().map_or(Ok(()), text);
+            at(&format!("spell {}", spell.id), checked.and(words))?;
+        }
+        for (key, kind) in &self.kinds {
+            at(&format!("kinds.{key}"), looks(kind).and_then(|()| self.behaviour(kind)))?;
+        }
+        for (index, placement) in self.placements.iter().enumerate() {
+            let checked = (self.kind(&placement.kind).map(drop))
+                .and(spot(&placement.spot()))
+                .and(placement.name.as_deref().map_or(Ok(()), text))
+                .and(within("count", placement.count.into(), 1.0..=65535.0))
+                .and(within("respawn", placement.respawn, SECONDS));
+            at(&placement.label(index), checked)?;
+        }
+        Ok(())
+    }
+
+    fn kind(&self, key: &str) -> Result<&Kind, String> {
+        self.kinds.get(key).map(|kind| &**kind).ok_or_else(|| format!("there is no kind {key:?}"))
+    }
+
+    fn behaviour(&self, kind: &Kind) -> Checked {
+        match &kind.behaviour {
+            Behaviour::Door { closes_after, .. } => within("closes_after", *closes_after, SECONDS),
+            Behaviour::Npc { says } => {
+                short("says", says).and(says.iter().try_for_each(|s| text(s)))
+            }
+            Behaviour::Chest { contents, refills_after, .. } => {
+                self.lots(contents).and(within("refills_after", *refills_after, SECONDS))
+            }
+            Behaviour::Portal { to } => spot(to),
+            Behaviour::Monster(beast) => (self.lots(&beast.loot))
+                .and(within("health", beast.health.into(), 1.0..=65535.0))
+                .and(range("damage", beast.damage))
+                .and(within("sight", beast.sight, 0.0..=90.0))
+                .and(within("run_rate", beast.run_rate, 0.1..=4.5)),
+            Behaviour::Sword { damage } => range("damage", *damage),
+            Behaviour::Bow { projectile, damage, speed } => self.shot(projectile, *damage, *speed),
+            _ => Ok(()),
+        }
+    }
+
+    fn shot(&self, projectile: &str, damage: Range, speed: f32) -> Checked {
+        self.kind(projectile).and(range("damage", damage)).and(within("speed", speed, SPEEDS))
+    }
+
+    fn lots(&self, lots: &[Lot]) -> Checked {
+        short("a list of lots", lots)?;
+        lots.iter().map(Lot::parts).try_for_each(|(key, count)| {
+            if !self.kind(key)?.behaviour.is_item() {
+                return Err(format!("{key:?} cannot be carried"));
+            }
+            within("count", count.into(), 1.0..=65535.0)
+        })
+    }
+
+    fn wields(&self) -> Checked {
+        let mut worn: Vec<&Behaviour> = Vec::new();
+        for key in &self.player.wields {
+            let behaviour = &self.kind(key)?.behaviour;
+            if behaviour.worn_at().is_none() {
+                return Err(format!("{key:?} cannot be worn or held"));
+            }
+            if worn.iter().any(|other| other.clashes_with(behaviour)) {
+                return Err(format!("the place for {key:?} is already taken"));
+            }
+            worn.push(behaviour);
+        }
+        Ok(())
+    }
+}
+
+fn looks(kind: &Kind) -> Checked {
+    text(&kind.name)?;
+    kind.description.as_deref().map_or(Ok(()), text)?;
+    within("scale", kind.scale.unwrap_or(1.0), 0.05..=20.0)?;
+    within("use_radius", kind.use_radius(), 0.0..=50.0)?;
+    id("icon", kind.icon, 0x06)?;
+    let changes = &kind.appearance;
+    id("palette", changes.palette, 0x04)?;
+    changes.palettes.iter().try_for_each(|change| id("a palette", change.id, 0x04))?;
+    let mut textures = changes.textures.iter().flat_map(|change| [change.old, change.new]);
+    textures.try_for_each(|texture| id("a texture", texture, 0x05))?;
+    changes.parts.iter().try_for_each(|change| id("a part's model", change.model, 0x01))?;
+    (short("clothing", &kind.clothing))
+        .and(short("palettes", &changes.palettes))
+        .and(short("textures", &changes.textures))
+        .and(short("parts", &changes.parts))
+}
+
+fn spot(spot: &Spot) -> Checked {
+    match spot.at.len() {
+        3 => {}
+        2 if spot.cell.is_outdoors() => {}
+        _ => return Err("`at` must be [x, y, z]; only outdoors may z be left out".into()),
+    }
+    spot.at.iter().try_for_each(|&metres| within("at", metres, -5000.0..=5000.0))?;
+    within("heading", spot.heading, -360.0..=360.0)
+}
+
+/// The wire leaves out the top byte of these ids, so it must be the expected one.
+fn id(what: &str, id: RecordId, type_byte: u8) -> Checked {
+    match id.some() {
+        Some(id) if id.type_byte() != type_byte => {
+            Err(format!("{what} is {id}, but must begin with {type_byte:#04X}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn within(key: &str, value: f32, allowed: RangeInclusive<f32>) -> Checked {
+    let (least, most) = (allowed.start(), allowed.end());
+    require(allowed.contains(&value), || format!("`{key}` is {value}, not from {least} to {most}"))
+}
+
+fn range(key: &str, [least, most]: Range) -> Checked {
+    require(least <= most, || format!("`{key}` must give the least first"))
+}
+
+fn text(text: &str) -> Checked {
+    require(text.chars().count() <= MAX_TEXT, || format!("a text is over {MAX_TEXT} characters"))
+}
+
+fn short<T>(what: &str, list: &[T]) -> Checked {
+    require(list.len() <= MAX_LIST, || format!("{what} has over {MAX_LIST} entries"))
+}
+
+fn require(holds: bool, problem: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(problem()) }
+}

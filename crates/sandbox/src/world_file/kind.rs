@@ -1,0 +1,238 @@
+//! Kinds of thing: how they look and what they do.
+
+use portalspace_base::RecordId;
+use serde::Deserialize;
+
+use super::{Lot, Range, Spot, range, real, whole};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Kind {
+    pub(crate) name: String,
+    pub(crate) setup: RecordId,
+    pub(crate) description: Option<String>,
+    #[serde(default)]
+    pub(crate) motion_table: RecordId,
+    #[serde(default)]
+    pub(crate) sound_table: RecordId,
+    #[serde(default)]
+    pub(crate) script_table: RecordId,
+    #[serde(default)]
+    pub(crate) icon: RecordId,
+    pub(crate) scale: Option<f32>,
+    pub(crate) use_radius: Option<f32>,
+    #[serde(default)]
+    pub(crate) value: u16,
+    #[serde(default)]
+    pub(crate) burden: u16,
+    pub(crate) looks: Option<Looks>,
+    #[serde(default)]
+    pub(crate) clothing: Vec<Clothing>,
+    #[serde(default)]
+    pub(crate) appearance: Changes,
+    #[serde(default)]
+    pub(crate) behaviour: Behaviour,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Behaviour {
+    #[default]
+    #[serde(skip)]
+    Fixture,
+    #[serde(skip)]
+    Player,
+    #[serde(skip)]
+    Corpse,
+    Door {
+        #[serde(default = "real::<30>")]
+        closes_after: f32,
+        lock: Option<String>,
+        ignores_collisions: Option<bool>,
+    },
+    Npc {
+        #[serde(default)]
+        says: Vec<String>,
+    },
+    Chest {
+        #[serde(default)]
+        contents: Vec<Lot>,
+        lock: Option<String>,
+        #[serde(default = "real::<60>")]
+        refills_after: f32,
+    },
+    Lifestone {},
+    Portal {
+        to: Spot,
+    },
+    Monster(Beast),
+    Item {},
+    Money {},
+    Food {
+        #[serde(default = "whole::<10>")]
+        heals: u16,
+    },
+    Key {
+        opens: String,
+    },
+    Garment {
+        slot: Slot,
+    },
+    Sword {
+        #[serde(default = "range::<4, 8>")]
+        damage: Range,
+    },
+    Shield {},
+    Bow {
+        projectile: String,
+        #[serde(default = "range::<4, 8>")]
+        damage: Range,
+        #[serde(default = "real::<25>")]
+        speed: f32,
+    },
+    Wand {},
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Beast {
+    pub(crate) health: u16,
+    pub(crate) damage: Range,
+    pub(crate) level: u16,
+    pub(crate) sight: f32,
+    pub(crate) run_rate: f32,
+    pub(crate) loot: Vec<Lot>,
+}
+
+impl Default for Beast {
+    fn default() -> Self {
+        Self { health: 20, damage: [1, 3], level: 1, sight: 12.0, run_rate: 1.0, loot: Vec::new() }
+    }
+}
+
+/// In the order that they are put on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Slot {
+    Trousers,
+    Shirt,
+    Feet,
+    Head,
+}
+
+/// A face from the character-generation table.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Looks {
+    #[serde(default = "whole::<1>")]
+    pub(crate) heritage: u16,
+    #[serde(default = "whole::<1>")]
+    pub(crate) sex: u16,
+    #[serde(default)]
+    pub(crate) seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Clothing {
+    pub(crate) table: RecordId,
+    #[serde(default)]
+    pub(crate) template: u32,
+    #[serde(default)]
+    pub(crate) shade: f64,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Changes {
+    pub(crate) palette: RecordId,
+    pub(crate) palettes: Vec<PaletteChange>,
+    pub(crate) textures: Vec<TextureChange>,
+    pub(crate) parts: Vec<PartChange>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PaletteChange {
+    pub(crate) id: RecordId,
+    pub(crate) offset: u8,
+    pub(crate) length: u8,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TextureChange {
+    pub(crate) part: u8,
+    pub(crate) old: RecordId,
+    pub(crate) new: RecordId,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PartChange {
+    pub(crate) part: u8,
+    pub(crate) model: RecordId,
+}
+
+impl Kind {
+    /// How near a player must be to use it, edge to edge, in metres.
+    pub(crate) fn use_radius(&self) -> f32 {
+        self.use_radius.unwrap_or(match self.behaviour {
+            Behaviour::Npc { .. } => 3.0,
+            Behaviour::Door { .. } | Behaviour::Corpse | Behaviour::Lifestone {} => 2.0,
+            Behaviour::Chest { .. } => 1.0,
+            _ => 0.6,
+        })
+    }
+}
+
+/// Places on a body where something can be worn or held, as the wire's bits.
+pub(crate) mod equip {
+    pub(crate) const MELEE: u32 = 0x10_0000;
+    pub(crate) const SHIELD: u32 = 0x20_0000;
+    pub(crate) const MISSILE: u32 = 0x40_0000;
+    pub(crate) const WAND: u32 = 0x100_0000;
+}
+
+impl Behaviour {
+    pub(crate) fn is_item(&self) -> bool {
+        matches!(self, Self::Item {} | Self::Money {} | Self::Food { .. } | Self::Key { .. })
+            || self.worn_at().is_some()
+    }
+
+    pub(crate) fn is_creature(&self) -> bool {
+        matches!(self, Self::Player | Self::Npc { .. } | Self::Monster(_))
+    }
+
+    pub(crate) fn lock(&self) -> Option<&str> {
+        match self {
+            Self::Door { lock, .. } | Self::Chest { lock, .. } => lock.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Where it is worn or held.
+    pub(crate) fn worn_at(&self) -> Option<u32> {
+        Some(match self {
+            Self::Garment { slot: Slot::Head } => 0x1,
+            Self::Garment { slot: Slot::Shirt } => 0x1E,
+            Self::Garment { slot: Slot::Trousers } => 0xC4,
+            Self::Garment { slot: Slot::Feet } => 0x180,
+            Self::Sword { .. } => equip::MELEE,
+            Self::Shield {} => equip::SHIELD,
+            Self::Bow { .. } => equip::MISSILE,
+            Self::Wand {} => equip::WAND,
+            _ => return None,
+        })
+    }
+
+    /// Whether the two cannot be worn or held together.
+    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Garment { slot: a }, Self::Garment { slot: b }) => a == b,
+            (Self::Garment { .. }, _) | (_, Self::Garment { .. }) => false,
+            (Self::Sword { .. }, Self::Shield {}) | (Self::Shield {}, Self::Sword { .. }) => false,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The practice server on the reference pack, through real datagrams.
+
+mod combat;
+mod login;
+mod over_udp;
+mod play;
+mod recordings;
+mod stage;
+mod world_files;
