@@ -8,6 +8,8 @@
 mod format;
 
 mod cache;
+#[cfg(feature = "fs")]
+mod check;
 mod choose;
 mod container;
 mod dress;
@@ -20,6 +22,8 @@ mod pixels;
 mod record;
 mod source;
 
+#[cfg(feature = "fs")]
+pub use check::{FileReport, Progress, Report, check};
 pub use choose::{ChooseError, Chosen, Rejected, choose};
 pub use container::{Container, ContainerWriter, Entry, Error, FileKind, Header, Iterations};
 pub use dress::Features;

@@ -13,7 +13,7 @@ use super::{Error, FIRST_BLOCK};
 use crate::ReadAt;
 
 pub(super) const HEADER_AT: usize = 0x140;
-const HEADER_SIZE: usize = 80;
+pub(super) const HEADER_END: usize = HEADER_AT + 80;
 /// Where files from before June 2005 have their magic number.
 const OLD_HEADER_AT: usize = 0x12C;
 const MAGIC: u32 = 0x5442;
@@ -99,7 +99,7 @@ impl Header {
     /// Reads a file's header, or says what the file is instead.
     pub(super) fn identify(source: &dyn ReadAt) -> Result<(FileKind, Self), Error> {
         let size = source.size();
-        let mut start = [0; HEADER_AT + HEADER_SIZE];
+        let mut start = [0; HEADER_END];
         let readable = size.min(start.len() as u64) as usize;
         if readable == 0 {
             return Err(Error::Empty);

@@ -19,6 +19,7 @@ use std::{
 
 pub use directory::Entry;
 use directory::{Entries, MAX_DEPTH, NODE_SIZE, Node};
+use header::HEADER_END;
 pub use header::{FileKind, Header, Iterations};
 use portalspace_base::{
     RecordId,
@@ -31,6 +32,7 @@ use crate::{
     cache::{Cache, lock},
 };
 
+/// In the game's files and ours. Modding tools may start sooner.
 const FIRST_BLOCK: u32 = 0x400;
 const LINK_SIZE: usize = 4;
 const FREE_BLOCK: u32 = 1 << 31;
@@ -150,7 +152,7 @@ impl Container {
             let wanted = size - bytes.len();
             let stored = wanted + LINK_SIZE * wanted.div_ceil(block_size - LINK_SIZE);
             let in_file = self.size.saturating_sub(offset.into());
-            if offset < FIRST_BLOCK || in_file < stored.min(block_size) as u64 {
+            if (offset as usize) < HEADER_END || in_file < stored.min(block_size) as u64 {
                 return Err(Error::BadOffset(offset));
             }
             let whole_blocks = (in_file / block_size as u64).clamp(1, blocks_ahead as u64);

@@ -17,6 +17,7 @@ mod sky;
 mod sound;
 mod spell;
 mod strings;
+mod unused;
 
 pub use advancement::*;
 pub use animation::*;
@@ -39,6 +40,7 @@ pub use sky::*;
 pub use sound::*;
 pub use spell::*;
 pub use strings::*;
+use unused::*;
 
 use crate::{FileKind, Key};
 
@@ -92,8 +94,8 @@ macro_rules! catalogue {
             catalogue!(@ids $file $ids);
         })*
 
-        /// Calls `visitor` with the type of the record at `key`. `None` for the types that no
-        /// client of ours needs.
+        /// Calls `visitor` with the type of the record at `key`. `None` for the types that have
+        /// no parser: interface layouts, property collections and materials.
         pub fn visit<V: Visitor>(key: Key, visitor: V) -> Option<V::Output> {
             $(if $name::lives_at(key) {
                 return Some(visitor.visit::<$name>());
@@ -105,6 +107,9 @@ macro_rules! catalogue {
     (@repeats without_id) => { false };
     (@ids $file:ident (type $types:pat)) => {
         catalogue!(@impl $file, RecordId, |id| id.0, |id| matches!(id >> 24, $types));
+    };
+    (@ids $file:ident (ids $ids:pat)) => {
+        catalogue!(@impl $file, RecordId, |id| id.0, |id| matches!(id, $ids));
     };
     (@ids $file:ident (only $id:literal)) => {
         catalogue!(@impl $file, (), |()| $id, |id| id == $id);
@@ -165,6 +170,14 @@ catalogue! {
     IdMap in Portal, (type 0x25 | 0x27);
     CombatTable in Portal, (type 0x30);
     Passage in Portal, (type 0x31);
+    ObjectMenu in Portal, (only 0x0E00_000D);
+    BadData in Portal, (only 0x0E00_001A);
+    QualityFilter in Portal, (ids 0x0E01_0000..=0x0E01_FFFF);
+    KeyMap in Portal, (type 0x14);
+    RenderTexture in Portal, (type 0x15);
+    ActionMap in Portal, (type 0x26);
+    MasterProperty in Portal, (type 0x39);
+    Font in Portal, (type 0x40);
     StringTable in Language, (type 0x23 | 0x24);
     LanguageInfo in Language, (only 0x4100_0000) without_id;
 }

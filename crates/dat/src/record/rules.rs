@@ -81,6 +81,7 @@ layout! {
 
     #[derive(Default)]
     pub struct TabooList {
+        /// The header and key of an inner table, which always has this one list.
         pub unknown: (u32, u16),
         /// In lower case; `*` stands for anything.
         pub patterns: Vec<String> as List<u32, Text>,
