@@ -1,1 +1,61 @@
-//! Writes the practice world's art as data files.
+//! Makes the practice world: its art as the game's own data files, and its inhabitants as a world
+//! file for the practice server. Everything is drawn, modelled and animated by the code here.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `kit`, `motion` | shapes, paints and noise; skeletons, poses and clips |
+//! | `art`, `props` | textures; trees, furniture and houses |
+//! | `land`, `places` | terrain, scenery and sky; the village, inn, camp and dungeon |
+//! | `people`, `monsters`, `things` | what the server puts in the world |
+//! | `effects`, `sounds`, `tables` | particles, waves and the rules' tables |
+//! | `store` | turns all of those into records |
+
+mod art;
+mod cast;
+mod effects;
+mod kit;
+mod land;
+mod monsters;
+mod motion;
+mod people;
+mod places;
+mod props;
+mod sounds;
+mod store;
+mod tables;
+mod things;
+
+use portalspace_dat::FileKind;
+
+use crate::{cast::Cast, store::Store};
+
+/// The practice world.
+pub struct World {
+    /// The name and bytes of the portal, cell and language files.
+    pub files: [(&'static str, Vec<u8>); 3],
+    /// Who stands where, in the practice server's TOML format.
+    pub world_file: String,
+}
+
+/// Makes the practice world, the same each time.
+pub fn generate() -> World {
+    let (mut store, mut cast) = (Store::new(), Cast::default());
+    sounds::write_table(&mut store);
+    effects::write_script_table(&mut store);
+    land::write(&mut store);
+    places::write(&mut store);
+    people::write(&mut store, &mut cast);
+    monsters::write(&mut store, &mut cast);
+    things::write(&mut store, &mut cast);
+    tables::write(&mut store);
+
+    let files = [
+        (FileKind::Portal, store.portal),
+        (FileKind::Cell, store.cell),
+        (FileKind::Language, store.language),
+    ];
+    let files = files.map(|(kind, file)| {
+        (kind.usual_name(), file.into_bytes().expect("each record is written once, to memory"))
+    });
+    World { files, world_file: cast.world_file() }
+}
