@@ -52,8 +52,7 @@ impl Blow {
 impl World {
     pub(super) fn land_blow(&mut self, blow: Blow, target: Guid) -> Option<()> {
         let Blow { attacker, kind: damage_type, .. } = blow;
-        let alive =
-            self.players.get(&target).map_or(self.monsters.contains_key(&target), |p| p.can_act());
+        let alive = self.monsters.contains_key(&target) || self.is_vulnerable(target);
         let (attacker_name, defender) =
             (self.name(attacker)?, self.name(target).filter(|_| alive)?);
         self.provoke(target, attacker);
@@ -104,6 +103,12 @@ impl World {
             self.sound(target, Sound::Wound);
         }
         self.effect(target, Script::Splatter)
+    }
+
+    /// Whether monsters can go for a player: not in portal space, nor until revived.
+    pub(super) fn is_vulnerable(&self, who: Guid) -> bool {
+        self.players.get(&who).is_some_and(|player| player.can_act())
+            && self.things.get(&who).is_some_and(|body| body.health.current > 0)
     }
 
     fn kill(&mut self, killer: Guid, victim: Guid) -> Option<()> {

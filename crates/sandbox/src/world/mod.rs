@@ -84,7 +84,8 @@ impl World {
         while let Some(task) = self.tasks.first_entry().filter(|t| t.key().0 <= micros(self.now)) {
             task.remove()(self);
         }
-        if self.now < self.next_tick {
+        // An empty world rests.
+        if self.now < self.next_tick || self.players.is_empty() {
             return;
         }
         self.next_tick = self.now + TICK;

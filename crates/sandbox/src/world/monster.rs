@@ -86,7 +86,7 @@ impl World {
     }
 
     fn is_prey(&self, who: Guid, home: Position) -> bool {
-        self.players.get(&who).is_some_and(|player| player.can_act())
+        self.is_vulnerable(who)
             && self.position(who).is_some_and(|there| home.offset_to(&there).length() <= LEASH)
     }
 

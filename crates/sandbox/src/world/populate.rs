@@ -128,7 +128,7 @@ impl World {
         }
         match &kind.behaviour {
             Behaviour::Door { lock, .. } => {
-                drop(self.latches.insert(guid, Latch::new(lock.is_some())))
+                self.latches.insert(guid, Latch::new(lock.is_some()));
             }
             Behaviour::Chest { lock, contents, .. } => {
                 self.latches.insert(guid, Latch::new(lock.is_some()));

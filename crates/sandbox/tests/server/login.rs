@@ -56,6 +56,30 @@ fn a_second_login_drops_both_and_a_third_finds_the_character_where_it_was() {
 }
 
 #[test]
+fn a_full_server_says_so() {
+    let mut stage = Stage::new(REFERENCE);
+    for guest in 0..=128 {
+        stage.connect(login(&format!("guest {guest}")));
+    }
+    stage.peers[127].log.assert_has(&["CharacterList"]);
+    assert_eq!(stage.peers[128].log.lines(), ["CharacterError 21"]);
+}
+
+#[test]
+fn the_account_longest_unused_makes_way_for_the_thousand_and_first() {
+    let mut stage = Stage::new(REFERENCE);
+    let mut let_in = |account: &str, password| {
+        stage.connect(LoginRequest::new(account, password));
+        stage.disconnect(0);
+        stage.run(2.1);
+        stage.peers.remove(0).closed.is_none()
+    };
+    assert!((0..=1000).all(|guest| let_in(&format!("guest {guest}"), "first")));
+    assert!(!let_in("guest 1", "second"));
+    assert!(let_in("guest 0", "second"));
+}
+
+#[test]
 fn data_files_of_another_version_are_refused_by_name() {
     let cases = [
         (2072, 982, None),

@@ -139,14 +139,12 @@ impl Replay {
     }
 }
 
-/// A test for each recording of one client, and the lines that are not compared in it.
+/// A test for each recording of one client.
 macro_rules! same_as_ace {
-    ($($(#[$doc:meta])* $name:ident $(except $except:expr)?;)*) => {$(
-        $(#[$doc])*
+    ($($name:ident;)*) => {$(
         #[test]
         fn $name() {
-            let except: &[&[&str]] = &[$(&$except)?];
-            replay(&[(stringify!($name), "tester")]).compare(0, f64::INFINITY, &except.concat());
+            replay(&[(stringify!($name), "tester")]).compare(0, f64::INFINITY, &[]);
         }
     )*};
 }
@@ -163,8 +161,6 @@ same_as_ace! {
     d5_pick_up_far;
     d6_portal;
     d8_positions;
-    /// ACE sometimes takes a player through one portal twice in an instant; the sandbox never does.
-    d9_leave_and_return except ["WeenieError 0x3C", "PlayerTeleport", "UpdatePosition"];
     f2_equip_and_appraise;
 }
 
@@ -180,11 +176,27 @@ fn a6_character_creation() {
 }
 
 #[test]
+fn d9_leave_and_return() {
+    let replay = replay(&[("d9_leave_and_return", "tester")]);
+    // ACE sometimes takes a player through one portal twice in an instant; the sandbox never does.
+    // Objects that come into sight together come in no particular order.
+    let except = ["WeenieError 0x3C", "PlayerTeleport", "UpdatePosition", "ObjectCreate"];
+    replay.compare(0, f64::INFINITY, &except);
+    for object in ["ObjectCreate Greeter", "ObjectCreate Way Out"] {
+        let [ours, theirs] = [replay.stage.log(), &replay.recorded[0]].map(|log| log.times(object));
+        assert_eq!(ours.len(), theirs.len());
+        let close = (ours.last().unwrap() - theirs.last().unwrap()).abs() <= TIME_TOLERANCE;
+        assert!(close, "{object}: {ours:?} and {theirs:?}");
+    }
+}
+
+#[test]
 fn f1_second_player() {
     let replay =
         replay(&[("f1_second_player.watcher", "watcher"), ("f1_second_player.mover", "mover")]);
     // The mover reports once a second, which is just where others begin to be spared its positions.
-    replay.compare(0, f64::INFINITY, &["UpdatePosition Mover"]);
+    // ACE gives others the sound of wielding before the ParentEvent, and the wielder after it.
+    replay.compare(0, f64::INFINITY, &["UpdatePosition Mover", "Sound Mover 140"]);
     replay.compare(1, f64::INFINITY, &[]);
     let [seen, echoed] =
         [0, 1].map(|peer| replay.stage.peers[peer].log.times("UpdatePosition Mover").len());
