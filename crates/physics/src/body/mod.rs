@@ -295,6 +295,16 @@ impl Body {
         spheres.iter().take(2).map(|&sphere| space.sphere_out(sphere)).collect()
     }
 
+    /// Holds all that it blocks others with. Most creatures are just their feet and head.
+    pub(crate) fn hull(&self) -> Spheres {
+        let obstacle = self.obstacle();
+        if obstacle.is_balls() && self.model.shape.spheres.len() <= 2 {
+            self.spheres_at(self.position.frame)
+        } else {
+            [obstacle.bounds()].into_iter().collect()
+        }
+    }
+
     /// What it blocks others with, in its own landblock's coordinates.
     pub(crate) fn obstacle(&self) -> Obstacle<'_> {
         let playing = self.animator.sequence.playing();

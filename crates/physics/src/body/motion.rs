@@ -72,6 +72,7 @@ impl Body {
 
     pub(crate) fn release_all(&mut self) {
         self.input = Input { forward: None, sidestep: None, turn: None, ..self.input };
+        self.standing_jump = false;
         self.cancel_errand(MoveResult::Cancelled);
         if self.gait.forward != MotionCommand::DEAD {
             self.halt();
@@ -193,6 +194,7 @@ impl Body {
         self.cancel_errand(MoveResult::Cancelled);
         self.unstick();
         self.control = Control::Server;
+        self.standing_jump = false;
         // Walking outlasts the order, but a posture does not.
         self.input.forward.take_if(|held| {
             !matches!(*held, MotionCommand::WALK_FORWARD | MotionCommand::WALK_BACKWARDS)

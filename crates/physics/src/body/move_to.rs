@@ -11,9 +11,9 @@ use crate::{
 
 /// A walker steers only when it is more than this many degrees off course.
 const STEERING_SLACK: f32 = 20.0;
-/// Headway is judged over this many seconds, and needs this many metres.
+/// Headway is judged over at least this many seconds, and needs this many metres a second.
 const HEADWAY_SECONDS: f64 = 1.0;
-const HEADWAY_METRES: f32 = 0.25;
+const HEADWAY_SPEED: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
@@ -121,6 +121,14 @@ impl MoveParams {
         }
     }
 
+    /// How much further a body this far from its goal has to go.
+    fn remaining(&self, approach: Approach, distance: f32) -> f32 {
+        match approach {
+            Approach::Towards => distance - self.distance,
+            Approach::Flee | Approach::BackOff => self.min_distance - distance,
+        }
+    }
+
     #[doc(hidden)]
     pub fn runs(&self, distance: f32) -> bool {
         let must = !self.flags.contains(MoveFlags::CAN_WALK)
@@ -153,10 +161,11 @@ pub(crate) enum Leg {
     Walk,
 }
 
+/// Each mark is a time, and how far there was still to go.
 #[derive(Default)]
 struct Headway {
-    /// When the present spell began, and where the body stood.
-    since: Option<(f64, Position)>,
+    first: (f64, f32),
+    latest: (f64, f32),
     blocked: bool,
 }
 
@@ -234,6 +243,7 @@ impl Body {
         let extent = self.extent();
         let Some(errand) = &mut self.errand else { return };
         errand.destination.position = position;
+        errand.headway.restart(self.now, f32::MAX);
         if errand.legs.is_empty() {
             errand.plan(&extent);
             self.start_leg();
@@ -291,6 +301,7 @@ impl Body {
                     return self.next_leg();
                 };
                 errand.runs = Some(errand.params.runs(distance));
+                errand.headway.restart(self.now, errand.params.remaining(approach, distance));
                 let command = self.begin_for_errand(approach.command());
                 self.errand
                     .iter_mut()
@@ -319,13 +330,13 @@ impl Body {
             geometry::bearing(&self.position, &errand.destination.position) + approach.facing();
         let angle = geometry::clockwise(self.position.frame.heading(), course);
         let distance = errand.distance_from(&extent);
-        let arrived = match approach {
-            Approach::Towards => distance <= errand.params.distance,
-            Approach::Flee | Approach::BackOff => distance >= errand.params.min_distance,
-        };
+        let remaining = errand.params.remaining(approach, distance);
         let too_far =
             geometry::distance(&errand.start, &self.position) > errand.params.fail_distance;
-        if errand.headway.runs_out(self.now, self.position) && !arrived {
+        let was_blocked = errand.headway.blocked;
+        // The original overlooks arriving while it makes no headway. Our own player is spared that.
+        let alert = errand.headway.check(self.now, remaining) || self.local;
+        if errand.headway.blocked && !was_blocked && remaining > 0.0 {
             self.outbox.push(EventKind::Blocked);
         }
 
@@ -334,9 +345,9 @@ impl Body {
         } else if errand.turning != Some(turn_through(angle)) {
             self.begin_turn(angle);
         }
-        if arrived {
+        if alert && remaining <= 0.0 {
             self.next_leg();
-        } else if too_far {
+        } else if alert && too_far {
             self.cancel_errand(MoveResult::TooFar);
         } else {
             self.targets.expect_arrival(distance, self.measured_velocity.length());
@@ -372,15 +383,23 @@ impl Body {
 }
 
 impl Headway {
-    /// True at the end of the first spell in which the body got nowhere.
-    fn runs_out(&mut self, now: f64, position: Position) -> bool {
-        let (since, from) = *self.since.get_or_insert((now, position));
-        if now - since < HEADWAY_SECONDS {
-            return false;
+    fn restart(&mut self, now: f64, remaining: f32) {
+        (self.first, self.latest) = ((now, remaining), (now, remaining));
+    }
+
+    /// Whether the body is getting on, both lately and overall. Between checks it is.
+    fn check(&mut self, now: f64, remaining: f32) -> bool {
+        let brisk = |(then, before): (f64, f32)| {
+            f64::from(before - remaining) >= HEADWAY_SPEED * (now - then)
+        };
+        if now - self.latest.0 <= HEADWAY_SECONDS {
+            return true;
         }
-        self.since = Some((now, position));
-        let stuck = geometry::distance(&from, &position) < HEADWAY_METRES;
-        !std::mem::replace(&mut self.blocked, stuck) && stuck
+        self.blocked = !brisk(self.latest);
+        if !self.blocked {
+            self.latest = (now, remaining);
+        }
+        !self.blocked && brisk(self.first)
     }
 }
 

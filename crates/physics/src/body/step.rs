@@ -286,7 +286,9 @@ impl Body {
     }
 
     pub(crate) fn set_state(&mut self, stage: &Stage, state: State) {
-        self.state = state - State::ETHEREAL | self.state & State::ETHEREAL;
+        self.state = (state - State::ETHEREAL) | (self.state & State::ETHEREAL);
+        // The word decides which shape blocks, and so which cells it reaches.
+        self.listed_at = None;
         self.set_ethereal(stage, state.contains(State::ETHEREAL));
     }
 

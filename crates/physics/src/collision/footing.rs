@@ -39,18 +39,20 @@ impl Sweep<'_> {
         }
         self.spot = asked;
         let below = self.contact.take();
-        if self.wary && self.footing == Footing::Walkable {
-            match below {
-                Some(slope) if slope.plane.normal.z < least_z => {
-                    return self.skirt(slope.plane.normal);
-                }
-                None => return self.follow_brink(depth, least_z),
-                Some(_) if self.floor.is_some() => return self.follow_brink(depth, least_z),
-                Some(_) => {}
-            }
-        }
+        let keeps_to_brink = self.wary && self.footing == Footing::Walkable;
+        let barrier = match below.map(|below| below.plane.normal) {
+            _ if !keeps_to_brink => None,
+            Some(slope) if slope.z < least_z => Some(self.foot_of(slope)),
+            _ if self.floor.is_some() => Some(self.brink()),
+            None => return self.return_to_brink(depth, least_z),
+            Some(_) => None,
+        };
         self.floor = None;
-        Verdict::Clear
+        // This piece is lost and the next slides along the barrier, which halves the pace there.
+        barrier.map_or(Verdict::Clear, |normal| {
+            self.impact = normal.or(self.impact);
+            Verdict::Blocked
+        })
     }
 
     /// Keeps a landing only if it left the body on something and clear of everything else.
@@ -120,36 +122,30 @@ impl Sweep<'_> {
         found
     }
 
-    /// Slides along the edge of the floor that the stride has left.
-    fn follow_brink(&mut self, depth: f32, least_z: f32) -> Verdict {
-        if self.floor.is_none() {
-            // The stride cleared the floor altogether; find it again where the stride began.
-            let asked = self.spot;
-            self.nudge(-self.motion());
-            self.drop_by(self.drops(depth).0, least_z);
-            self.spot = asked;
-            self.contact = None;
-        }
-        let inward = self.floor.take().and_then(|(face, space)| {
-            let feet = space.sphere_in(self.feet());
-            Some(space.direction_out(face.edge_passed(feet.centre, space.direction_in(Vec3::Z))?))
-        });
-        inward.map_or(Verdict::Blocked, |inward| self.slide(self.opposing(inward)))
+    /// The stride cleared the floor altogether: finds it again where the stride began, and slides
+    /// along its edge.
+    fn return_to_brink(&mut self, depth: f32, least_z: f32) -> Verdict {
+        let asked = self.spot;
+        self.nudge(-self.motion());
+        self.drop_by(self.drops(depth).0, least_z);
+        self.spot = asked;
+        self.contact = None;
+        self.brink().map_or(Verdict::Blocked, |normal| self.slide(normal))
     }
 
-    /// Turns away from the line where the ground meets a slope too steep to stand on.
-    fn skirt(&mut self, slope: Vec3) -> Verdict {
-        self.floor = None;
+    /// The normal, facing the move, of the edge of the floor that the feet have passed.
+    fn brink(&mut self) -> Option<Vec3> {
+        let (face, space) = self.floor.take()?;
+        let inward =
+            face.edge_passed(space.sphere_in(self.feet()).centre, space.direction_in(Vec3::Z))?;
+        Some(self.opposing(space.direction_out(inward)))
+    }
+
+    /// The level normal, facing the move, of the line where the ground meets a steep slope.
+    fn foot_of(&self, slope: Vec3) -> Option<Vec3> {
         let ground = self.last_contact.map_or(Vec3::Z, |on| on.plane.normal);
-        let line = slope.cross(ground).truncate();
-        if let Some(across) = geometry::direction(line.perp().extend(0.0)) {
-            let normal = self.opposing(across);
-            // The original pushes on across the line rather than back, so this piece fails and the
-            // next slides along `impact`. Players know the resulting half pace along a cliff.
-            self.nudge(normal * normal.dot(self.motion()));
-            self.impact = Some(normal);
-        }
-        Verdict::Retry
+        let across = geometry::direction(slope.cross(ground).truncate().perp().extend(0.0))?;
+        Some(self.opposing(across))
     }
 
     /// `normal` or its opposite, whichever faces the move.

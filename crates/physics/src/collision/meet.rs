@@ -110,7 +110,7 @@ impl<'a> Sweep<'a> {
             Probe::Lift(_) | Probe::Land(_) if other.kind != Kind::Item && obstacle.is_balls() => {
                 (Verdict::Clear, false)
             }
-            _ if self.is_escaping(obstacle) => (Verdict::Clear, false),
+            _ if self.is_escaping(other, obstacle) => (Verdict::Clear, false),
             probe => {
                 let verdict = self.meet_obstacle(obstacle);
                 (verdict, verdict != Verdict::Clear && probe == Probe::Move)
@@ -124,13 +124,19 @@ impl<'a> Sweep<'a> {
 
     /// Whether the body began inside another and is leaving it. A server can put a monster on top
     /// of anyone, and sliding alone would never part them.
-    fn is_escaping(&self, obstacle: Obstacle<'_>) -> bool {
+    fn is_escaping(&self, other: &Body, obstacle: Obstacle<'_>) -> bool {
         let outward = self.from.frame.origin - obstacle.space.frame.origin;
         let motion = self.motion().truncate();
-        motion.length() > EPSILON
-            && motion.dot(outward.truncate()) >= 0.0
-            && !obstacle.uses_meshes
-            && obstacle.overlaps(&self.body.spheres_at(self.from.frame))
+        if obstacle.uses_meshes || motion.length() < EPSILON || motion.dot(outward.truncate()) < 0.0
+        {
+            return false;
+        }
+        let mut core = self.body.spheres_at(self.from.frame);
+        if self.body.targets.is_watching(other.guid) {
+            // A stick clears a shallow overlap in one piece, and needs no help with that.
+            core.iter_mut().for_each(|sphere| sphere.radius *= 0.5);
+        }
+        obstacle.overlaps(&core)
     }
 
     fn meet_obstacle(&mut self, obstacle: Obstacle<'a>) -> Verdict {
@@ -167,6 +173,7 @@ impl<'a> Sweep<'a> {
 
     fn bump_mesh(&mut self, mesh: &Mesh, space: Space, spheres: &[Sphere]) -> Verdict {
         let motion = space.direction_in(self.motion());
+        let mut graze = None;
         for (index, sphere) in spheres.iter().enumerate() {
             let mut last = None;
             let head_on = mesh.any_touching(sphere, |face| {
@@ -179,10 +186,10 @@ impl<'a> Sweep<'a> {
                 Footing::Air => return self.strike(normal, with_feet),
                 _ if head_on && with_feet => return self.step_up(normal),
                 _ if head_on => return self.slide(normal),
-                _ if spheres.len() > 1 => self.graze = Some(Graze { normal: -normal, with_feet }),
-                _ => {}
+                _ => graze = Some(Graze { normal: -normal, with_feet }),
             }
         }
+        self.graze = graze.filter(|_| spheres.len() > 1).or(self.graze);
         Verdict::Clear
     }
 

@@ -71,13 +71,13 @@ impl Stage {
     /// Puts a body back, in the cells that it now reaches.
     pub(super) fn restore(&mut self, slot: usize, mut body: Box<Body>) {
         let place = body.settled.then_some(body.position);
-        if body.listed_at != place {
+        if body.listed_at != place || place.is_none() && !body.cells.is_empty() {
             let mut cells = Cells::new();
             if let Some(place) = place {
                 self.map.cells_reached(
                     place.cell.landblock(),
                     place.cell,
-                    &[body.obstacle().bounds()],
+                    &body.hull(),
                     &mut cells,
                 );
             }

@@ -188,3 +188,15 @@ fn indoors_the_leash_is_20_metres_and_a_teleport_slips_it() {
     yard.pass(10.0);
     assert!(yard.body(ME).position().frame.origin.y > -6.0);
 }
+
+#[test]
+fn the_player_arrives_even_after_a_long_wait_at_a_door() {
+    let mut yard = Yard::with_player(at(84.0, 74.0, 0.0));
+    let door = yard.door(SHUT);
+    yard.world.insert(OTHER, door);
+    yard.world.move_to(ME, Goal::Position(at(84.0, 78.0, 0.0)), &MoveParams::default(), 0.0);
+    yard.pass(20.0);
+    yard.world.set_state(OTHER, OPEN);
+    yard.pass(1.0);
+    assert_eq!(yard.events(ME).last(), Some(&EventKind::MoveDone(MoveResult::Arrived)));
+}

@@ -114,3 +114,18 @@ fn a_missile_stops_at_a_wall_or_a_creature() {
         assert_near(yard.heading(OTHER), 0.0, 0.1);
     }
 }
+
+#[test]
+fn a_body_lands_on_a_boulder_or_a_lifestone_but_not_on_a_creature() {
+    let mut yard = Yard::new();
+    let lifestone =
+        BodyDesc { state: State::empty(), ..yard.item((0x0200_0070, 0), at(40.0, 30.0, 0.0)) };
+    yard.world.insert(OTHER, lifestone);
+    yard.add_creature(portalspace_base::Guid(3), LARGE_MONSTER, at(30.0, 30.0, 0.0));
+    for (x, y, perched) in [(108.1, 12.0, true), (40.1, 30.0, true), (30.6, 30.0, false)] {
+        yard.add_player(raised(at(x, y, 0.0), 6.0));
+        yard.pass(4.0);
+        assert!(yard.body(ME).on_ground());
+        assert_eq!(yard.place(ME).z > FLOOR + 1.0, perched, "{}", yard.place(ME));
+    }
+}

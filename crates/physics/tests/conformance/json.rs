@@ -112,7 +112,7 @@ pub(crate) fn same_heading(what: &str, ours: f32, theirs: f32, degrees: f32) -> 
 /// With a trace's tolerances.
 pub(crate) fn same_position(ours: Position, theirs: Position) -> Outcome {
     expect(
-        ours.offset_to(&theirs).length() <= 0.01,
+        ours.offset_to(&theirs).abs().max_element() <= 0.01,
         "position",
         ours.frame.origin,
         theirs.frame.origin,

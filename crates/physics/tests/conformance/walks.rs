@@ -8,17 +8,19 @@ use serde_json::Value;
 use crate::{Outcome, conclude, json::*, scene::PACK, support};
 
 const WALKER: Guid = Guid(1);
-const MAN: RecordId = RecordId(0x0200_0001);
+
 /// ACE stops up to a step short of an obstacle, so a leg may end two steps from where ACE's did.
 const STEPS_OF_SLACK: f32 = 2.0;
 
 #[test]
 fn walks() {
     let document = portalspace_fixtures::json("dat/expected/walks.json");
+    let man =
+        RecordId(hex(&portalspace_fixtures::json("dat/manifest.json")["ids"]["setup.human_male"]));
     let walks = document.as_object().unwrap();
     let failed = walks
         .iter()
-        .filter_map(|(name, recorded)| Some(format!("{name}: {}", walk(recorded).err()?)));
+        .filter_map(|(name, recorded)| Some(format!("{name}: {}", walk(man, recorded).err()?)));
     conclude(
         &format!("walks.json: {} compared, 0 skipped", walks.len()),
         walks.len(),
@@ -26,7 +28,7 @@ fn walks() {
     );
 }
 
-fn walk(recorded: &Value) -> Outcome {
+fn walk(setup: RecordId, recorded: &Value) -> Outcome {
     let start = Position::new(
         CellId(hex(&recorded["start"]["cell"])),
         vector(&recorded["start"]["xyz"]),
@@ -35,7 +37,7 @@ fn walk(recorded: &Value) -> Outcome {
     let mut world = World::new(0.0);
     support::around(start.cell.landblock())
         .for_each(|landblock| world.load_landblock(&PACK, landblock).unwrap());
-    let model = world.model(&PACK, MAN, RecordId(0)).unwrap();
+    let model = world.model(&PACK, setup, RecordId(0)).unwrap();
     world.insert(WALKER, BodyDesc { kind: Kind::Player, ..BodyDesc::new(model, start) });
 
     let mut cells = vec![start.cell];
