@@ -20,7 +20,8 @@ use portalspace_protocol::{
 use crate::{character::Newborn, world::World};
 
 /// The game's clock when the server starts, in seconds: too large for 32 bits to keep, as on ACE.
-const EPOCH: f64 = 3.1e8;
+/// It is a whole number of the game's days, so the server starts at the data's first time of day.
+const EPOCH: f64 = 41_000.0 * 7620.0;
 const MAX_SESSIONS: usize = 128;
 /// Beyond this many, the account that has gone longest without a login is forgotten.
 const MAX_ACCOUNTS: usize = 1000;
