@@ -68,7 +68,7 @@ struct Pool {
 impl Pool {
     /// Keeps quiet about files that have nothing to do with the game.
     fn reject(&mut self, file: Rejected) {
-        let unrelated = matches!(file.cause, Error::NotData | Error::Empty | Error::Io(_));
+        let unrelated = matches!(file.cause, Error::NotData | Error::NoHeader(_) | Error::Io(_));
         if !unrelated || named_kind(&file.path).is_some() {
             self.rejected.push(file);
         }

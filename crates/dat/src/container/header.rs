@@ -102,7 +102,7 @@ impl Header {
         let mut start = [0; HEADER_END];
         let readable = size.min(start.len() as u64) as usize;
         if readable == 0 {
-            return Err(Error::Empty);
+            return Err(Error::NoHeader(0));
         }
         source.read_at(0, &mut start[..readable])?;
         let has_magic = |at: usize| start[at..].starts_with(&MAGIC.to_le_bytes());
@@ -113,6 +113,7 @@ impl Header {
                 [b'R', b'a', b'r', b'!', ..] => Error::Archive("rar"),
                 [0x1F, 0x8B, ..] => Error::Archive("gzip"),
                 _ if has_magic(OLD_HEADER_AT) => Error::TooOld,
+                _ if readable < HEADER_END => Error::NoHeader(size),
                 _ => Error::NotData,
             });
         }

@@ -56,8 +56,8 @@ pub struct Container {
 pub enum Error {
     #[error("it could not be read: {0}")]
     Io(#[from] io::Error),
-    #[error("it is empty; copy or download it again")]
-    Empty,
+    #[error("it is cut short, with only {0} bytes and no header; copy or download it again")]
+    NoHeader(u64),
     #[error("it is not an Asheron's Call data file")]
     NotData,
     #[error("it is really the {0} file")]

@@ -111,7 +111,7 @@ enum Encoding {
     Indexed {
         bytes: usize,
     },
-    Dxt(dxt::Kind),
+    Dxt(dxt::Alpha),
     Jpeg,
 }
 
@@ -137,9 +137,9 @@ impl Encoding {
             F::A8 | F::LAND_ALPHA => direct(1, [0xFF; 4]),
             F::INDEX8 => Self::Indexed { bytes: 1 },
             F::INDEX16 => Self::Indexed { bytes: 2 },
-            F::DXT1 => Self::Dxt(dxt::Kind::OneBitAlpha),
-            F::DXT2 | F::DXT3 => Self::Dxt(dxt::Kind::ExplicitAlpha),
-            F::DXT4 | F::DXT5 => Self::Dxt(dxt::Kind::BlendedAlpha),
+            F::DXT1 => Self::Dxt(dxt::Alpha::OneBit),
+            F::DXT2 | F::DXT3 => Self::Dxt(dxt::Alpha::Explicit),
+            F::DXT4 | F::DXT5 => Self::Dxt(dxt::Alpha::Blended),
             F::JPEG => Self::Jpeg,
             other => return Err(PixelError::Unsupported(other.0)),
         })
@@ -223,6 +223,18 @@ mod tests {
             let image = row(format, 1, &red.to_le_bytes()).to_rgba(None, false).unwrap();
             assert_eq!(image.rgba, [255, 0, 0, 255], "{format:?}");
         }
+    }
+
+    /// Six of the game's JPEGs are progressive. This one is a single block of mid grey.
+    #[test]
+    fn a_progressive_jpeg_gives_its_own_size() {
+        let quantisation = [&b"\xFF\xDB\0\x43\0"[..], &[1; 64]].concat();
+        let frame = b"\xFF\xC2\0\x11\x08\0\x08\0\x05\x03\x01\x11\0\x02\x11\0\x03\x11\0";
+        let codes = [&b"\xFF\xC4\0\x14\0\x01"[..], &[0; 16]].concat();
+        let scan = b"\xFF\xDA\0\x0C\x03\x01\0\x02\0\x03\0\0\0\0\x1F\xFF\xD9";
+        let jpeg = [&b"\xFF\xD8"[..], &quantisation, frame, &codes, scan].concat();
+        let image = row(PixelFormat::JPEG, 0, &jpeg).to_rgba(None, false).unwrap();
+        assert_eq!(image, Image { width: 5, height: 8, rgba: [128, 128, 128, 255].repeat(40) });
     }
 
     #[test]

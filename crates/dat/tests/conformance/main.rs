@@ -198,6 +198,6 @@ fn digest(bytes: &[u8]) -> String {
 /// Writes past the test runner's output capture.
 fn tell(what: impl fmt::Display, compared: usize, skipped: usize) {
     assert!(compared > 0, "no {what} to compare");
-    writeln!(std::io::stderr(), "dat conformance: {what}: {compared} compared, {skipped} skipped")
-        .unwrap();
+    let line = format!("dat conformance: {what}: {compared} compared, {skipped} skipped\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
