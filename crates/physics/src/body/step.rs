@@ -146,7 +146,8 @@ impl Body {
         }
         let Some(swept) = swept else {
             self.position.frame.rotation = goal.rotation;
-            self.wall = self.wall.filter(|&wall| !self.has_made_way(stage, wall));
+            // Only a walker may lean on a wall for ever. Anything else has yet to fall.
+            self.wall = self.wall.filter(|&wall| self.on_ground && !self.has_made_way(stage, wall));
             return;
         };
         self.measured_velocity = start.offset_to(&swept.position) / seconds;

@@ -121,3 +121,14 @@ fn parts_and_what_they_hold_move_between_steps() {
     }
     assert_eq!(yard.body(ME).held_frame(999), None);
 }
+
+#[test]
+fn a_jump_squarely_at_a_cliff_comes_down_again() {
+    for tenths in 0..10 {
+        let mut yard = Yard::with_player(at(100.0, 142.5 + tenths as f32 * 0.1, 0.0));
+        yard.world.press(ME, MotionCommand::WALK_FORWARD);
+        yard.world.jump(ME, 0.0).unwrap();
+        yard.pass(3.0);
+        assert!(yard.body(ME).on_ground(), "{tenths}");
+    }
+}

@@ -9,7 +9,7 @@ use portalspace_physics::{
 
 use crate::yard::*;
 
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 16;
 const FRAMES: usize = 600;
 
 const KEYS: [MotionCommand; 8] = [
@@ -33,7 +33,7 @@ fn roam(start: Position, holds: impl Fn(&Yard, Vec3) -> bool) {
         yard.add_player(start);
         let (run_skill, jump_skill) = (random.u32(0..900), random.u32(0..700));
         yard.world.set_abilities(ME, Abilities { run_skill, jump_skill, ..Abilities::default() });
-        let mut covered = 0.0;
+        let (mut covered, mut moved_at) = (0.0, yard.now);
         for frame in 0..FRAMES {
             let before = yard.body(ME).position();
             let key = KEYS[random.usize(..KEYS.len())];
@@ -63,7 +63,12 @@ fn roam(start: Position, holds: impl Fn(&Yard, Vec3) -> bool) {
                 "seed {seed}, frame {frame}: from {before:?} to {:?}",
                 body.position()
             );
-            covered += before.offset_to(&body.position()).length();
+            let stride = before.offset_to(&body.position()).length();
+            covered += stride;
+            if body.on_ground() || stride > 0.001 {
+                moved_at = yard.now;
+            }
+            assert!(yard.now - moved_at < 4.0, "seed {seed}, frame {frame}: hangs at {origin}");
         }
         assert!(covered > 20.0, "seed {seed} hardly moved");
     }

@@ -65,7 +65,7 @@ fn check(file: &str, mut compare: impl FnMut(&Value, usize) -> Outcome) {
 
 fn conclude(summary: &str, compared: usize, failures: &[String]) {
     // Past the test runner's capture, so that the counts always show.
-    writeln!(std::io::stderr(), "{summary}").unwrap();
+    let _ = writeln!(std::io::stderr(), "{summary}");
     assert!(compared > 0, "nothing was compared");
     assert!(failures.is_empty(), "{} differ:\n{}", failures.len(), failures.join("\n"));
 }
