@@ -4,6 +4,7 @@
 //! Flatten [`Args`] into a command line, [resolve](Args::resolve) it, add to the [`Config`], then
 //! [bind](Relay::bind) and [run](Relay::run). A single-threaded runtime costs least.
 
+mod bell;
 mod config;
 mod ending;
 mod error;
@@ -17,6 +18,7 @@ mod relay;
 mod servers;
 mod session;
 mod tls;
+mod udp;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -12,11 +12,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
-use socket2::SockRef;
-use tokio::io::ReadBuf;
-use tokio::net::UdpSocket;
-
 use crate::metrics::Metrics;
+use crate::udp::Udp;
 
 const WILL_PORT: u16 = 0;
 /// A will is sent all at once, outside the rate limits.
@@ -31,7 +28,7 @@ thread_local! {
 /// Dropping a link sends its will, so that no way of ending can forget to.
 pub(crate) struct Link {
     /// Unconnected, because it must hear both of the server's ports.
-    socket: UdpSocket,
+    socket: Udp,
     server: SocketAddr,
     /// What the player calls the server's first port.
     first_port: Option<u16>,
@@ -52,14 +49,12 @@ impl Link {
             (None, IpAddr::V4(_)) => Ipv4Addr::UNSPECIFIED.into(),
             (None, IpAddr::V6(_)) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let socket = std::net::UdpSocket::bind((source, 0))?;
-        socket.set_nonblocking(true)?;
-        let socket = UdpSocket::from_std(socket)?;
+        let socket = Udp::bind((source, 0).into())?;
         Ok(Self { socket, server, first_port: None, will: Vec::new(), metrics })
     }
 
-    pub(crate) fn source(&self) -> io::Result<SocketAddr> {
-        self.socket.local_addr()
+    pub(crate) fn source(&self) -> SocketAddr {
+        self.socket.address
     }
 
     /// Acts on one binary message from the player.
@@ -75,16 +70,10 @@ impl Link {
     pub(crate) fn poll_message(&mut self, cx: &mut Context) -> Poll<io::Result<Vec<u8>>> {
         INBOX.with_borrow_mut(|inbox| {
             loop {
-                let mut datagram = ReadBuf::new(inbox);
-                let sender = match ready!(self.socket.poll_recv_from(cx, &mut datagram)) {
-                    Ok(sender) => sender,
-                    // Windows reports here that an earlier datagram found the port closed.
-                    Err(error) if error.kind() == io::ErrorKind::ConnectionReset => continue,
-                    Err(error) => return Poll::Ready(Err(error)),
-                };
+                let (length, sender) = ready!(self.socket.poll_receive(cx, inbox))?;
                 if let Some(port) = self.port_for(sender) {
-                    self.metrics.to_player.count(datagram.filled().len());
-                    return Poll::Ready(Ok([&port.to_be_bytes(), datagram.filled()].concat()));
+                    self.metrics.to_player.count(length);
+                    return Poll::Ready(Ok([&port.to_be_bytes(), &inbox[..length]].concat()));
                 }
                 self.metrics.dropped.count("stranger");
             }
@@ -103,9 +92,7 @@ impl Link {
         let Some(port) = offset.and_then(|offset| self.server.port().checked_add(offset)) else {
             return self.metrics.dropped.count("other_port");
         };
-        // Straight to the kernel: a datagram that cannot go now is lost, as on any network.
-        let to = SocketAddr::new(self.server.ip(), port);
-        match SockRef::from(&self.socket).send_to(datagram, &to.into()) {
+        match self.socket.send(datagram, SocketAddr::new(self.server.ip(), port)) {
             Ok(_) => self.metrics.to_server.count(datagram.len()),
             Err(_) => self.metrics.dropped.count("send_failed"),
         }

@@ -1,8 +1,8 @@
 //! One player, from admission to the close frame.
 
-use std::convert::Infallible;
 use std::future::poll_fn;
 use std::net::IpAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tracing::{info, warn};
 
+use crate::bell::Bell;
 use crate::config::Limits;
 use crate::ending::Ending;
 use crate::limits::{Bucket, Pass};
@@ -25,7 +26,10 @@ use crate::tls::Stream;
 
 /// Rates are averaged over this long, because TCP delivers in a rush after a stall.
 const BURST: Duration = Duration::from_secs(4);
-const READ_BUFFER_BYTES: usize = 2048;
+/// Cleared before every read, so larger is slower.
+const READ_BUFFER_BYTES: usize = 1024;
+/// Datagrams that are waiting together share a write, up to this much.
+const WRITE_BATCH_BYTES: usize = 4096;
 /// Left alone, the kernel would hold megabytes for a player who is not reading.
 const KERNEL_SEND_BYTES: usize = 64 << 10;
 /// How long a player has to take the close frame.
@@ -51,19 +55,18 @@ impl Session {
             warn!(%player, %cause, "cannot open a UDP socket");
             Ending::NoSocket
         })?;
-        let source = link.source().ok().map(tracing::field::display);
-        info!(%player, source, server = target.server.name, "player connected");
+        info!(%player, source = %link.source(), server = target.server.name, "player connected");
         shared.metrics.opened.add(1);
         Ok(Self { link, player, pass })
     }
 
     pub(crate) async fn run(self, mut socket: Socket, shared: Arc<Shared>, mut stopping: Stopping) {
         let Self { link, player, pass } = self;
-        let source = link.source().ok().map(tracing::field::display);
+        let source = link.source();
         let began = Instant::now();
         let ending = carry(&mut socket, link, &shared, &mut stopping).await;
         let seconds = began.elapsed().as_secs();
-        info!(%player, source, reason = ending.label(), seconds, "player disconnected");
+        info!(%player, %source, reason = ending.label(), seconds, "player disconnected");
         shared.metrics.closed.count(ending.label());
         // Boxed so that it takes no room while the player is playing.
         Box::pin(close(socket, ending)).await;
@@ -77,7 +80,7 @@ pub(crate) async fn open(stream: Box<dyn Stream>, early: Vec<u8>, limits: &Limit
     let max_message = Some(limits.max_message_bytes as usize);
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
-        .write_buffer_size(0)
+        .write_buffer_size(WRITE_BATCH_BYTES)
         .max_write_buffer_size(limits.max_unread_bytes as usize)
         .max_message_size(max_message)
         .max_frame_size(max_message);
@@ -117,20 +120,33 @@ async fn carry(
         last_heard: now,
         unflushed: false,
     };
-    // The timer is moved only when it fires, not for every message.
-    loop {
-        let deadline = pump.last_heard + limits.idle_timeout;
-        tokio::select! {
-            biased;
-            Err(ending) = poll_fn(|cx| pump.poll(cx)) => return ending,
-            _ = stopping.changed() => return Ending::Shutdown,
-            () = tokio::time::sleep_until(deadline.into()) => {
+    let (player, server, clock) = (Bell::new().await, Bell::new().await, Bell::new().await);
+    let mut stop = pin!(stopping.changed());
+    let mut idle = pin!(tokio::time::sleep(limits.idle_timeout));
+    let mut step = || {
+        // The player goes first: that side is rate limited, so it cannot starve the other.
+        if let Some(mut cx) = player.answer() {
+            pump.hear_player(&mut cx)?;
+        }
+        if let Some(mut cx) = server.answer() {
+            pump.hear_server(&mut cx)?;
+        }
+        pump.flush(&mut player.context())?;
+        if let Some(mut cx) = clock.answer() {
+            if stop.as_mut().poll(&mut cx).is_ready() {
+                return Err(Ending::Shutdown);
+            }
+            // The timer is moved only when it fires, not for every message.
+            while idle.as_mut().poll(&mut cx).is_ready() {
                 if pump.last_heard.elapsed() >= limits.idle_timeout {
-                    return Ending::Idle;
+                    return Err(Ending::Idle);
                 }
+                idle.as_mut().reset((pump.last_heard + limits.idle_timeout).into());
             }
         }
-    }
+        Ok(())
+    };
+    poll_fn(|_| step().err().map_or(Poll::Pending, Poll::Ready)).await
 }
 
 /// Moves datagrams both ways without ever waiting for one side before serving the other.
@@ -145,20 +161,21 @@ struct Pump<'a> {
 }
 
 impl Pump<'_> {
-    fn poll(&mut self, cx: &mut Context) -> Poll<Result<Infallible, Ending>> {
-        // The player goes first: that side is rate limited, so it cannot starve the other.
+    fn hear_player(&mut self, cx: &mut Context) -> Result<(), Ending> {
         while let Poll::Ready(message) = self.socket.poll_next_unpin(cx) {
             self.handle(message.ok_or(Ending::Lost)?.map_err(Ending::from)?)?;
         }
-        self.flush(cx)?;
+        Ok(())
+    }
+
+    fn hear_server(&mut self, cx: &mut Context) -> Result<(), Ending> {
         while let Poll::Ready(message) = self.link.poll_message(cx) {
             let message = Message::binary(message.map_err(|_| Ending::NoSocket)?);
             // No waiting for readiness: what cannot be written is queued, up to the unread limit.
             self.socket.start_send_unpin(message).map_err(Ending::from)?;
             self.unflushed = true;
         }
-        self.flush(cx)?;
-        Poll::Pending
+        Ok(())
     }
 
     fn flush(&mut self, cx: &mut Context) -> Result<(), Ending> {

@@ -93,7 +93,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = at_least(2))]
     pub max_message_bytes: u32,
     /// Bytes held for a player who is not reading
-    #[arg(long, value_name = "N", default_value_t = 1 << 20, value_parser = at_least(1024))]
+    #[arg(long, value_name = "N", default_value_t = 1 << 20, value_parser = at_least(8192))]
     pub max_unread_bytes: u32,
     /// Time allowed for a TLS handshake, and for a request to arrive
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
