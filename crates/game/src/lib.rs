@@ -1,1 +1,192 @@
-//! The client's rules: login, the world model, interaction and combat.
+//! The client's rules: login, the world model, movement, selection, interaction, combat and chat.
+//! No I/O, no clock, no browser and no GPU.
+
+mod bindings;
+mod camera;
+mod character;
+mod chat;
+mod command;
+mod creation;
+mod event;
+mod link;
+mod lobby;
+mod picking;
+mod session;
+mod world;
+
+use std::rc::Rc;
+
+use portalspace_dat::Library;
+use portalspace_protocol::message::{GameEvent, ServerMessage};
+pub use portalspace_protocol::{
+    message::CharacterSummary,
+    transport::{LoginTooLong, Port, Transmit},
+};
+
+pub use crate::{
+    bindings::{Bindings, Control, Preset, SLOTS},
+    camera::CameraMode,
+    character::Gauge,
+    chat::{ChatKind, ChatLine},
+    command::{Command, Options, Panel, Sex, Trace, Verb},
+    event::{Effect, Event},
+    link::NetworkFigures,
+    lobby::{DataIterations, Ending, Login},
+    session::{CombatBar, Examination, Hover, Session, SpellChoice, Stance},
+    world::{Class, Object},
+};
+use crate::{event::Outbox, link::Link, lobby::Lobby};
+
+/// One connection to a server, from logging in to its end. Times are seconds of wall time.
+///
+/// Feed it with the `handle_*` methods and call [`update`](Self::update) every frame. After any of
+/// those, drain [`poll_transmit`](Self::poll_transmit) and [`poll_event`](Self::poll_event), and
+/// fetch what its library has been asked for.
+pub struct Game {
+    pub options: Options,
+    library: Rc<Library>,
+    link: Link,
+    lobby: Lobby,
+    session: Option<Session>,
+    out: Outbox,
+    announced: Phase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    Connecting,
+    Characters,
+    /// Entering the world, or held in a teleport until the destination has loaded.
+    Loading,
+    World,
+    /// See [`Game::ending`].
+    Ended,
+}
+
+impl Game {
+    pub fn connect(now: f64, login: Login, library: Rc<Library>) -> Result<Self, LoginTooLong> {
+        Ok(Self {
+            options: Options::default(),
+            library,
+            link: Link::connect(now, &login.account, &login.password)?,
+            lobby: Lobby::new(login),
+            session: None,
+            out: Outbox::default(),
+            announced: Phase::Connecting,
+        })
+    }
+
+    pub fn handle_datagram(&mut self, now: f64, port: Port, datagram: &[u8]) {
+        self.link.handle_datagram(now, port, datagram);
+        self.receive(now);
+        self.flush();
+    }
+
+    pub fn handle_command(&mut self, now: f64, command: Command) {
+        match (command, &mut self.session) {
+            (Command::Disconnect, _) => self.lobby.end(Ending::Left),
+            (Command::CreateCharacter { name, sex }, None) => self.lobby.create(name, sex),
+            (Command::Enter(character), None) => self.lobby.enter(now, character, &mut self.out),
+            (command, Some(session)) => session.handle_command(now, command, &self.options),
+            (command, None) => self.out.events.extend(command.refusal_outside_world()),
+        }
+        self.flush();
+    }
+
+    /// Runs timers and physics up to `now`, and composes the session's scene.
+    pub fn update(&mut self, now: f64) {
+        self.link.handle_timeout(now);
+        self.receive(now);
+        match &mut self.session {
+            Some(session) => session.update(now, self.link.server_time(now), &self.options),
+            None => self.lobby.update(now, &self.library, &mut self.out),
+        }
+        self.flush();
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.link.poll_transmit()
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.out.events.pop_front()
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.session.as_ref().map_or_else(|| self.lobby.phase(), Session::phase)
+    }
+
+    /// The character's stay in the world, from entering it to logging off.
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        self.lobby.ending()
+    }
+
+    pub fn server_name(&self) -> &str {
+        &self.lobby.server_name
+    }
+
+    pub fn characters(&self) -> &[CharacterSummary] {
+        &self.lobby.list.characters
+    }
+
+    /// Why the last attempt to make or enter a character failed.
+    pub fn refusal(&self) -> Option<&str> {
+        self.lobby.refusal.as_deref()
+    }
+
+    pub fn network(&self) -> NetworkFigures {
+        self.link.figures()
+    }
+
+    fn receive(&mut self, now: f64) {
+        while let Some(received) = self.link.poll_message(&mut self.out) {
+            match received {
+                Ok(message) => self.dispatch(now, message),
+                Err(reason) => self.lobby.end(Ending::Connection(reason)),
+            }
+        }
+    }
+
+    fn dispatch(&mut self, now: f64, message: ServerMessage) {
+        match &message {
+            // The description comes before PlayerCreate, so it is what starts a session.
+            ServerMessage::Event { player, event: GameEvent::PlayerDescription(_), .. }
+            | ServerMessage::PlayerCreate { player } => {
+                self.session.get_or_insert_with(|| {
+                    Session::new(now, *player, self.library.clone(), &self.options)
+                });
+            }
+            ServerMessage::CharacterLogOff | ServerMessage::CharacterList(_) => self.session = None,
+            _ => {}
+        }
+        if let Some(line) = chat::line_for(&message, self.session.as_ref().map(Session::player)) {
+            self.out.events.push_back(Event::Chat(line));
+        }
+        self.lobby.handle_message(&message, &mut self.out);
+        if let Some(session) = &mut self.session {
+            session.handle_message(now, message, &self.options);
+            self.out.append(&mut session.out);
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Some(session) = &mut self.session {
+            self.out.append(&mut session.out);
+        }
+        if self.lobby.ending().is_some() {
+            self.session = None;
+            self.out.messages.clear();
+            self.link.disconnect();
+        }
+        self.link.send_all(&mut self.out);
+        let phase = self.phase();
+        if std::mem::replace(&mut self.announced, phase) != phase {
+            self.out.events.push_back(Event::Phase(phase));
+        }
+    }
+}

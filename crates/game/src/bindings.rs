@@ -1,0 +1,200 @@
+//! The one table that maps keys and buttons to named controls, and the player's changes to it.
+//!
+//! A key is named by its place on the keyboard (the DOM's `KeyboardEvent.code`), or is one of
+//! `Mouse0` to `Mouse4`, `DoubleClick`, `WheelUp` and `WheelDown`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// How many keys a control can have.
+pub const SLOTS: usize = 2;
+
+macro_rules! controls {
+    ($($group:literal { $($control:ident $label:literal [$($modern:literal)*] [$($classic:literal)*];)* })*) => {
+        /// Something that a key or button can do.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub enum Control { $($($control,)*)* }
+
+        impl Control {
+            pub const ALL: &[Self] = &[$($(Self::$control,)*)*];
+
+            pub fn label(self) -> &'static str {
+                match self { $($(Self::$control => $label,)*)* }
+            }
+
+            /// The heading that it is listed under.
+            pub fn group(self) -> &'static str {
+                match self { $($(Self::$control => $group,)*)* }
+            }
+
+            fn preset_keys(self, preset: Preset) -> &'static [&'static str] {
+                match (self, preset) {$($(
+                    (Self::$control, Preset::Modern) => &[$($modern),*],
+                    (Self::$control, Preset::Classic) => &[$($classic),*],
+                )*)*}
+            }
+        }
+    };
+}
+
+// Control, label, Modern keys, Classic keys.
+controls! {
+    "Moving" {
+        Forward "Forward" ["KeyW" "ArrowUp"] ["KeyW" "ArrowUp"];
+        Backward "Back up" ["KeyS" "ArrowDown"] ["KeyX" "ArrowDown"];
+        SidestepLeft "Sidestep left" ["KeyA"] ["KeyZ"];
+        SidestepRight "Sidestep right" ["KeyD"] ["KeyC"];
+        TurnLeft "Turn left" ["ArrowLeft"] ["KeyA" "ArrowLeft"];
+        TurnRight "Turn right" ["ArrowRight"] ["KeyD" "ArrowRight"];
+        Walk "Walk (hold)" ["ShiftLeft" "ShiftRight"] ["ShiftLeft" "ShiftRight"];
+        Autorun "Autorun" ["KeyG" "NumLock"] ["KeyQ"];
+        Stop "Stop" [] ["KeyS"];
+        Jump "Jump (hold to charge)" ["Space"] ["Space"];
+        Wave "Wave" ["KeyJ"] ["KeyJ"];
+    }
+    "Selecting and using" {
+        Select "Select; drag to orbit" ["Mouse0"] ["Mouse0"];
+        SelectAndUse "Select and use" ["DoubleClick"] ["DoubleClick"];
+        Menu "Menu; drag to steer" ["Mouse2"] ["Mouse2" "Mouse1"];
+        Use "Use" ["KeyR"] ["KeyR"];
+        PickUp "Pick up" ["KeyF"] ["KeyF"];
+        Examine "Examine" ["KeyE"] ["KeyE"];
+        NextMonster "Closest monster" ["KeyQ"] ["Quote" "Semicolon"];
+        Cancel "Cancel, close, deselect" ["Escape"] ["Escape"];
+    }
+    "Fighting" {
+        ToggleCombat "Combat mode" ["KeyC" "Backquote"] ["Backquote"];
+        AttackLow "Attack low, or first spell" ["Digit1"] ["Delete" "Digit1"];
+        AttackMedium "Attack medium, or second spell" ["Digit2"] ["End" "Digit2"];
+        AttackHigh "Attack high, or third spell" ["Digit3"] ["PageDown" "Digit3"];
+        LessPower "Less power" ["KeyZ"] ["Insert"];
+        MorePower "More power" ["KeyX"] ["PageUp"];
+    }
+    "Camera" {
+        ZoomIn "Zoom in" ["WheelUp" "Equal"] ["WheelUp" "NumpadSubtract"];
+        ZoomOut "Zoom out" ["WheelDown" "Minus"] ["WheelDown" "NumpadAdd"];
+        OrbitLeft "Orbit left" ["Numpad4"] ["Numpad4"];
+        OrbitRight "Orbit right" ["Numpad6"] ["Numpad6"];
+        OrbitUp "Orbit up" ["Numpad8"] ["Numpad8"];
+        OrbitDown "Orbit down" ["Numpad2"] ["Numpad2"];
+        ResetCamera "Default view" ["Home" "Numpad0"] ["Numpad0"];
+        FirstPerson "First person" ["KeyV"] ["NumpadDecimal"];
+        FreeCamera "Free camera" ["F4"] ["F2"];
+    }
+    "Panels" {
+        Chat "Chat" ["Enter" "NumpadEnter"] ["Enter"];
+        Inventory "Pack" ["KeyI" "KeyB"] ["KeyI"];
+        Keys "Keys" ["KeyK"] ["F1"];
+        Debug "Debug overlay" ["F3"] ["F3"];
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Preset {
+    #[default]
+    Modern,
+    Classic,
+}
+
+/// A preset and the controls that the player has changed. Keeping only the changes lets stored
+/// bindings gain the keys of controls that are added later.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bindings {
+    preset: Preset,
+    changed: BTreeMap<Control, Vec<String>>,
+}
+
+impl Bindings {
+    pub fn new(preset: Preset) -> Self {
+        Self { preset, changed: BTreeMap::new() }
+    }
+
+    pub fn preset(&self) -> Preset {
+        self.preset
+    }
+
+    pub fn keys(&self, control: Control) -> Vec<&str> {
+        match self.changed.get(&control) {
+            Some(keys) => keys.iter().map(String::as_str).collect(),
+            None => {
+                let taken =
+                    |key: &&str| self.changed.values().flatten().any(|chosen| chosen == key);
+                control.preset_keys(self.preset).iter().copied().filter(|key| !taken(key)).collect()
+            }
+        }
+    }
+
+    pub fn control(&self, key: &str) -> Option<Control> {
+        Control::ALL.iter().copied().find(|&control| self.keys(control).contains(&key))
+    }
+
+    /// Puts `key` in one of a control's slots, or empties the slot. A key has one job, so this
+    /// gives back the other control that lost it, if any.
+    pub fn bind(&mut self, control: Control, slot: usize, key: Option<&str>) -> Option<Control> {
+        let loser = key.and_then(|key| self.control(key));
+        if loser == Some(control) {
+            return None;
+        }
+        if let Some(loser) = loser {
+            self.edit(loser, |keys| keys.retain(|kept| Some(kept.as_str()) != key));
+        }
+        self.edit(control, |keys| {
+            let slot = slot.min(SLOTS - 1).min(keys.len());
+            keys.splice(slot..keys.len().min(slot + 1), key.map(str::to_owned));
+        });
+        loser
+    }
+
+    fn edit(&mut self, control: Control, change: impl FnOnce(&mut Vec<String>)) {
+        let mut keys = self.keys(control).into_iter().map(str::to_owned).collect();
+        change(&mut keys);
+        self.changed.insert(control, keys);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_preset_gives_a_key_two_jobs() {
+        for bindings in [Preset::Modern, Preset::Classic].map(Bindings::new) {
+            for &control in Control::ALL {
+                let keys = bindings.keys(control);
+                assert!(keys.len() <= SLOTS);
+                assert!(
+                    keys.iter().all(|key| bindings.control(key) == Some(control)),
+                    "{control:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn the_presets_differ_where_the_original_does() {
+        assert_eq!(Bindings::default().control("KeyA"), Some(Control::SidestepLeft));
+        assert_eq!(Bindings::new(Preset::Classic).control("KeyA"), Some(Control::TurnLeft));
+        assert_eq!(Bindings::new(Preset::Classic).control("KeyQ"), Some(Control::Autorun));
+    }
+
+    #[test]
+    fn binding_a_key_takes_it_from_its_old_job() {
+        let mut bindings = Bindings::default();
+        assert_eq!(bindings.bind(Control::Jump, 0, Some("KeyW")), Some(Control::Forward));
+        assert_eq!(bindings.keys(Control::Jump), ["KeyW"]);
+        assert_eq!(bindings.keys(Control::Forward), ["ArrowUp"]);
+        assert_eq!(bindings.control("Space"), None);
+    }
+
+    #[test]
+    fn a_slot_can_be_filled_and_emptied() {
+        let mut bindings = Bindings::default();
+        assert_eq!(bindings.bind(Control::Jump, 1, Some("Mouse4")), None);
+        assert_eq!(bindings.keys(Control::Jump), ["Space", "Mouse4"]);
+        bindings.bind(Control::Jump, 0, None);
+        assert_eq!(bindings.keys(Control::Jump), ["Mouse4"]);
+    }
+}

@@ -1,0 +1,147 @@
+//! What the page can ask of the game.
+
+use glam::Vec2;
+use portalspace_base::Guid;
+use serde::{Deserialize, Serialize};
+
+use crate::{Control, Event};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Makes a character of the first heritage and a ready-made template, with random looks.
+    CreateCharacter {
+        name: String,
+        sex: Sex,
+    },
+    Enter(Guid),
+    /// Back to the character list.
+    LogOff,
+    Disconnect,
+
+    Press(Control),
+    Release(Control),
+    /// Lets go of everything, with no click or jump: the page has lost the keyboard.
+    ReleaseAll,
+    /// Where the pointer is, in the viewport's pixels; `None` when it is not over the world.
+    Point(Option<Vec2>),
+    /// The pointer moved by this many pixels.
+    Drag(Vec2),
+    /// Turns the player to a compass heading, as steering with the mouse does.
+    Face(f32),
+
+    Select(Option<Guid>),
+    /// Selects the object and does what a double-click does.
+    Activate(Guid),
+    Do(Verb, Guid),
+    /// Opens the object's menu at a pixel.
+    OpenMenu(Guid, Vec2),
+    Close(Panel),
+    /// A line typed into the chat box, slash commands included.
+    Say(String),
+    Recall,
+
+    Cast(u32),
+    /// Power or accuracy, from 0 to 1.
+    SetPower(f32),
+    SetRepeat(bool),
+}
+
+impl Command {
+    /// What to tell a player who asks this outside the world, if they would wonder why nothing happened.
+    pub fn refusal_outside_world(&self) -> Option<Event> {
+        let worth_a_word = match self {
+            Self::Press(control) => matches!(
+                control,
+                Control::Select
+                    | Control::SelectAndUse
+                    | Control::Use
+                    | Control::PickUp
+                    | Control::Examine
+                    | Control::NextMonster
+                    | Control::ToggleCombat
+                    | Control::AttackLow
+                    | Control::AttackMedium
+                    | Control::AttackHigh
+            ),
+            Self::Select(_)
+            | Self::Activate(_)
+            | Self::Do(..)
+            | Self::OpenMenu(..)
+            | Self::Say(_) => true,
+            Self::Recall | Self::Cast(_) | Self::Face(_) | Self::LogOff => true,
+            _ => false,
+        };
+        worth_a_word.then(|| Event::Toast("Not in world".into()))
+    }
+}
+
+/// Something that can be done to an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verb {
+    Use,
+    /// Starts choosing what to use it on.
+    UseOn,
+    PickUp,
+    Attack,
+    Wield,
+    Unwield,
+    Drop,
+    Examine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Panel {
+    Inventory,
+    Container,
+    Examine,
+    Keys,
+    Debug,
+    Menu,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Sex {
+    Male,
+    Female,
+}
+
+/// A kind of diagnostic line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    Motion,
+    Position,
+    State,
+    Interaction,
+}
+
+/// What the page tells the game about itself, and the debug switches.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The view's size, in the same pixels as the pointer's place.
+    pub viewport: Vec2,
+    /// The picture of the last scene is incomplete, so an arrival should wait.
+    pub view_pending: bool,
+    pub wireframes: bool,
+    /// Replaces the server's time of day: 0 is midnight, 0.5 noon.
+    pub time_of_day: Option<f32>,
+    pub traces: Vec<Trace>,
+    /// Off, attackers do not follow their targets between the server's positions: only for
+    /// measuring what sticking is worth. Read on entering the world.
+    pub sticking: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            viewport: Vec2::new(1280.0, 720.0),
+            view_pending: false,
+            wireframes: false,
+            time_of_day: None,
+            traces: Vec::new(),
+            sticking: true,
+        }
+    }
+}

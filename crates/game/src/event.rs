@@ -1,0 +1,67 @@
+//! What the game tells the page, and the box in which that waits with the messages for the server.
+
+use std::{collections::VecDeque, fmt};
+
+use portalspace_base::{Guid, RecordId};
+use portalspace_protocol::message::{Action, ClientMessage};
+
+use crate::{ChatLine, Phase, Trace, Transmit};
+
+#[derive(Debug)]
+pub enum Event {
+    Phase(Phase),
+    /// ACE's name for a message or action that has been sent.
+    Sent(&'static str),
+    Received(&'static str),
+    /// The datagram that ends this connection, for the relay to send if the page goes.
+    Will(Transmit),
+    Selection(Option<Guid>),
+    /// A passing remark in the middle of the screen.
+    Toast(String),
+    /// What the player is now doing, such as approaching something.
+    Status(String),
+    Chat(ChatLine),
+    /// The player wants to type.
+    FocusChat,
+    Effect(Guid, Effect),
+    /// A diagnostic line, which starts with its object's guid.
+    Trace(String),
+}
+
+/// Something for the renderer to play on an object.
+#[derive(Debug)]
+pub enum Effect {
+    /// An entry of a script table; with no table, the setup's own.
+    Script { table: RecordId, kind: u32, intensity: f32 },
+    /// What an animation's hook asks for.
+    Hook(portalspace_dat::Action),
+}
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub(crate) messages: Vec<ClientMessage>,
+    pub(crate) events: VecDeque<Event>,
+    pub(crate) traces: Vec<Trace>,
+}
+
+impl Outbox {
+    /// The link numbers actions as it sends them.
+    pub(crate) fn act(&mut self, action: Action) {
+        self.messages.push(ClientMessage::Action { sequence: 0, action });
+    }
+
+    pub(crate) fn toast(&mut self, text: impl Into<String>) {
+        self.events.push_back(Event::Toast(text.into()));
+    }
+
+    pub(crate) fn trace(&mut self, kind: Trace, guid: Guid, line: fmt::Arguments<'_>) {
+        if self.traces.contains(&kind) {
+            self.events.push_back(Event::Trace(format!("{guid} {line}")));
+        }
+    }
+
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.messages.append(&mut other.messages);
+        self.events.append(&mut other.events);
+    }
+}

@@ -1,0 +1,310 @@
+//! Combat mode, the power bar, attacks and casts. The server repeats an attack until it is cancelled.
+
+use portalspace_base::Guid;
+use portalspace_dat::{SpellFlags, SpellTable};
+use portalspace_protocol::message::{
+    Action, AttackHeight, CombatMode, EquipSlots, GameEvent, IntProperty, Property, PropertyUpdate,
+    ServerMessage, WeenieError,
+};
+
+use super::Session;
+use crate::Class;
+
+/// All in seconds.
+const FULL_BAR: f64 = 1.0;
+/// How long an attack waits for the server to change mode, or to end the attack before it.
+const PATIENCE: f64 = 4.0;
+const REPEAT_ATTACKS_OPTION: u32 = 0;
+/// As many as fit in the combat panel.
+const MAX_SPELLS: usize = 12;
+
+pub(super) struct Combat {
+    stance: Stance,
+    pub(super) power: f32,
+    height: AttackHeight,
+    /// An attack that has been asked for and not yet sent.
+    charge: Option<Charge>,
+    fight: Fight,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stance {
+    #[default]
+    Peace,
+    Melee,
+    Missile,
+    Magic,
+}
+
+#[derive(Clone, Copy)]
+struct Charge {
+    target: Guid,
+    since: f64,
+}
+
+/// The attack that the server is carrying out.
+#[derive(Clone, Copy, PartialEq)]
+enum Fight {
+    None,
+    Swinging(Guid),
+    /// Between two blows, while the bar fills again.
+    Refilling {
+        target: Guid,
+        since: f64,
+    },
+    /// The swing under way still ends first, and until then the server ignores a new attack.
+    Cancelled {
+        since: f64,
+    },
+}
+
+/// What the combat panel shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CombatBar {
+    pub stance: Stance,
+    /// The chosen power or accuracy, and how far the bar has filled towards it, from 0 to 1.
+    pub power: f32,
+    pub charge: f32,
+    /// Low, medium or high as 0, 1 or 2, while attacking.
+    pub height: Option<usize>,
+    pub repeat: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct SpellChoice {
+    pub id: u32,
+    pub name: String,
+}
+
+impl Default for Combat {
+    fn default() -> Self {
+        Self {
+            stance: Stance::Peace,
+            power: 0.5,
+            height: AttackHeight::MEDIUM,
+            charge: None,
+            fight: Fight::None,
+        }
+    }
+}
+
+impl Combat {
+    pub(super) fn is_attacking(&self) -> bool {
+        self.charge.is_some() || self.fight.target().is_some()
+    }
+
+    pub(super) fn abandon(&mut self) {
+        (self.charge, self.fight) = (None, Fight::None);
+    }
+}
+
+impl Fight {
+    fn target(self) -> Option<Guid> {
+        match self {
+            Self::Swinging(target) | Self::Refilling { target, .. } => Some(target),
+            Self::None | Self::Cancelled { .. } => None,
+        }
+    }
+}
+
+impl Session {
+    pub fn combat_bar(&self) -> CombatBar {
+        let Combat { stance, power, height, charge, fight } = self.combat;
+        let since = match (charge, fight) {
+            (Some(Charge { since, .. }), _) | (None, Fight::Refilling { since, .. }) => since,
+            _ => self.now,
+        };
+        CombatBar {
+            stance,
+            power,
+            charge: power.min(((self.now - since) / FULL_BAR) as f32),
+            height: self.combat.is_attacking().then(|| (AttackHeight::LOW.0 - height.0) as usize),
+            repeat: self.character.repeats_attacks(),
+        }
+    }
+
+    /// The spells that the combat panel offers. The attack keys cast the first three.
+    pub fn spells(&self) -> Vec<SpellChoice> {
+        let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
+        let named = |id| Some(SpellChoice { id, name: table.spells.get(&id)?.name.clone() });
+        self.character.ready_spells().into_iter().filter_map(named).take(MAX_SPELLS).collect()
+    }
+
+    pub(super) fn toggle_combat(&mut self) {
+        self.cancel_attack();
+        let mode = match (self.combat.stance, self.armed_for()) {
+            (Stance::Peace, Stance::Magic) => CombatMode::MAGIC,
+            (Stance::Peace, Stance::Missile) => CombatMode::MISSILE,
+            (Stance::Peace, _) => CombatMode::MELEE,
+            _ => CombatMode::PEACE,
+        };
+        self.out.act(Action::ChangeCombatMode { mode });
+    }
+
+    pub(super) fn set_power(&mut self, power: f32) {
+        if !power.is_nan() {
+            self.combat.power = power.clamp(0.0, 1.0);
+        }
+    }
+
+    pub(super) fn set_repeat(&mut self, on: bool) {
+        self.character.set_repeats_attacks(on);
+        self.out.act(Action::SetSingleCharacterOption { option: REPEAT_ATTACKS_OPTION, on });
+    }
+
+    /// Attacks the selection as last time.
+    pub(super) fn engage(&mut self) {
+        self.strike(self.combat.height, 0);
+    }
+
+    /// Attacks at `height`, or with a wand in hand casts the spell in `slot`.
+    pub(super) fn strike(&mut self, height: AttackHeight, slot: usize) {
+        if self.armed_for() == Stance::Magic {
+            return match self.spells().get(slot) {
+                Some(spell) => self.cast(spell.id),
+                None => self.out.toast("No spell there"),
+            };
+        }
+        let Some(target) = self.enemy() else { return };
+        let fighting = self.combat.fight.target();
+        if fighting != Some(target) {
+            if self.interaction.is_pending() {
+                self.stop()
+            } else {
+                self.halt()
+            }
+            self.cancel_attack();
+        }
+        if self.combat.stance == Stance::Peace {
+            self.toggle_combat();
+        }
+        self.combat.height = height;
+        // In the middle of a fight the server takes the new height and power for the next blow.
+        let since = if fighting == Some(target) { self.now - FULL_BAR } else { self.now };
+        self.combat.charge = Some(Charge { target, since });
+    }
+
+    pub(super) fn cast(&mut self, spell: u32) {
+        let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
+        let Some(known) = table.spells.get(&spell) else { return self.out.toast("No such spell") };
+        if self.armed_for() != Stance::Magic {
+            return self.out.toast("Wield a wand to cast spells");
+        } else if self.combat.stance != Stance::Magic {
+            return self.toggle_combat();
+        }
+        let action = if known.flags.contains(SpellFlags::SELF_TARGETED) {
+            Action::CastTargetedSpell { target: self.player(), spell }
+        } else if known.target_types == 0 {
+            Action::CastUntargetedSpell { spell }
+        } else if known.flags.contains(SpellFlags::BENEFICIAL) {
+            Action::CastTargetedSpell { target: self.selection.unwrap_or(self.player()), spell }
+        } else {
+            let Some(target) = self.enemy() else { return };
+            Action::CastTargetedSpell { target, spell }
+        };
+        self.interaction.expect_answer(self.now);
+        self.stop_and_send(action);
+    }
+
+    pub(super) fn cancel_attack(&mut self) {
+        self.combat.charge = None;
+        if self.combat.fight.target().is_some() {
+            self.combat.fight = Fight::Cancelled { since: self.now };
+            self.out.act(Action::CancelAttack);
+        }
+    }
+
+    pub(super) fn update_combat(&mut self) {
+        if matches!(self.combat.fight, Fight::Cancelled { since } if self.now - since > PATIENCE) {
+            self.combat.fight = Fight::None;
+        }
+        let Combat { stance, power, height, charge: Some(Charge { target, since }), fight } =
+            self.combat
+        else {
+            return;
+        };
+        let (waited, alive) =
+            (self.now - since, self.world.get(target).is_some_and(|object| !object.dead));
+        let action = match stance {
+            _ if !alive || waited > FULL_BAR + PATIENCE => return self.combat.charge = None,
+            _ if waited < f64::from(power) * FULL_BAR
+                || matches!(fight, Fight::Cancelled { .. }) =>
+            {
+                return;
+            }
+            Stance::Melee => Action::TargetedMeleeAttack { target, height, power },
+            Stance::Missile => Action::TargetedMissileAttack { target, height, accuracy: power },
+            Stance::Peace | Stance::Magic => return,
+        };
+        self.report_position_if_changed();
+        self.out.act(action);
+        self.combat.charge = None;
+        if fight == Fight::None {
+            self.combat.fight = Fight::Swinging(target);
+        }
+    }
+
+    pub(super) fn hear_combat(&mut self, message: &ServerMessage) {
+        let combat = &mut self.combat;
+        match (message, combat.fight.target()) {
+            (
+                ServerMessage::UpdateProperty(PropertyUpdate {
+                    object: None,
+                    property: Property::Int(IntProperty::COMBAT_MODE, mode),
+                    ..
+                }),
+                _,
+            ) => {
+                combat.stance = match CombatMode(mode.cast_unsigned()) {
+                    CombatMode::MELEE => Stance::Melee,
+                    CombatMode::MISSILE => Stance::Missile,
+                    CombatMode::MAGIC => Stance::Magic,
+                    _ => Stance::Peace,
+                };
+            }
+            (ServerMessage::Event { event, .. }, target) => match (event, target) {
+                (GameEvent::AttackDone { error }, _) if *error != WeenieError::NONE => {
+                    combat.fight = Fight::None
+                }
+                (GameEvent::AttackDone { .. }, Some(target)) => {
+                    combat.fight = Fight::Refilling { target, since: self.now }
+                }
+                (GameEvent::CombatCommenceAttack, Some(target)) => {
+                    combat.fight = Fight::Swinging(target)
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// The stance that suits what is in the player's hands.
+    fn armed_for(&self) -> Stance {
+        let holds = |slot| {
+            self.equipped()
+                .any(|item| item.info.wielded_in.is_some_and(|slots| slots.contains(slot)))
+        };
+        if holds(EquipSlots::HELD) {
+            Stance::Magic
+        } else if holds(EquipSlots::MISSILE_WEAPON) {
+            Stance::Missile
+        } else {
+            Stance::Melee
+        }
+    }
+
+    /// The selection if it can be attacked, or else the closest monster, which becomes the selection.
+    fn enemy(&mut self) -> Option<Guid> {
+        let hostile = |session: &Self| {
+            let target = session.selection().filter(|target| target.guid != session.player())?;
+            let fair_game = target.is_living_monster()
+                || target.class() == Class::Player && target.is_player_killer();
+            fair_game.then_some(target.guid)
+        };
+        if hostile(self).is_none() {
+            self.select_next_monster();
+        }
+        hostile(self)
+    }
+}

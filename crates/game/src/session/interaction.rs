@@ -1,0 +1,307 @@
+//! Using and picking up: one request, at the click. From afar the server walks the player there
+//! and acts on arrival; any MoveToState before that cancels it.
+
+use portalspace_base::Guid;
+use portalspace_physics::{Goal, MoveParams, MoveResult};
+use portalspace_protocol::message::{Action, GameEvent};
+
+use super::Session;
+use crate::{Event, Trace, camera::shortest};
+
+/// Degrees off the target within which there is no need to turn.
+const FACING: f32 = 5.0;
+/// All in seconds. A turn that cannot finish must not lose the request.
+const TURN_LIMIT: f64 = 5.0;
+/// ACE gives up on a walk after 15 s, and says no more than it would for a success.
+const SERVER_GIVES_UP: f64 = 14.5;
+/// After this, an answer is not coming.
+const ANSWER_LIMIT: f64 = 20.0;
+/// How long the last status stays up, so that a quick one can be read.
+const LINGER: f64 = 2.0;
+/// Metres beyond the use radius at which an answer still means that the player got there.
+const REACH_SLACK: f32 = 0.5;
+
+#[derive(Default)]
+pub(super) struct Interaction {
+    /// The item that the next click will be used on.
+    pub(super) tool: Option<Guid>,
+    errand: Option<Errand>,
+    /// How many UseDone events are due. Each request gets one, even one that has been replaced.
+    answers_due: u32,
+    last_asked: f64,
+    status: Option<String>,
+    status_until: f64,
+}
+
+struct Errand {
+    request: Request,
+    /// What must be within reach.
+    target: Guid,
+    name: String,
+    stage: Stage,
+    since: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Request {
+    Use(Guid),
+    UseOn { tool: Guid, target: Guid },
+    PickUp(Guid),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    /// In reach and turning to face it. Nothing has been sent.
+    Turning,
+    Approaching,
+    Blocked,
+    Acting,
+}
+
+impl Interaction {
+    pub(super) fn is_pending(&self) -> bool {
+        self.errand.is_some()
+    }
+
+    pub(super) fn abandon(&mut self) {
+        if self.errand.take().is_some() {
+            self.status = None;
+        }
+    }
+
+    /// Notes a request that the server will end with UseDone.
+    pub(super) fn expect_answer(&mut self, now: f64) {
+        self.answers_due =
+            if now - self.last_asked > ANSWER_LIMIT { 1 } else { self.answers_due + 1 };
+        self.last_asked = now;
+    }
+}
+
+impl Session {
+    /// What the player is doing, or has just done.
+    pub fn status(&self) -> Option<&str> {
+        let interaction = &self.interaction;
+        let current = interaction.errand.is_some()
+            || interaction.tool.is_some()
+            || self.now < interaction.status_until;
+        interaction.status.as_deref().filter(|_| current)
+    }
+
+    /// Whether the next click chooses what to use an item on.
+    pub fn is_targeting(&self) -> bool {
+        self.interaction.tool.is_some()
+    }
+
+    pub(super) fn start_targeting(&mut self, tool: Guid, name: &str) {
+        self.interaction.tool = Some(tool);
+        self.set_status(format!("Use the {name} on what?"));
+        self.interaction.status_until = self.now;
+    }
+
+    pub(super) fn use_on(&mut self, tool: Guid, target: Guid) {
+        self.request(Request::UseOn { tool, target });
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        let (Request::Use(target) | Request::UseOn { target, .. } | Request::PickUp(target)) =
+            request;
+        let Some(name) = self.world.get(target).map(|object| object.name().to_owned()) else {
+            return;
+        };
+        if self
+            .interaction
+            .errand
+            .as_ref()
+            .is_some_and(|errand| errand.request == request && errand.stage != Stage::Blocked)
+        {
+            return;
+        }
+        let bearing = self.bearing_to(target);
+        if bearing.is_some() {
+            self.halt();
+            self.cancel_attack();
+            self.world.physics.cancel_move(self.player());
+        }
+        let in_reach = self.within_reach(target, 0.0);
+        let stage = match bearing {
+            Some(_) if !in_reach => Stage::Approaching,
+            Some(degrees) if degrees.abs() > FACING => Stage::Turning,
+            _ => Stage::Acting,
+        };
+        self.interaction.errand = Some(Errand { request, target, name, stage, since: self.now });
+        self.set_stage(stage);
+        if stage == Stage::Turning {
+            let goal = Goal::FaceObject { target, fallback: None };
+            self.world.physics.move_to(self.player(), goal, &MoveParams::default(), 0.0);
+        } else {
+            self.send_request();
+        }
+    }
+
+    /// The server may find the player out of reach when we did not.
+    pub(super) fn walk_ordered(&mut self) {
+        if self.stage().is_some_and(|stage| matches!(stage, Stage::Acting | Stage::Blocked)) {
+            self.set_stage(Stage::Approaching);
+        }
+    }
+
+    pub(super) fn walk_blocked(&mut self) {
+        if self.stage() == Some(Stage::Approaching) {
+            self.set_stage(Stage::Blocked);
+        }
+    }
+
+    pub(super) fn move_ended(&mut self, result: MoveResult) {
+        if result != MoveResult::Arrived {
+            return;
+        }
+        // At once, so that the server need not wait up to a second to see that we are there.
+        self.report_position_if_changed();
+        match self.stage() {
+            Some(Stage::Turning) => self.finish_turn(),
+            Some(Stage::Approaching | Stage::Blocked) => self.set_stage(Stage::Acting),
+            Some(Stage::Acting) | None => {}
+        }
+    }
+
+    pub(super) fn update_interaction(&mut self) {
+        let Some(errand) = &self.interaction.errand else { return };
+        let waited = self.now - errand.since;
+        let turning = self.world.player_body().is_some_and(|body| body.is_moving_to());
+        if self.world.get(errand.target).is_none() && errand.stage != Stage::Acting {
+            let text = format!("{} is gone", errand.name);
+            self.end_errand(Some(text));
+        } else if errand.stage == Stage::Turning && (waited > TURN_LIMIT || !turning) {
+            self.finish_turn();
+        } else if waited > ANSWER_LIMIT {
+            self.end_errand(Some("The server did not answer".into()));
+        }
+    }
+
+    /// UseDone(0) ends cancelled and timed-out uses too, so the outcome is judged by where we stand.
+    pub(super) fn hear_outcome(&mut self, event: &GameEvent) {
+        if matches!(event, GameEvent::UseDone { .. }) {
+            self.interaction.answers_due = self.interaction.answers_due.saturating_sub(1);
+        }
+        let Some(errand) =
+            self.interaction.errand.as_ref().filter(|errand| errand.stage != Stage::Turning)
+        else {
+            return;
+        };
+        let answered = match (errand.request, event) {
+            (
+                Request::PickUp(wanted),
+                GameEvent::InventoryPutObjInContainer { item, .. }
+                | GameEvent::InventoryServerSaveFailed { item, .. },
+            ) => wanted == *item,
+            (Request::Use(_) | Request::UseOn { .. }, GameEvent::UseDone { .. }) => {
+                self.interaction.answers_due == 0
+            }
+            _ => false,
+        };
+        if !answered {
+            return;
+        }
+        let last_word = if errand.stage == Stage::Acting {
+            None
+        } else if self.within_reach(errand.target, REACH_SLACK) {
+            Some(self.describe(errand, Stage::Acting))
+        } else if self.now - errand.since > SERVER_GIVES_UP {
+            Some(format!("Could not reach {}: the server gave up", errand.name))
+        } else {
+            Some(format!("Did not reach {}", errand.name))
+        };
+        self.end_errand(last_word);
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.interaction.errand.as_ref().map(|errand| errand.stage)
+    }
+
+    fn finish_turn(&mut self) {
+        self.set_stage(Stage::Acting);
+        self.send_request();
+    }
+
+    fn send_request(&mut self) {
+        // The server measures the reach, and the turn that it waits for, from our last report.
+        self.report_position_if_changed();
+        let Some(errand) = &mut self.interaction.errand else { return };
+        errand.since = self.now;
+        let action = match errand.request {
+            Request::Use(object) => Action::Use { object },
+            Request::UseOn { tool, target } => Action::UseWithTarget { object: tool, target },
+            Request::PickUp(item) => {
+                Action::PutItemInContainer { item, container: self.world.player, place: 0 }
+            }
+        };
+        if !matches!(errand.request, Request::PickUp(_)) {
+            self.interaction.expect_answer(self.now);
+        }
+        self.out.act(action);
+    }
+
+    fn end_errand(&mut self, last_word: Option<String>) {
+        let Some(errand) = self.interaction.errand.take() else { return };
+        self.out.trace(
+            Trace::Interaction,
+            errand.target,
+            format_args!("ended while {:?}", errand.stage),
+        );
+        if errand.stage != Stage::Acting {
+            // The server sends nothing to stop a walk.
+            self.world.physics.cancel_move(self.player());
+        }
+        last_word.into_iter().for_each(|text| self.set_status(text));
+        self.interaction.status_until = self.now + LINGER;
+    }
+
+    fn set_stage(&mut self, stage: Stage) {
+        let Some(errand) = self.interaction.errand.take() else { return };
+        self.out.trace(Trace::Interaction, errand.target, format_args!("{stage:?}"));
+        self.set_status(self.describe(&errand, stage));
+        self.interaction.errand = Some(Errand { stage, ..errand });
+    }
+
+    fn set_status(&mut self, text: String) {
+        if self.status() != Some(&text) {
+            self.out.events.push_back(Event::Status(text.clone()));
+        }
+        self.interaction.status = Some(text);
+    }
+
+    fn describe(&self, errand: &Errand, stage: Stage) -> String {
+        let name = &errand.name;
+        match (stage, errand.request) {
+            (Stage::Approaching, _) => format!("Approaching {name}"),
+            (Stage::Blocked, _) => format!("The way to {name} is blocked"),
+            (_, Request::PickUp(_)) => format!("Picking up the {name}"),
+            (_, Request::Use(_)) => format!("Using the {name}"),
+            (_, Request::UseOn { tool, .. }) => {
+                format!(
+                    "Using the {} on the {name}",
+                    self.world.get(tool).map_or("item", |tool| tool.name())
+                )
+            }
+        }
+    }
+
+    /// Edge to edge, as the server measures it. What has no body is in a pack, and so at hand.
+    fn within_reach(&self, target: Guid, slack: f32) -> bool {
+        let (Some(player), Some(object)) = (self.world.player_body(), self.world.get(target))
+        else {
+            return false;
+        };
+        match self.body(target) {
+            Some(body) => player.edge_distance(body) <= object.use_radius() + slack,
+            None => object.reported_position().is_none(),
+        }
+    }
+
+    /// Degrees to turn to face an object in the world.
+    fn bearing_to(&self, target: Guid) -> Option<f32> {
+        let here = self.world.position(self.player()).filter(|_| target != self.player())?;
+        let towards = here.offset_to(&self.world.position(target)?);
+        Some(shortest(towards.x.atan2(towards.y).to_degrees() - here.frame.heading()))
+    }
+}

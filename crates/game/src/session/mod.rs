@@ -1,0 +1,245 @@
+//! One character's stay in the world. Each feature adds its own state and methods in a file beside this one.
+
+mod arrival;
+mod combat;
+mod controls;
+mod examine;
+mod interaction;
+mod items;
+mod movement;
+mod pointer;
+mod reports;
+mod view;
+
+use std::rc::Rc;
+
+use glam::Vec2;
+use portalspace_base::{Guid, Position, scene::Scene};
+use portalspace_dat::Library;
+use portalspace_physics::{Body, EventKind};
+use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMessage};
+
+use self::{
+    arrival::Arrival, combat::Combat, interaction::Interaction, movement::Steering,
+    pointer::Pointer, reports::Report,
+};
+pub use self::{
+    combat::{CombatBar, SpellChoice, Stance},
+    examine::Examination,
+    pointer::Hover,
+};
+use crate::{
+    CameraMode, Command, Effect, Event, Gauge, Object, Options, Panel, Phase,
+    camera::CameraRig,
+    character::Character,
+    chat,
+    event::Outbox,
+    world::{PlayerUpdate, World},
+};
+
+/// What panels read. To change anything they send a [`Command`].
+pub struct Session {
+    pub(crate) out: Outbox,
+    now: f64,
+    world: World,
+    character: Character,
+    arrival: Arrival,
+    steering: Steering,
+    last_report: Option<Report>,
+    selection: Option<Guid>,
+    interaction: Interaction,
+    combat: Combat,
+    pointer: Pointer,
+    /// The open ones, oldest first.
+    panels: Vec<Panel>,
+    menu: Option<(Guid, Vec2)>,
+    container: Option<Guid>,
+    examination: Option<Examination>,
+    last_teller: Option<String>,
+    camera: CameraRig,
+    scene: Scene,
+    composed_at: f64,
+    viewport: Vec2,
+}
+
+impl Session {
+    pub(crate) fn new(now: f64, player: Guid, library: Rc<Library>, options: &Options) -> Self {
+        let mut world = World::new(now, player, library);
+        world.physics.set_sticking(options.sticking);
+        Self {
+            out: Outbox::default(),
+            now,
+            world,
+            character: Character::default(),
+            arrival: Arrival::Loading { shown_since: None },
+            steering: Steering::default(),
+            last_report: None,
+            selection: None,
+            interaction: Interaction::default(),
+            combat: Combat::default(),
+            pointer: Pointer::default(),
+            panels: Vec::new(),
+            menu: None,
+            container: None,
+            examination: None,
+            last_teller: None,
+            camera: CameraRig::default(),
+            scene: Scene::default(),
+            composed_at: now,
+            viewport: options.viewport,
+        }
+    }
+
+    pub fn player(&self) -> Guid {
+        self.world.player
+    }
+
+    pub fn object(&self, guid: Guid) -> Option<&Object> {
+        self.world.get(guid)
+    }
+
+    /// Every known object, carried ones too, in order of guid.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.world.objects()
+    }
+
+    /// Where an object is, if it stands in the world by itself.
+    pub fn position(&self, guid: Guid) -> Option<Position> {
+        self.world.position(guid)
+    }
+
+    pub fn body(&self, guid: Guid) -> Option<&Body> {
+        self.world.physics.body(guid)
+    }
+
+    pub fn selection(&self) -> Option<&Object> {
+        self.world.get(self.selection?)
+    }
+
+    /// Health, stamina and mana.
+    pub fn gauges(&self) -> [Gauge; 3] {
+        self.character.gauges(&self.world.library)
+    }
+
+    pub fn camera_mode(&self) -> CameraMode {
+        self.camera.mode()
+    }
+
+    pub fn is_open(&self, panel: Panel) -> bool {
+        self.panels.contains(&panel)
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        if matches!(self.arrival, Arrival::Done) { Phase::World } else { Phase::Loading }
+    }
+
+    pub(crate) fn update(&mut self, now: f64, server_time: f64, options: &Options) {
+        self.advance(now, options);
+        self.update_arrival(options.view_pending);
+        self.compose_scene(server_time, options);
+    }
+
+    pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
+        // Physics first, so that an order is not applied to time that passed before it came.
+        self.advance(now, options);
+        self.character.handle_message(&message);
+        self.hear_combat(&message);
+        match &message {
+            ServerMessage::PlayerTeleport { teleport } => self.begin_teleport(*teleport),
+            ServerMessage::Event { event, .. } => {
+                if let GameEvent::Tell { sender_name, sender, .. } = event
+                    && sender.is_player()
+                {
+                    self.last_teller = Some(sender_name.clone());
+                }
+                self.hear_outcome(event);
+                self.hear_items(event);
+            }
+            _ => {}
+        }
+        match self.world.handle_message(message, self.is_steering(), &mut self.out) {
+            Some(PlayerUpdate::Stance(style)) => self.adopt_style(style),
+            Some(PlayerUpdate::Walk) => self.walk_ordered(),
+            Some(PlayerUpdate::Teleported) => self.camera.cut(),
+            None => {}
+        }
+        self.drop_what_is_gone();
+    }
+
+    pub(crate) fn handle_command(&mut self, now: f64, command: Command, options: &Options) {
+        if self.phase() != Phase::World
+            && let Some(refusal) = command.refusal_outside_world()
+        {
+            return self.out.events.push_back(refusal);
+        }
+        self.advance(now, options);
+        match command {
+            Command::Press(control) => self.press(control),
+            Command::Release(control) => self.release(control),
+            Command::ReleaseAll => self.release_all(),
+            Command::Point(at) => self.pointer.at = at,
+            Command::Drag(by) => self.drag(by),
+            Command::Face(heading) => self.face(heading),
+            Command::Select(Some(guid)) => self.choose(guid),
+            Command::Select(None) => self.select(None),
+            Command::Activate(guid) => self.activate(guid),
+            Command::Do(verb, guid) => self.perform(verb, guid),
+            Command::OpenMenu(guid, at) => self.open_menu(guid, at),
+            Command::Close(panel) => self.close(panel),
+            Command::Say(typed) => self.say(typed.trim()),
+            Command::Recall => self.stop_and_send(Action::TeleToLifestone),
+            Command::Cast(spell) => self.cast(spell),
+            Command::SetPower(power) => self.set_power(power),
+            Command::SetRepeat(on) => self.set_repeat(on),
+            Command::LogOff => {
+                self.halt();
+                self.out.toast("Logging off…");
+                self.out.messages.push(ClientMessage::CharacterLogOff);
+            }
+            Command::CreateCharacter { .. } | Command::Enter(_) | Command::Disconnect => {}
+        }
+    }
+
+    /// Brings the physics, and all that hangs on it, up to `now`.
+    fn advance(&mut self, now: f64, options: &Options) {
+        self.out.traces.clone_from(&options.traces);
+        if now <= self.now {
+            return;
+        }
+        self.now = now;
+        let player = self.player();
+        self.world.physics.set_abilities(player, self.character.abilities(&self.world.library));
+        self.world.update(now);
+        while let Some(event) = self.world.physics.poll_event() {
+            match event.kind {
+                EventKind::Hook(hook) => {
+                    self.out.events.push_back(Event::Effect(event.guid, Effect::Hook(hook)))
+                }
+                EventKind::MoveDone(result) if event.guid == player => self.move_ended(result),
+                EventKind::InputResumed => self.keys_resumed(),
+                EventKind::Blocked if event.guid == player => self.walk_blocked(),
+                _ => {}
+            }
+        }
+        self.drop_what_is_gone();
+        if self.phase() == Phase::World {
+            self.report_position_if_due();
+            self.update_interaction();
+            self.update_combat();
+        }
+    }
+
+    fn say(&mut self, typed: &str) {
+        match chat::parse(typed, self.last_teller.as_deref()) {
+            _ if typed.is_empty() => {}
+            Ok(Action::TeleToLifestone) => self.stop_and_send(Action::TeleToLifestone),
+            Ok(action) => self.out.act(action),
+            Err(line) => self.out.events.push_back(Event::Chat(line)),
+        }
+    }
+
+    fn stop_and_send(&mut self, action: Action) {
+        self.halt();
+        self.out.act(action);
+    }
+}

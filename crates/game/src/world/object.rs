@@ -1,0 +1,194 @@
+//! One object that the server has described.
+
+use std::sync::Arc;
+
+use portalspace_base::{Guid, Position, RecordId, scene::Look};
+use portalspace_physics::Model;
+use portalspace_protocol::message::{
+    BoolProperty, EquipSlots, IntProperty, ItemType, ObjectDescription, ObjectFlags, ObjectInfo,
+    ObjectProperty, PhysicsInfo, PhysicsState, Property, RecordProperty, StringProperty, Usability,
+};
+
+use crate::picking::Outline;
+
+/// How near the player must be, edge to edge, to use an object that does not say. In metres.
+const DEFAULT_USE_RADIUS: f32 = 0.6;
+const SCALES: (f32, f32) = (0.01, 100.0);
+
+pub struct Object {
+    pub(crate) guid: Guid,
+    pub(crate) info: ObjectInfo,
+    /// As the server last told it. Once there is a body, that has the live position and motion.
+    pub(crate) physics: PhysicsInfo,
+    pub(crate) look: Arc<Look>,
+    pub(crate) model: Option<Arc<Model>>,
+    pub(crate) outline: Option<Outline>,
+    pub(crate) health: Option<f32>,
+    pub(crate) dead: bool,
+    /// The stamp of the last one-off action played.
+    pub(crate) action_stamp: Option<u16>,
+    /// Since when the server cannot have been showing it to us.
+    pub(crate) unseen_since: Option<f64>,
+}
+
+/// What sort of thing an object is, as far as cursors, colours and menus care.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Class {
+    Player,
+    Monster,
+    Npc,
+    Door,
+    Portal,
+    Lifestone,
+    Corpse,
+    Container,
+    /// Can be picked up.
+    Item,
+    Fixture,
+}
+
+impl Object {
+    pub(crate) fn new(description: ObjectDescription) -> Self {
+        let ObjectDescription { guid, appearance, physics, info } = description;
+        let look = Arc::new(Look { setup: physics.setup.unwrap_or_default(), appearance });
+        let dead = physics.movement.as_ref().is_some_and(super::motion::is_death);
+        Self {
+            guid,
+            info,
+            physics,
+            look,
+            model: None,
+            outline: None,
+            health: None,
+            dead,
+            action_stamp: None,
+            unseen_since: None,
+        }
+    }
+
+    pub fn guid(&self) -> Guid {
+        self.guid
+    }
+
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
+    pub fn icon(&self) -> RecordId {
+        self.info.icon
+    }
+
+    pub fn stack_size(&self) -> u16 {
+        self.info.stack_size.unwrap_or(1)
+    }
+
+    /// The state word, as the server last sent it.
+    pub fn physics_state(&self) -> u32 {
+        self.physics.state.bits()
+    }
+
+    /// From 0 to 1, once the server has said.
+    pub fn health(&self) -> Option<f32> {
+        if self.dead { Some(0.0) } else { self.health }
+    }
+
+    pub fn class(&self) -> Class {
+        let (flags, kind) = (self.info.flags, self.info.item_type);
+        let flagged = [
+            (ObjectFlags::PLAYER, Class::Player),
+            (ObjectFlags::DOOR, Class::Door),
+            (ObjectFlags::PORTAL, Class::Portal),
+            (ObjectFlags::LIFESTONE, Class::Lifestone),
+            (ObjectFlags::CORPSE, Class::Corpse),
+        ];
+        match flagged.into_iter().find(|&(flag, _)| flags.contains(flag)) {
+            Some((_, class)) => class,
+            None if kind.contains(ItemType::CREATURE)
+                && flags.contains(ObjectFlags::ATTACKABLE) =>
+            {
+                Class::Monster
+            }
+            None if kind.contains(ItemType::CREATURE) => Class::Npc,
+            None if !flags.contains(ObjectFlags::STUCK) => Class::Item,
+            None if kind.contains(ItemType::CONTAINER) => Class::Container,
+            None => Class::Fixture,
+        }
+    }
+
+    pub(crate) fn is_living_monster(&self) -> bool {
+        self.class() == Class::Monster && self.health() != Some(0.0)
+    }
+
+    pub(crate) fn is_player_killer(&self) -> bool {
+        self.info.flags.intersects(ObjectFlags::PLAYER_KILLER | ObjectFlags::PK_LITE)
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        !self
+            .physics
+            .state
+            .intersects(PhysicsState::HIDDEN | PhysicsState::NO_DRAW | PhysicsState::CLOAKED)
+    }
+
+    /// Neither hidden nor a projectile.
+    pub fn is_selectable(&self) -> bool {
+        self.is_drawn()
+            && !self.info.flags.intersects(ObjectFlags::UI_HIDDEN | ObjectFlags::HIDDEN_ADMIN)
+            && !self.physics.state.contains(PhysicsState::MISSILE)
+    }
+
+    /// Where the server last put it, if it stands in the world by itself.
+    pub(crate) fn reported_position(&self) -> Option<Position> {
+        self.physics.position.filter(|_| self.physics.parent.is_none())
+    }
+
+    /// The container or creature that has it.
+    pub(crate) fn owner(&self) -> Option<Guid> {
+        self.info.wielder.or(self.info.container)
+    }
+
+    pub(crate) fn usability(&self) -> Usability {
+        self.info.usability.unwrap_or_default()
+    }
+
+    pub(crate) fn use_radius(&self) -> f32 {
+        self.info.use_radius.unwrap_or(DEFAULT_USE_RADIUS)
+    }
+
+    pub(crate) fn scale(&self) -> f32 {
+        self.physics
+            .scale
+            .filter(|scale| scale.is_finite())
+            .map_or(1.0, |scale| scale.clamp(SCALES.0, SCALES.1))
+    }
+
+    /// Keeps the description in step with a property that it repeats.
+    pub(crate) fn set(&mut self, property: Property) {
+        let info = &mut self.info;
+        match property {
+            Property::Object(ObjectProperty::CONTAINER, container) => {
+                info.container = container.some()
+            }
+            Property::Object(ObjectProperty::WIELDER, wielder) => info.wielder = wielder.some(),
+            Property::Int(IntProperty::WIELDED_IN, slots) => {
+                info.wielded_in =
+                    (slots != 0).then(|| EquipSlots::from_bits_retain(slots.cast_unsigned()));
+            }
+            Property::Int(IntProperty::STACK_SIZE, size) => info.stack_size = size.try_into().ok(),
+            Property::Int(IntProperty::PLAYER_KILLER_STATUS, status) => {
+                info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
+                info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);
+            }
+            Property::Bool(BoolProperty::UI_HIDDEN, on) => {
+                info.flags.set(ObjectFlags::UI_HIDDEN, on)
+            }
+            Property::Bool(BoolProperty::ATTACKABLE, on) => {
+                info.flags.set(ObjectFlags::ATTACKABLE, on)
+            }
+            Property::String(StringProperty::NAME, name) => info.name = name,
+            Property::Record(RecordProperty::ICON, icon) => info.icon = icon,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Applies the server's messages about objects. Each kind of update has a counter, and a stale one is dropped.
+
+use std::sync::Arc;
+
+use portalspace_base::{Guid, scene::Look};
+use portalspace_physics::{MotionCommand, State};
+use portalspace_protocol::message::{
+    Attachment, GameEvent, Movement, MovementKind, PositionUpdate, PropertyUpdate, Sequence,
+    ServerMessage,
+};
+
+use super::{World, is_sound, motion};
+use crate::{Effect, Event, Trace, event::Outbox};
+
+/// What the server has done to the player's own body.
+pub(crate) enum PlayerUpdate {
+    /// Set its motion, in this stance.
+    Stance(MotionCommand),
+    /// Sent it walking.
+    Walk,
+    Teleported,
+}
+
+impl World {
+    /// `steering` says that the player holds a movement key, which overrules a move-to: the server
+    /// will have dropped that on hearing of the key.
+    pub(crate) fn handle_message(
+        &mut self,
+        message: ServerMessage,
+        steering: bool,
+        out: &mut Outbox,
+    ) -> Option<PlayerUpdate> {
+        match message {
+            ServerMessage::UpdatePosition(update) => return self.reposition(&update, out),
+            ServerMessage::UpdateMotion {
+                object,
+                instance,
+                sequence,
+                server_control,
+                movement,
+            } => {
+                let sequences = &mut self.current(object, instance)?.physics.sequences;
+                advance(&mut sequences.movement, sequence)?;
+                advance(&mut sequences.server_control, server_control);
+                out.trace(Trace::Motion, object, format_args!("{}", describe(&movement)));
+                return self.set_movement(object, movement, steering);
+            }
+            ServerMessage::ObjectCreate(description) | ServerMessage::UpdateObject(description) => {
+                let (name, state) = (&description.info.name, description.physics.state.bits());
+                out.trace(
+                    Trace::State,
+                    description.guid,
+                    format_args!("created {name:?}, state {state:#x}"),
+                );
+                self.create(*description);
+            }
+            ServerMessage::ObjectDelete { object, instance } => {
+                self.current(object, instance)?;
+                out.trace(Trace::State, object, format_args!("deleted"));
+                self.remove(object);
+            }
+            ServerMessage::InventoryRemoveObject { object } => self.remove(object),
+            ServerMessage::SetState { object: guid, state, instance, sequence } => {
+                let object = self.current(guid, instance)?;
+                advance(&mut object.physics.sequences.state, sequence)?;
+                object.physics.state = state;
+                out.trace(Trace::State, guid, format_args!("state {:#x}", state.bits()));
+                self.physics.set_state(guid, State::from_bits_retain(state.bits()));
+            }
+            ServerMessage::VectorUpdate { object: guid, velocity, spin, instance, sequence } => {
+                let object = self.current(guid, instance)?;
+                advance(&mut object.physics.sequences.vector, sequence)?;
+                (object.physics.velocity, object.physics.spin) = (Some(velocity), Some(spin));
+                // Our own is the echo of a jump that is already under way.
+                if guid != self.player {
+                    self.physics.set_velocity(guid, velocity, spin);
+                }
+            }
+            ServerMessage::ObjDescEvent { object: guid, appearance, instance, sequence } => {
+                let object = self.current(guid, instance)?;
+                advance(&mut object.physics.sequences.appearance, sequence)?;
+                (object.look, object.outline) =
+                    (Arc::new(Look { setup: object.look.setup, appearance }), None);
+                self.load(guid);
+            }
+            ServerMessage::ParentEvent { parent, child, location, placement, sequence, .. } => {
+                let held =
+                    &mut self.objects.get_mut(&child).filter(|_| child != self.player)?.physics;
+                advance(&mut held.sequences.position, sequence)?;
+                self.take_from_world(child);
+                let held = &mut self.objects.get_mut(&child)?.physics;
+                (held.parent, held.placement) =
+                    (Some(Attachment { object: parent, location }), Some(placement));
+                self.load(child);
+            }
+            ServerMessage::PickupEvent { object, instance, sequence } => {
+                advance(&mut self.current(object, instance)?.physics.sequences.position, sequence)?;
+                self.take_from_world(object);
+            }
+            ServerMessage::SetStackSize { object, size, .. } => {
+                self.objects.get_mut(&object)?.info.stack_size = size.try_into().ok();
+            }
+            ServerMessage::UpdateProperty(PropertyUpdate { object, property, .. }) => {
+                let object = self.objects.get_mut(&object.unwrap_or(self.player))?;
+                object.set(property);
+                self.physics.set_pk(object.guid, object.is_player_killer());
+            }
+            ServerMessage::PlayEffect { object, script, intensity } => {
+                let table = self.get(object)?.physics.script_table.unwrap_or_default();
+                out.events.push_back(Event::Effect(
+                    object,
+                    Effect::Script { table, kind: script, intensity },
+                ));
+            }
+            ServerMessage::Event { event, .. } => self.handle_event(&event)?,
+            _ => {}
+        }
+        None
+    }
+
+    /// Events often name an item before it is created. Its description then says the same again.
+    fn handle_event(&mut self, event: &GameEvent) -> Option<()> {
+        let (item, container, wielded) = match *event {
+            GameEvent::UpdateHealth { object, health } => {
+                self.objects.get_mut(&object)?.health = Some(health);
+                return Some(());
+            }
+            GameEvent::InventoryPutObjInContainer { item, container, .. } => {
+                (item, Some(container), None)
+            }
+            GameEvent::WieldObject { item, slots } => (item, None, Some(slots)),
+            GameEvent::InventoryPutObjectIn3D { item } => (item, None, None),
+            _ => return None,
+        };
+        let info = &mut self.objects.get_mut(&item)?.info;
+        (info.container, info.wielder, info.wielded_in) =
+            (container, wielded.map(|_| self.player), wielded);
+        Some(())
+    }
+
+    fn take_from_world(&mut self, guid: Guid) {
+        if let Some(object) = self.objects.get_mut(&guid).filter(|_| guid != self.player) {
+            (object.physics.position, object.physics.parent) = (None, None);
+            self.physics.remove(guid);
+        }
+    }
+
+    fn reposition(&mut self, update: &PositionUpdate, out: &mut Outbox) -> Option<PlayerUpdate> {
+        let &PositionUpdate { object: guid, position, .. } = update;
+        let is_player = guid == self.player;
+        let described =
+            &mut self.current(guid, update.instance).filter(|_| is_sound(&position))?.physics;
+        advance(&mut described.sequences.position, update.sequence)?;
+        let teleported = advance(&mut described.sequences.teleport, update.teleport).is_some();
+        let forced =
+            advance(&mut described.sequences.force_position, update.force_position).is_some();
+        if is_player && !teleported && !forced {
+            return None;
+        }
+        (described.position, described.parent) = (Some(position), None);
+        described.placement = update.placement.or(described.placement);
+        let note = if teleported { " (teleport)" } else { "" };
+        out.trace(
+            Trace::Position,
+            guid,
+            format_args!("at {} {:.2}{note}", position.cell, position.frame.origin),
+        );
+
+        if self.physics.body(guid).is_none() {
+            self.load(guid);
+        } else if teleported && guid.is_player() {
+            self.physics.teleport(guid, position);
+        } else if teleported || forced {
+            // ACE advances a monster's teleport counter for a small nudge before its first swing,
+            // which must not end the moves of those who are fighting it.
+            self.physics.place(guid, position);
+        } else {
+            self.physics.correct_position(guid, position, update.grounded);
+        }
+        if let Some(placement) = update.placement {
+            self.physics.set_placement(guid, placement);
+        }
+        (is_player && teleported).then_some(PlayerUpdate::Teleported)
+    }
+
+    fn set_movement(
+        &mut self,
+        guid: Guid,
+        movement: Movement,
+        steering: bool,
+    ) -> Option<PlayerUpdate> {
+        let is_player = guid == self.player;
+        let is_order = !matches!(movement.kind, MovementKind::Motion { .. });
+        if is_player && (movement.autonomous || is_order && steering) {
+            return None;
+        }
+        let object = self.objects.get_mut(&guid)?;
+        object.dead = motion::is_death(&movement);
+        motion::apply(&mut self.physics, guid, &movement, &mut object.action_stamp);
+        let update = match movement.kind {
+            MovementKind::Motion { .. } => Some(PlayerUpdate::Stance(motion::style(&movement))),
+            MovementKind::MoveToObject { .. } | MovementKind::MoveToPosition(_) => {
+                Some(PlayerUpdate::Walk)
+            }
+            _ => None,
+        };
+        object.physics.movement = Some(movement);
+        update.filter(|_| is_player)
+    }
+}
+
+/// Moves a counter on to `next`, unless that is stale.
+fn advance(counter: &mut Sequence, next: Sequence) -> Option<()> {
+    next.is_after(*counter).then(|| *counter = next)
+}
+
+fn describe(movement: &Movement) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |f| match &movement.kind {
+        MovementKind::Motion { state, stick_to } => {
+            write!(f, "stance {:#x}, forward {:#x}", movement.style, state.forward.unwrap_or(0))?;
+            stick_to.map_or(Ok(()), |target| write!(f, ", stuck to {target}"))
+        }
+        MovementKind::MoveToObject { target, to } => {
+            write!(f, "move to {target}, flags {:#x}", to.flags.bits())
+        }
+        MovementKind::MoveToPosition(to) => write!(f, "move to {} {:.2}", to.cell, to.point),
+        MovementKind::TurnToObject { target, .. } => write!(f, "turn to {target}"),
+        MovementKind::TurnToHeading(turn) => write!(f, "turn to heading {:.0}", turn.heading),
+        MovementKind::Other(kind) => write!(f, "movement of type {kind}"),
+    })
+}
