@@ -36,7 +36,14 @@ impl Ground {
 
     pub(crate) fn art(self) -> Art {
         let (name, draw) = self.picture();
-        Art { size: 256, ..Art::pattern(name, 12.0, draw) }
+        // What is seldom walked on needs less detail.
+        let size =
+            if matches!(self, Self::Rock | Self::Heath | Self::Snow | Self::Pond | Self::Dirt) {
+                128
+            } else {
+                256
+            };
+        Art { size, ..Art::pattern(name, 12.0, draw) }
     }
 
     pub(crate) fn colour(self, at: Vec2) -> Vec4 {
@@ -66,7 +73,7 @@ fn turf(at: Vec2, lush: u32, dry: u32) -> Vec4 {
 }
 
 fn earth(at: Vec2, colour: u32) -> Vec4 {
-    let grit = pebbles(at, 28, 44);
+    let grit = pebbles(at, 44, 44);
     let stone = step(0.26, 0.16, grit.offset.length()) * step(0.6, 0.7, grit.tone);
     let light = 0.44 + 0.2 * clouds(at, 6, 45) + 0.08 * noise(at, [96, 96], 46);
     pixel(colour, light + stone * (0.14 - 1.2 * grit.offset.y))

@@ -8,13 +8,13 @@ use crate::kit::{
     chance, clouds, noise, pebbles, pixel, step,
 };
 
-pub(crate) const TIMBER: Paint = Tint(0x5C3D28);
+pub(crate) const TIMBER: Paint = Tint(0x66442B);
 pub(crate) const OAK: Paint = Tint(0xA5733F);
 pub(crate) const BARK: Paint = Tint(0x6F4E34);
 pub(crate) const IRON: Paint = Tint(0x45434A);
 pub(crate) const STEEL: Paint = Tint(0xC3CCD4);
 pub(crate) const GOLD: Paint = Tint(0xE3AE3C);
-pub(crate) const ROCK: Paint = Tint(0x9A958B);
+pub(crate) const ROCK: Paint = Tint(0xA8A092);
 pub(crate) const SLATE: Paint = Tint(0x6D6F7A);
 pub(crate) const LINEN: Paint = Tint(0xEADFC4);
 pub(crate) const STRAW: Paint = Tint(0xD9B45A);
@@ -31,19 +31,21 @@ pub(crate) const FLAME: Paint = Glow(0xFFD98A);
 pub(crate) const LAMPLIGHT: u32 = 0xFFC98A;
 
 pub(crate) const PLASTER: Paint =
-    Paint::Art(&Art::pattern("plaster", 3.0, |at| plaster(at, 0xEEDDB8)));
+    Paint::Art(&Art::pattern("plaster", 3.0, |at| plaster(at, 0xF6E6C0)));
 pub(crate) const ROSE_PLASTER: Paint =
     Paint::Art(&Art::pattern("rose plaster", 3.0, |at| plaster(at, 0xE8BE98)));
 pub(crate) const MASONRY: Paint =
-    Paint::Art(&Art::pattern("masonry", 2.0, |at| masonry(at, 0xA59C8A)));
+    Paint::Art(&Art::pattern("masonry", 2.0, |at| masonry(at, 0xB4A68C)));
 pub(crate) const VAULT: Paint = Paint::Art(&Art::pattern("vault", 3.0, |at| masonry(at, 0x85858C)));
 pub(crate) const FLAGSTONES: Paint =
     Paint::Art(&Art::pattern("flagstones", 4.0, |at| stones(at, 5, 0x8C867C)));
 pub(crate) const CAVE: Paint = Paint::Art(&Art::pattern("cave", 6.0, |at| stones(at, 4, 0x666C80)));
 pub(crate) const COBBLES: Paint =
-    Paint::Art(&Art::pattern("cobbles", 3.2, |at| stones(at, 8, 0xB5A68C)));
+    Paint::Art(&Art { size: 256, ..Art::pattern("cobbles", 4.4, cobbles) });
 pub(crate) const PLANKS: Paint =
-    Paint::Art(&Art::pattern("planks", 2.4, |at| planks(at, 0xA87848)));
+    Paint::Art(&Art::pattern("planks", 2.4, |at| planks(at, 0xB4824C)));
+pub(crate) const DOOR_BOARDS: Paint =
+    Paint::Art(&Art::pattern("door boards", 2.7, |at| planks(at, 0xC8884A)));
 pub(crate) const DARK_PLANKS: Paint =
     Paint::Art(&Art::pattern("dark planks", 2.0, |at| planks(at, 0x7A5232)));
 pub(crate) const RED_TILES: Paint =
@@ -77,6 +79,16 @@ fn stones(at: Vec2, across: i32, colour: u32) -> Vec4 {
     let stone = pebbles(at, across, 5);
     let face = 0.45 + 0.28 * stone.tone - 0.12 * stone.offset.y + 0.1 * (clouds(at, 8, 6) - 0.5);
     pixel(colour, 0.08 + (face - 0.08) * step(0.01, 0.08, stone.margin))
+}
+
+/// Round stones of several sands, with moss between some of them.
+fn cobbles(at: Vec2) -> Vec4 {
+    let stone = pebbles(at, 13, 11);
+    let colour = [0xCDB48C, 0xC4AE90, 0xCFAE84, 0xBBAC92][(stone.tone * 28.0) as usize % 4];
+    let face = pixel(colour, 0.5 + 0.16 * stone.tone - 0.14 * stone.offset.y);
+    let joint =
+        pixel(0x9C8462, 0.55).lerp(pixel(0x7E9448, 0.55), step(0.5, 0.7, clouds(at, 3, 12)));
+    joint.lerp(face, step(0.025, 0.07, stone.margin.min(0.66 - stone.offset.length())))
 }
 
 fn planks(at: Vec2, colour: u32) -> Vec4 {

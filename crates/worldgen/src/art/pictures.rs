@@ -8,12 +8,12 @@ use crate::kit::{Art, Finish, Paint, chance, clouds, distance_to_line, noise, pi
 
 /// A window from outside, with a lamp burning behind it.
 pub(crate) const LIT_WINDOW: Paint =
-    Paint::Art(&Art::picture("lit window", Finish::Luminous, |at| {
+    Paint::Art(&Art::small("lit window", Finish::Luminous, |at| {
         window(at, rgb(0xFFE9A6).lerp(rgb(0xE59A45), at.distance(vec2(0.5, 0.7)) * 1.5))
     }));
 /// A window from inside.
 pub(crate) const PALE_WINDOW: Paint =
-    Paint::Art(&Art::picture("pale window", Finish::Luminous, |at| {
+    Paint::Art(&Art::small("pale window", Finish::Luminous, |at| {
         window(at, rgb(0x9CC0DA).lerp(rgb(0xDDE6D4), at.y))
     }));
 pub(crate) const INN_SIGN: Paint = Paint::Art(&Art::picture("inn sign", Finish::Matt, inn_sign));
@@ -29,20 +29,20 @@ pub(crate) const DAISIES: Paint =
 pub(crate) const CORNFLOWERS: Paint =
     Paint::Art(&Art::picture("cornflowers", Finish::CutOut, |at| tuft(at, Some(0x7F8CE6))));
 
-/// The renderer casts no shadows, so they are laid on the ground: this one round, the next square.
+/// Shade that is laid on the ground, to seat things on it even where no shadows are cast.
 pub(crate) const ROUND_SHADOW: Paint =
-    Paint::Art(&Art::picture("round shadow", Finish::Blended, |at| {
-        rgb(SHADOW).extend(0.36 * step(0.5, 0.24, at.distance(Vec2::splat(0.5))))
+    Paint::Art(&Art::small("round shadow", Finish::Blended, |at| {
+        rgb(SHADOW).extend(0.28 * step(0.5, 0.24, at.distance(Vec2::splat(0.5))))
     }));
 pub(crate) const SQUARE_SHADOW: Paint =
-    Paint::Art(&Art::picture("square shadow", Finish::Blended, |at| {
+    Paint::Art(&Art::small("square shadow", Finish::Blended, |at| {
         let outside = ((at - 0.5).abs() - 0.34).max(Vec2::ZERO).length();
-        rgb(SHADOW).extend(0.5 * step(0.16, 0.0, outside))
+        rgb(SHADOW).extend(0.42 * step(0.16, 0.0, outside))
     }));
 /// The shadow under eaves, darkest at the top.
 pub(crate) const EAVES_SHADOW: Paint =
-    Paint::Art(&Art::picture("eaves shadow", Finish::Blended, |at| {
-        rgb(SHADOW).extend(0.42 * step(1.0, 0.1, at.y))
+    Paint::Art(&Art::small("eaves shadow", Finish::Blended, |at| {
+        rgb(SHADOW).extend(0.3 * step(1.0, 0.1, at.y))
     }));
 const SHADOW: u32 = 0x101C20;
 
@@ -50,7 +50,8 @@ const SHADOW: u32 = 0x101C20;
 pub(crate) const BARE_EARTH: Paint =
     Paint::Art(&Art::picture("bare earth", Finish::Blended, |at| {
         let reach = at.distance(Vec2::splat(0.5)) + 0.16 * clouds(at, 6, 20);
-        pixel(0xA88A5C, 0.4 + 0.3 * clouds(at, 12, 21)).with_w(step(0.52, 0.44, reach))
+        pixel(0xA88A5C, 0.34 + 0.3 * clouds(at, 12, 21) + 0.14 * noise(at, [64, 64], 22))
+            .with_w(step(0.52, 0.44, reach))
     }));
 pub(crate) const PUFF: Paint = Paint::Art(&Art {
     size: 32,

@@ -57,6 +57,10 @@ impl Art {
         Self { repeat: Some(metres), ..Self::picture(name, Finish::Matt, draw) }
     }
 
+    pub(crate) const fn small(name: &'static str, finish: Finish, draw: fn(Vec2) -> Vec4) -> Self {
+        Self { size: 64, ..Self::picture(name, finish, draw) }
+    }
+
     pub(crate) const fn picture(
         name: &'static str,
         finish: Finish,

@@ -27,7 +27,7 @@ const TWILIGHT: u32 = 0xF0B284;
 const DAY: u32 = 0xC6DFEA;
 
 const fn dome(name: &'static str, draw: fn(Vec2) -> Vec4) -> Art {
-    Art { size: 64, ..Art::picture(name, Finish::Luminous, draw) }
+    Art::small(name, Finish::Luminous, draw)
 }
 const NIGHT_DOME: Paint =
     Paint::Art(&dome("night", |at| gradient(at, [NIGHT, 0x141D3E, 0x090E24])));
@@ -131,20 +131,20 @@ fn moments() -> Vec<SkyMoment> {
     /// The light of the sun or moon and of the sky, the horizon, how far each of the domes shows,
     /// and how bright the clouds are.
     type Mood = ((u32, f32), (u32, f32), u32, [f32; 3], f32);
-    const DARK: Mood = ((0x9AB0FF, 0.24), (0x8498E0, 0.4), NIGHT, [1.0, 0.0, 0.0], 0.22);
-    const GLOW: Mood = ((0xFFA860, 0.62), (0xD8BCD8, 0.54), TWILIGHT, [1.0, 1.0, 0.0], 0.86);
-    const GOLDEN: Mood = ((0xFFE2B0, 0.56), (0xE2E6FF, 0.62), DAY, [0.0, 1.0, 1.0], 1.0);
-    const BRIGHT: Mood = ((0xFFF0D0, 0.54), (0xE4ECFF, 0.64), DAY, [0.0, 0.0, 1.0], 1.0);
+    const DARK: Mood = ((0x9AB0FF, 0.24), (0x8498E0, 0.4), NIGHT, [1.0, 0.0, 0.0], 0.06);
+    const GLOW: Mood = ((0xFFA860, 0.62), (0xE4C0D0, 0.6), TWILIGHT, [1.0, 1.0, 0.0], 0.4);
+    const GOLDEN: Mood = ((0xFFDCA4, 0.58), (0xF0EAFA, 0.66), DAY, [0.0, 1.0, 1.0], 1.0);
+    const BRIGHT: Mood = ((0xFFEEC8, 0.54), (0xF2F2FF, 0.7), DAY, [0.0, 0.0, 1.0], 1.0);
     // The time, the mood, and the light's heading and pitch.
     let keys = [
         (0.0, DARK, 180.0, 55.0),
         (0.19, DARK, 180.0, 35.0),
-        (0.26, GLOW, 110.0, 16.0),
-        (0.32, GOLDEN, 122.0, 32.0),
-        (0.34, BRIGHT, 126.0, 36.0),
+        (0.26, GLOW, 115.0, 16.0),
+        (0.32, GOLDEN, 134.0, 32.0),
+        (0.34, BRIGHT, 140.0, 36.0),
         (0.52, BRIGHT, 180.0, 58.0),
-        (0.7, BRIGHT, 234.0, 36.0),
-        (0.72, GOLDEN, 238.0, 32.0),
+        (0.7, BRIGHT, 224.0, 36.0),
+        (0.72, GOLDEN, 230.0, 32.0),
         (0.79, GLOW, 250.0, 16.0),
         (0.86, DARK, 180.0, 35.0),
     ];
@@ -163,7 +163,7 @@ fn moments() -> Vec<SkyMoment> {
             (1.0, 1.0),
             (1.0, 1.0),
             (1.0, 1.0),
-            (0.5 + 0.45 * clouds, clouds),
+            (0.7 + 0.25 * clouds, clouds),
         ];
         let changes =
             (0..).zip(looks).map(|(object, (shown, bright)): (u32, (f32, f32))| SkyChange {
@@ -182,8 +182,8 @@ fn moments() -> Vec<SkyMoment> {
             sun_colour: opaque(sun.0),
             ambient_brightness: ambient.1,
             ambient_colour: opaque(ambient.0),
-            fog_start: 60.0,
-            fog_end: 1150.0,
+            fog_start: 50.0,
+            fog_end: 1050.0,
             fog_colour: opaque(horizon),
             fog_mode: 1,
             changes: changes.collect(),
@@ -209,7 +209,7 @@ fn far_off(picture: Model, heading: f32, elevation: f32) -> Model {
 
 fn stars() -> Model {
     let star = |i| {
-        let size = 4.0 + 7.0 * chance(i, 0, 93).powi(4);
+        let size = 3.5 + 6.0 * chance(i, 0, 93).powi(4);
         far_off(
             panel(size, size, Paint::Halo(0xF4F4FF)),
             360.0 * chance(i, 1, 93),

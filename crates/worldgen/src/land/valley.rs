@@ -109,16 +109,16 @@ fn height(at: IVec2) -> f32 {
     if let Some(terrace) = TERRACES.iter().find(|(min, max, _)| at.clamp(*min, *max) == at) {
         return terrace.2;
     }
-    if at.min_element() == -8 * REACH || at.max_element() == 8 * (REACH + 1) {
-        // A cliff too steep to climb hides the end of the world.
-        return height_of(u8::MAX);
-    }
     let away = ((at.as_vec2() - vec2(4.0, 3.5)) * vec2(0.85, 1.0)).length() * CELL_SIZE;
     let hillocks =
         (1.0 + 15.0 * noise(spread(at), [26, 26], 5)) * step(-0.4, 3.0, from_terraces(at));
     let ridges = 1.0 - (2.0 * clouds(spread(at), 8, 6) - 1.0).abs();
-    let mountains = step(90.0, 560.0, away) * (30.0 + 165.0 * ridges * ridges * ridges);
-    VILLAGE_LEVEL + hillocks + mountains
+    let mountains = step(90.0, 560.0, away)
+        * step(900.0, 620.0, away)
+        * (45.0 + 150.0 * ridges * ridges * ridges);
+    // Out of sight behind them, a cliff too steep to climb ends the world.
+    let edge = at.min_element() == -8 * REACH || at.max_element() == 8 * (REACH + 1);
+    VILLAGE_LEVEL + hillocks + mountains + if edge { 48.0 } else { 0.0 }
 }
 
 /// In points.

@@ -17,7 +17,7 @@ use crate::{
     sounds::Sound,
 };
 
-const HIDE: Paint = Tint(0x7C5238);
+const HIDE: Paint = Tint(0x8E5F40);
 const BRISTLE: Paint = Tint(0x3D2C28);
 
 const BODY_HEIGHT: f32 = 0.7;

@@ -53,10 +53,14 @@ impl Rig {
         let clip = Clip::looping(frames, |share| {
             let phase = share + start;
             let swing = (TAU * (phase + 0.06)).cos();
-            let dip = (2.0 * TAU * (phase - 0.1)).cos();
+            // A walker is lowest with the legs apart, a runner over one foot.
+            let dip = (2.0 * TAU * (phase + 0.03 - 0.14 * effort)).cos();
             let mut pose = bearing.pose;
-            pose.shift =
-                vec3(-0.012 * (TAU * phase).sin(), 0.02, -0.045 - (0.018 + 0.02 * effort) * dip);
+            pose.shift = vec3(
+                -0.012 * (TAU * phase).sin(),
+                0.02,
+                -0.032 - 0.012 * effort - (0.028 + 0.01 * effort) * dip,
+            );
             pose.pelvis = vec3(3.0 + 5.0 * effort, 0.0, -8.0 * swing);
             pose.chest = vec3(
                 pose.chest.x + 3.0 + 9.0 * effort + dip,
@@ -65,7 +69,7 @@ impl Rig {
             );
             for (side, x) in SIDES.into_iter().enumerate() {
                 let own = (phase + 0.5 * side as f32).fract();
-                let (ankle, toes) = footfall(own, grounded, reach, 0.14 + 0.24 * effort);
+                let (ankle, toes) = footfall(own, grounded, reach, 0.09 + 0.29 * effort);
                 pose.feet[side] = ankle.with_x(0.09 * x);
                 pose.soles[side] = vec3(toes, 0.0, -3.0 * x);
                 let forward = swing * x;

@@ -98,6 +98,13 @@ impl Repertoire {
         self.link(stance, state, READY, leave);
     }
 
+    /// Adds a state that holds the last frame of `enter`, and ends by undoing it.
+    pub(crate) fn reversible(&mut self, stance: u32, state: u32, enter: Clip) {
+        self.cycles.insert((stance, state), enter.end());
+        self.links.insert((stance, state, READY), Link::Backwards(enter.clone()));
+        self.link(stance, READY, state, enter);
+    }
+
     fn link(&mut self, stance: u32, from: u32, to: u32, clip: Clip) {
         self.links.insert((stance, from, to), Link::Forwards(clip));
     }

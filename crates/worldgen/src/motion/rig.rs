@@ -51,7 +51,7 @@ pub(crate) const PERSON: Rig = Rig {
     hip: 0.095,
     waist: 0.12,
     shoulder: vec3(0.205, 0.0, 0.38),
-    neck: vec3(0.0, 0.0, 0.47),
+    neck: vec3(0.0, 0.0, 0.455),
     arm_bones: [0.28, 0.25],
     parts: &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16],
 };

@@ -70,7 +70,7 @@ fn pelvis(sex: Sex, hem: f32) -> Model {
     let tail = form(
         8,
         &[
-            (0.215 + 0.2 * hem, 0.135 + 0.25 * hem, 0.0, -hem),
+            (0.215 + 0.25 * hem, 0.14 + 0.3 * hem, 0.0, -hem),
             (0.195, 0.135, 0.0, 0.02),
             (x, depth, 0.0, 0.1),
         ],
@@ -146,13 +146,13 @@ pub(super) fn smock(sex: Sex) -> Parts {
 
 /// A waistcoat over white shirt sleeves.
 pub(super) fn jerkin(sex: Sex) -> Parts {
-    let front = if sex == Sex::Male { 0.14 } else { 0.155 };
+    let (front, bust) = if sex == Sex::Male { (0.14, 0.31) } else { (0.167, 0.27) };
     let shirt =
-        polygon([[0.0, front - 0.012, 0.16], [-0.05, front, 0.31], [0.05, front, 0.31]], LINEN)
+        polygon([[0.0, front - 0.012, 0.16], [-0.045, front, bust], [0.045, front, bust]], LINEN)
             + polygon(
                 [
-                    [0.05, front, 0.31],
-                    [-0.05, front, 0.31],
+                    [0.045, front, bust],
+                    [-0.045, front, bust],
                     [-0.06, 0.098, 0.43],
                     [0.06, 0.098, 0.43],
                 ],
@@ -172,7 +172,7 @@ pub(super) fn apron(sex: Sex) -> Parts {
         ]
     };
     let mut cloth =
-        tube(&[row(0.2, 0.2, -0.45), row(0.18, 0.175, -0.08), row(0.13, 0.135, 0.08)], LINEN);
+        tube(&[row(0.2, 0.25, -0.38), row(0.18, 0.19, -0.08), row(0.13, 0.135, 0.08)], LINEN);
     cloth.faces.retain(|face| face.corners[0].normal.y > 0.0);
     [jerkin(sex), vec![(PELVIS, pelvis(sex, 0.1) + cloth.smooth().two_sided())]].concat()
 }
@@ -208,9 +208,9 @@ pub(super) fn trousers(_: Sex) -> Parts {
 
 /// A long skirt, in halves that move with the legs.
 pub(super) fn skirt(_: Sex) -> Parts {
-    let half = |sections: &[_]| form(8, sections, TROUSERS).at(-0.015, 0.0, 0.0).two_sided();
+    let half = |sections: &[_]| form(8, sections, TROUSERS).at(-0.03, 0.0, 0.0).two_sided();
     let upper =
-        half(&[(0.165, 0.185, 0.0, -0.47), (0.12, 0.125, 0.0, -0.05), (0.0, 0.0, 0.0, 0.05)]);
+        half(&[(0.165, 0.185, 0.0, -0.47), (0.115, 0.115, 0.0, -0.17), (0.06, 0.06, 0.0, 0.02)]);
     let lower = half(&[(0.19, 0.225, 0.0, -0.36), (0.15, 0.17, 0.0, 0.02), (0.0, 0.0, 0.0, 0.12)]);
     let ankle = limb(&[(0.042, -0.44), (0.05, -0.3)], LINEN);
     [pair(LEGS, 0, upper.graded(-1.2, 0.3)), pair(LEGS, 1, lower.graded(-0.77, 0.73) + ankle)]

@@ -45,9 +45,7 @@ fn cheeks(at: Vec2, variant: u8) -> u16 {
     let cheek = ((place - vec2(0.068, 0.0)) / vec2(0.026, 0.014)).length();
     match variant {
         0 if cheek < 1.0 => entry(BLUSH, 1.0 - cheek),
-        1 if cheek < 1.1 && chance((at.x * 40.0) as i32, (at.y * 6.0) as i32, 60) < 0.3 => {
-            entry(SKIN, 0.3)
-        }
+        1 if cheek < 1.1 && pebbles(place * 8.0, 9, 60).offset.length() < 0.25 => entry(SKIN, 0.42),
         _ => entry(SKIN, COMPLEXION),
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn repertoire() -> Repertoire {
         );
         let raised = (PICKUP_RAISED..).zip([0.5, 1.0, 1.35, 1.6]);
         for (state, height) in [(PICKUP, 0.0)].into_iter().chain(raised) {
-            moves.held(stance, state, PERSON.there_and_back(&gestures::pick_up(pose, height), 10));
+            moves.reversible(stance, state, PERSON.clip(&gestures::pick_up(pose, height)));
         }
     }
     peace(&mut moves);
@@ -50,7 +50,7 @@ fn peace(moves: &mut Repertoire) {
     for (state, keys) in
         [(EAT, gestures::eat()), (DRINK, gestures::eat())].into_iter().chain(gestures::rests())
     {
-        moves.held(NON_COMBAT, state, PERSON.there_and_back(&keys, 12));
+        moves.reversible(NON_COMBAT, state, PERSON.clip(&keys));
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn build(site: &mut Site) {
             .map(|heading| spot(heading, 14.5)),
     );
     site.put(&tent(), &[spot(-15.0, 11.0), spot(45.0, 11.5), spot(105.0, 11.0)]);
-    site.put(&campfire(), &[spot(45.0, 7.0)]);
+    site.put(&campfire(), &[spot(5.0, 7.0)]);
     site.put(&totem(), &[spot(205.0, 14.0), spot(245.0, 14.0)]);
     site.put(&plunder(), &[spot(75.0, 12.0), spot(-48.0, 12.0)]);
     site.put(

@@ -9,7 +9,7 @@ use crate::{
     art::*,
     kit::*,
     props::{
-        furniture::{barrel, candle, fire, packing_case, stairs},
+        furniture::{barrel, candle, chandelier, fire, packing_case, stairs},
         nature::crystals,
     },
     store::{Chamber, Store},
@@ -60,7 +60,7 @@ pub(super) fn write(store: &mut Store) {
 fn torch() -> Model {
     let cup =
         lathe(5, &[(0.04, 0.0), (0.15, 0.2)], IRON) + sleeve(4, &[(0.1, 0.2), (0.0, 0.45)], FLAME);
-    let burning = cup.giving(Fume::Fire, Vec3::Z * 0.25).shining([0.0, -0.3, 0.4], 0xFFB070, 7.0);
+    let burning = cup.giving(Fume::Fire, Vec3::Z * 0.25).shining([0.0, -0.3, 0.4], 0xFFB878, 9.0);
     (beam([0.0, 0.0, -0.5], [0.0, -0.35, 0.02], 0.06, IRON) + burning.at(0.0, -0.35, 0.0))
         .at(0.0, 0.0, 2.2)
 }
@@ -122,6 +122,7 @@ fn hall() -> Model {
     pillars.into_iter().chain(carpet).sum::<Model>()
         + end.at(0.0, 9.0, 0.0).ringed(2)
         + arch().facing(90.0).at(-7.0, 0.0, 0.0)
+        + chandelier(2.2).scaled(1.3).shining(Vec3::Z * -3.2, LAMPLIGHT, 11.0).at(0.0, 0.0, 7.0)
         + statue().facing(90.0).at(6.0, 0.0, 0.0)
         + rubble(36).at(-5.8, 6.5, 0.0)
 }

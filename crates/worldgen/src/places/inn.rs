@@ -111,11 +111,11 @@ pub(super) fn trimmings() -> Model {
     let boxes = flower_box(POPPIES).at(2.0, 0.0, 3.5)
         + flower_box(DAISIES).at(6.0, 0.0, 3.5)
         + flower_box(CORNFLOWERS).at(4.0, 0.0, 0.95);
-    // Clear of the doorway, where the floor would cover it.
+
     let doorstep = block([-1.3, -0.8, 0.0], [1.3, 0.0, 0.05], ROCK).graded(-0.5, 0.4);
     sign + boxes.paired()
         + doorstep
-        + wall_lantern(7.0).at(1.3, -0.1, 2.25).paired()
+        + wall_lantern(7.0).at(1.3, -0.2, 2.25).paired()
         + house::chimney(9.6).at(-5.9, 4.4, 0.0)
         + bench().at(4.0, -0.75, 0.0)
         + barrel().at(6.0, -0.7, 0.0)
@@ -155,7 +155,7 @@ fn hall() -> Model {
         + [-5.7, -3.9, -2.4, 2.4].map(|x| timber((x, 0.0), (x, GALLERY), 0.2)).into_iter().sum()
         + timber((-5.7, 2.4), (-3.9, 2.4), 0.18)
         + shelves(4.2).at(0.0, 0.0, 1.35)
-        + wall_lantern(5.0).scaled(0.8).at(2.4, -0.05, 2.0).paired();
+        + wall_lantern(3.0).scaled(0.8).at(2.4, -0.05, 2.0).paired();
     let rafters = [-3.0, 0.0, 3.0]
         .map(|x| beam([x, FRONT, CEILING - 0.15], [x, PARTITION, CEILING - 0.15], 0.3, TIMBER));
     let flight =
@@ -214,7 +214,7 @@ fn gallery() -> Model {
         + (long_table(1.8)
             + (tankard() + bottle(TEAL).at(0.4, 0.1, 0.0)).at(0.0, 0.0, TABLE_HEIGHT))
         .at(1.9, BACK - 1.0, 0.0)
-        + wall_lantern(7.0).at(2.8, BACK, 1.9).paired()
+        + wall_lantern(4.0).at(2.8, BACK, 1.9).paired()
         + mat(1.8, 2.4, RUG).at(5.3, middle, 0.01);
     furnished.at(0.0, 0.0, GALLERY)
 }
@@ -230,5 +230,5 @@ fn pantry() -> Model {
             .map(|[x, y]| sack().at(x, y, 0.0))
             .into_iter()
             .sum()
-        + lantern(6.0).at(-2.2, 9.9, 2.15)
+        + lantern(4.5).at(-2.2, 9.9, 2.15)
 }

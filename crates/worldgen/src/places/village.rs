@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The middle of the paved square, and its half width and depth.
-const SQUARE: (Vec2, Vec2) = (vec2(84.0, 62.0), vec2(12.5, 12.5));
+const SQUARE: (Vec2, Vec2) = (vec2(84.0, 66.5), vec2(10.6, 9.0));
 
 pub(super) fn build(site: &mut Site) {
     site.put(&inn::trimmings(), &[[inn::ORIGIN[0], inn::ORIGIN[1], 0.0]]);
@@ -46,22 +46,26 @@ fn square(site: &mut Site) {
         };
         (0..24).map(point).collect()
     };
-    let paving = facets([outline(-0.3, 0.02)], COBBLES);
+    let lane = polygon(
+        [[81.4, 49.6, 0.015], [86.6, 49.6, 0.015], [85.8, 59.0, 0.015], [82.2, 59.0, 0.015]],
+        COBBLES,
+    );
+    let paving = facets([outline(-0.3, 0.025)], COBBLES) + lane;
     site.lay(
         paving
-            + tube(&[outline(0.0, 0.0), outline(-0.05, 0.06), outline(-0.3, 0.02)], ROCK)
+            + tube(&[outline(0.0, 0.0), outline(-0.05, 0.06), outline(-0.3, 0.025)], ROCK)
                 .graded(-0.1, 0.1),
     );
 
-    site.put(&yard::well(), &[[76.0, 60.0, 20.0]]);
+    site.put(&yard::well(), &[[77.5, 61.5, 20.0]]);
     site.put(&yard::stall(), &[[91.6, 70.0, 40.0]]);
     site.put(
         &yard::lamp_post(),
         &[
             [75.0, 72.0, 0.0],
             [93.4, 65.5, 0.0],
-            [73.6, 53.5, 0.0],
-            [92.4, 52.0, 0.0],
+            [80.8, 56.6, 0.0],
+            [92.4, 53.0, 0.0],
             [99.5, 92.0, 0.0],
             [122.0, 51.5, 0.0],
         ],
@@ -72,7 +76,7 @@ fn square(site: &mut Site) {
             + yard::bunting([91.0, 73.0, 5.4], [102.5, 76.5, 5.0]),
     );
     site.put(&yard::signpost(&[90.0, 10.0, 265.0]), &[[99.3, 51.6, 0.0]]);
-    site.put(&yard::bench(), &[[80.0, 51.6, 180.0], [72.8, 65.0, 270.0]]);
+    site.put(&yard::bench(), &[[89.5, 58.8, 160.0], [72.8, 64.0, 270.0]]);
     site.put(&yard::cart(), &[[102.0, 69.0, 200.0]]);
 }
 
@@ -152,6 +156,7 @@ fn greenery(site: &mut Site) {
                 [65.5, 94.0, 200.0],
                 [102.0, 30.0, 0.0],
                 [66.0, 53.0, 30.0],
+                [74.5, 54.5, 0.0],
                 [8.0, 64.0, 0.0],
                 [40.0, 113.0, 0.0],
                 [46.0, 115.0, 120.0],
@@ -167,6 +172,8 @@ fn greenery(site: &mut Site) {
                 [101.0, 81.5, 0.0],
                 [66.5, 58.0, 70.0],
                 [78.5, 42.5, 0.0],
+                [78.5, 56.0, 40.0],
+                [72.6, 70.5, 0.0],
                 [102.0, 53.8, 10.0],
                 [88.5, 43.5, 130.0],
                 [58.0, 82.0, 0.0],
@@ -187,7 +194,8 @@ fn greenery(site: &mut Site) {
         let at = vec2(49.0 + 70.0 * chance(i, 0, 19), 25.0 + 70.0 * chance(i, 1, 19));
         let paved = ((at - SQUARE.0).abs() - SQUARE.1).max_element() < 1.0
             || (at - vec2(84.0, 79.0)).abs().max_element() < 8.5;
-        let road = (at - vec2(96.0, 48.0)).abs().min_element() < 4.0;
+        let road = (at - vec2(96.0, 48.0)).abs().min_element() < 3.5
+            || at.distance(vec2(84.0, 54.0)) < 4.5;
         let pond = at.x < 63.0 && at.y > 82.0;
         if !paved && !road && !pond && built.iter().all(|other| other.distance(at) > 1.5) {
             let bed = beds[(4.0 * noise(at / 192.0, [24, 24], 20)) as usize];

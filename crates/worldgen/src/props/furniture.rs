@@ -34,7 +34,7 @@ pub(crate) fn barrel() -> Model {
     let hoop = |z: f32, [low, high]: [f32; 2]| sleeve(8, &[(low, z), (high, z + 0.06)], IRON);
     let staves = lathe(8, &[(0.33, 0.0), (0.42, 0.33), (0.42, 0.62), (0.33, 0.95)], OAK);
     let hull = lathe(6, &[(0.4, 0.0), (0.4, 0.95)], OAK).unseen();
-    staves.without_side(Vec3::NEG_Z) + hoop(0.17, [0.39, 0.405]) + hoop(0.72, [0.405, 0.39]) + hull
+    staves + hoop(0.17, [0.39, 0.405]) + hoop(0.72, [0.405, 0.39]) + hull
 }
 
 pub(crate) fn packing_case() -> Model {
@@ -77,8 +77,8 @@ pub(crate) fn candle() -> Model {
 /// A lantern centred on its flame.
 pub(crate) fn lantern(reach: f32) -> Model {
     let glass = sleeve(4, &[(0.13, -0.17), (0.19, 0.15)], FLAME);
-    let rib = beam([0.092, 0.092, -0.17], [0.135, 0.135, 0.15], 0.028, IRON);
-    let ribs = rib.without_side(Vec3::Z).ringed(4);
+    let rib = sleeve(3, &[(0.018, -0.17), (0.018, 0.15)], IRON);
+    let ribs = rib.tipped(10.5).at(0.0, 0.162, 0.0).facing(45.0).ringed(4);
     let cap = lathe(4, &[(0.26, 0.15), (0.05, 0.3), (0.0, 0.42)], IRON);
     let foot = sleeve(4, &[(0.0, -0.26), (0.16, -0.17)], IRON);
     (glass + ribs + cap + foot)
@@ -99,7 +99,7 @@ pub(crate) fn chandelier(drop: f32) -> Model {
         sleeve(8, &[(0.75, 0.0), (0.85, 0.0), (0.85, 0.08), (0.75, 0.08), (0.75, 0.0)], TIMBER);
     let chain = rod([0.0, 0.76, 0.08], [0.0, 0.0, drop], [0.012; 2], IRON);
     (wheel + candle().at(0.0, 0.74, 0.08).ringed(4).facing(45.0) + chain.ringed(4))
-        .shining(Vec3::Z * -0.3, LAMPLIGHT, 9.0)
+        .shining(Vec3::Z * -0.3, LAMPLIGHT, 6.5)
         .at(0.0, 0.0, -drop)
 }
 

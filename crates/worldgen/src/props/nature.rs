@@ -75,7 +75,7 @@ pub(crate) fn boulder() -> Growth {
 
 /// A few tufts together.
 pub(crate) fn flowers(paint: Paint) -> Growth {
-    let near = (0..5).map(|i| {
+    let near = (0..4).map(|i| {
         let at = Vec2::from_angle(2.4 * i as f32) * 0.55 * (i as f32).sqrt();
         tuft(if i % 2 == 0 { paint } else { GRASS }).facing(50.0 * i as f32).moved(at.extend(-0.04))
     });

@@ -31,7 +31,7 @@ impl Store {
             return id;
         }
         let (flags, luminosity) = match finish {
-            Finish::Matt if matches!(paint, Paint::Gem(_)) => (SurfaceFlags::IMAGE, 0.6),
+            Finish::Matt if matches!(paint, Paint::Gem(_)) => (SurfaceFlags::IMAGE, 0.4),
             Finish::Matt => (SurfaceFlags::IMAGE, 0.0),
             Finish::CutOut => (SurfaceFlags::CLIP_MAP, 0.0),
             Finish::Blended => (SurfaceFlags::IMAGE | SurfaceFlags::ALPHA, 0.0),

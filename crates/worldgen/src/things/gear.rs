@@ -88,6 +88,7 @@ pub(crate) fn key() -> Model {
             + tooth(0.23)
             + tooth(0.29),
     )
+    .scaled(1.3)
 }
 
 pub(super) fn bolt() -> Model {

@@ -64,7 +64,7 @@ fn posed(store: &mut Store, parts: &[Model], clip: &Clip) -> Setup {
 /// Hinged on the west, and opening northwards.
 fn door() -> (Vec<Model>, Clip) {
     let [width, height] = DOORWAY;
-    let boards = block([0.0, -0.05, 0.0], [width, 0.05, height], PLANKS).solid();
+    let boards = block([0.0, -0.05, 0.0], [width, 0.05, height], DOOR_BOARDS).solid();
     let strap = |z| {
         let outline = [(0.0, -0.07), (1.2, -0.04), (1.38, 0.0), (1.2, 0.04), (0.0, 0.07)];
         prism(&outline, -0.065, 0.065, IRON).at(0.0, 0.0, z)

@@ -1,0 +1,36 @@
+//! Reads the practice world back as a client and a server do.
+
+mod records;
+mod walks;
+
+use std::sync::{Arc, LazyLock};
+
+use portalspace_dat::{Library, choose};
+use portalspace_sandbox::{Sandbox, WorldFile};
+use portalspace_worldgen::{World, generate};
+
+static WORLD: LazyLock<World> = LazyLock::new(generate);
+static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
+    let files = WORLD.files.clone().map(|(name, bytes)| (name.to_owned(), bytes));
+    Arc::new(Library::new(choose(files).unwrap().files))
+});
+
+#[test]
+fn it_is_the_same_each_time() {
+    let again = generate();
+    assert!(again.files == WORLD.files, "the files differ");
+    assert_eq!(again.world_file, WORLD.world_file);
+}
+
+#[test]
+fn it_is_under_ten_megabytes() {
+    let bytes: usize = WORLD.files.iter().map(|(_, bytes)| bytes.len()).sum();
+    assert!(bytes < 10_000_000, "{bytes} bytes");
+}
+
+#[test]
+fn the_practice_server_accepts_the_world_file() {
+    let started =
+        WorldFile::parse(&WORLD.world_file).and_then(|file| Sandbox::new(LIBRARY.clone(), file));
+    assert_eq!(started.err().map(|error| error.to_string()), None);
+}
