@@ -1,1 +1,25 @@
-//! Draws a scene with wgpu.
+//! Draws a [`Scene`](portalspace_base::scene::Scene) and the world round it with wgpu, within the
+//! limits of WebGL2. Start at [`Renderer`]; `docs/rendering.md` explains the design.
+//!
+//! Data flows one way. A [`Job`] builds `assets` from records; the `store` uploads and caches them;
+//! `world`, `sky` and `actors` hold those in use; `frame` plans what is seen; `paint` submits it.
+
+mod actors;
+mod assets;
+mod effects;
+mod frame;
+mod gpu;
+mod job;
+mod paint;
+mod quality;
+mod renderer;
+mod sky;
+mod store;
+mod world;
+
+pub use effects::Sound;
+pub use gpu::{Gpu, GpuError};
+pub use job::{Built, DecodeError, Job};
+pub use quality::{Quality, UnknownQuality};
+pub use renderer::{Progress, Renderer, Stats};
+pub use wgpu;

@@ -1,0 +1,182 @@
+//! Polygons as quads of 16-byte vertices, in clusters that the vertex shader fetches by itself.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use portalspace_base::RecordId;
+use portalspace_dat::{self as dat, Polygon};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Builder;
+
+pub(crate) const CLUSTER_QUADS: u32 = 4;
+pub(crate) const CLUSTER_VERTICES: u32 = CLUSTER_QUADS * 4;
+pub(crate) const CLUSTER_BYTES: u32 = CLUSTER_VERTICES * size_of::<Vertex>() as u32;
+pub(super) const PLACEHOLDER_SIDE: f32 = 0.4;
+
+/// Positions have 21 bits an axis. A vertex too far out for the fine step takes the coarse one.
+const FINE_STEPS_A_METRE: f32 = 4096.0;
+const COARSE_STEPS_A_METRE: f32 = 16.0;
+const POSITION_LIMIT: f32 = ((1 << 20) - 1) as f32;
+/// Texture coordinates have 24 bits.
+const UV_STEPS: f32 = 8192.0;
+const UV_LIMIT: f32 = ((1 << 23) - 1) as f32;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Mesh {
+    pub runs: Vec<Run>,
+    /// Its place in the vertex table, set on upload.
+    pub clusters: Range<u32>,
+}
+
+/// Clusters that share a surface, counted from the mesh's first.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub surface: u16,
+    pub wraps: bool,
+    pub clusters: Range<u32>,
+}
+
+type Vertex = [u32; 4];
+/// The triangles 0, 1, 2 and 0, 2, 3.
+type Quad = [Vertex; 4];
+type Triangle = [Vertex; 3];
+
+impl Builder<'_> {
+    pub(super) fn mesh(&mut self, id: RecordId) -> Option<Mesh> {
+        let record = self.need::<dat::Mesh>(id)?;
+        Some(self.polygons(&record.vertices, &record.drawing.as_ref()?.polygons))
+    }
+
+    pub(super) fn shape(&mut self, environment: RecordId, shape: u16) -> Option<Mesh> {
+        let record = self.need::<dat::Environment>(environment)?;
+        let shape = record.shapes.get(usize::from(shape))?;
+        Some(self.polygons(&shape.vertices, &shape.polygons))
+    }
+
+    pub(super) fn placeholder(&mut self) -> Mesh {
+        let mut triangles = Vec::new();
+        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let (u, v) = (normal.zxy(), normal.cross(normal.zxy()));
+            let corners = [-u - v, u - v, u + v, v - u].map(|offset| {
+                pack((normal + offset + Vec3::Z) * (PLACEHOLDER_SIDE / 2.0), normal, Vec2::ZERO)
+            });
+            triangles.extend(fan(&corners));
+        }
+        self.clusters([((0, false), triangles)].into())
+    }
+
+    fn polygons(&mut self, vertices: &[dat::Vertex], polygons: &[Polygon]) -> Mesh {
+        let mut by_surface = BTreeMap::<_, Vec<Triangle>>::new();
+        for polygon in polygons {
+            let corners = |uvs: &[u8], side: f32| -> Option<Vec<Vertex>> {
+                let corner = |(place, &index): (usize, &u16)| {
+                    let vertex = vertices.get(usize::from(index))?;
+                    let uv = vertex.uvs.get(uvs.get(place).map_or(0, |&uv| usize::from(uv)));
+                    Some(pack(
+                        vertex.position,
+                        vertex.normal * side,
+                        uv.copied().unwrap_or_default(),
+                    ))
+                };
+                polygon.vertices.iter().enumerate().map(corner).collect()
+            };
+            let Some(front) = corners(&polygon.front_uvs, 1.0) else {
+                self.warn("a polygon names a vertex that its mesh lacks".into());
+                continue;
+            };
+            let key = (polygon.front_surface, polygon.front_wraps);
+            by_surface.entry(key).or_default().extend(fan(&front));
+            if let Some((surface, uvs)) = polygon.back()
+                && let Some(back) = corners(uvs, -1.0)
+            {
+                let wraps = match polygon.sides {
+                    dat::Sides::Distinct => polygon.back_wraps,
+                    _ => polygon.front_wraps,
+                };
+                let reversed = fan(&back).map(|[a, b, c]| [a, c, b]);
+                by_surface.entry((surface, wraps)).or_default().extend(reversed);
+            }
+        }
+        self.clusters(by_surface)
+    }
+
+    fn clusters(&mut self, by_surface: BTreeMap<(u16, bool), Vec<Triangle>>) -> Mesh {
+        let mut runs = Vec::new();
+        for ((surface, wraps), triangles) in by_surface {
+            let mut quads = pair_up(&triangles);
+            quads.resize(quads.len().next_multiple_of(CLUSTER_QUADS as usize), Quad::default());
+            let start = self.bulk.len() as u32 / CLUSTER_BYTES;
+            self.bulk.extend_from_slice(bytemuck::cast_slice(&quads));
+            let clusters = start..self.bulk.len() as u32 / CLUSTER_BYTES;
+            runs.push(Run { surface, wraps, clusters });
+        }
+        Mesh { runs, clusters: 0..0 }
+    }
+}
+
+fn fan(corners: &[Vertex]) -> impl Iterator<Item = Triangle> {
+    corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]])
+}
+
+/// Joins triangles that share an edge, which saves a third of the vertices. A triangle left alone
+/// repeats its last corner.
+fn pair_up(triangles: &[Triangle]) -> Vec<Quad> {
+    let mut quads: Vec<Quad> = Vec::new();
+    // The edges of triangles still alone: the quad that each is in, and its third corner.
+    let mut open = FxHashMap::<(Vertex, Vertex), (usize, Vertex)>::default();
+    for &[a, b, c] in triangles {
+        let turns = [[a, b, c], [b, c, a], [c, a, b]];
+        let partner = turns.iter().find_map(|&[from, to, apex]| {
+            let &(index, other) = open.get(&(to, from))?;
+            (quads[index][2] == quads[index][3]).then_some((index, [from, other, to, apex]))
+        });
+        match partner {
+            Some((index, quad)) => quads[index] = quad,
+            None => {
+                open.extend(turns.map(|[from, to, apex]| ((from, to), (quads.len(), apex))));
+                quads.push([a, b, c, c]);
+            }
+        }
+    }
+    quads
+}
+
+/// The inverse of `place` in `mesh.wgsl`.
+fn pack(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
+    let coarse = position.abs().max_element() * FINE_STEPS_A_METRE > POSITION_LIMIT;
+    let steps = if coarse { COARSE_STEPS_A_METRE } else { FINE_STEPS_A_METRE };
+    let whole = |value: f32, limit: f32| value.round().clamp(-limit, limit) as i32 as u32;
+    let [x, y, z] = (position * steps).to_array().map(|axis| whole(axis, POSITION_LIMIT));
+    let [u, v] = (uv * UV_STEPS).to_array().map(|axis| whole(axis, UV_LIMIT));
+    let [across, along] = pack_normal(normal);
+    let z_high = u32::from(coarse) << 10 | (z >> 11) & 0x3FF;
+    [x << 11 | z & 0x7FF, y << 11 | z_high, u << 8 | across, v << 8 | along]
+}
+
+/// A direction folded onto an octahedron, as two bytes.
+pub(super) fn pack_normal(normal: Vec3) -> [u32; 2] {
+    let normal = normal.try_normalize().unwrap_or(Vec3::Z);
+    let flat = normal.xy() / normal.abs().element_sum();
+    let folded = if normal.z < 0.0 { (1.0 - flat.yx().abs()) * flat.signum() } else { flat };
+    (folded * 127.0 + 127.0).round().as_uvec2().to_array()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairing_keeps_every_triangle_and_its_winding() {
+        let corners: Vec<Vertex> = (1..=7).map(|n| [n; 4]).collect();
+        let triangles: Vec<Triangle> = fan(&corners).collect();
+        let quads = pair_up(&triangles);
+        assert_eq!(quads.len(), 3);
+        let drawn: Vec<Triangle> =
+            quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+        for [a, b, c] in triangles {
+            assert!([[a, b, c], [b, c, a], [c, a, b]].iter().any(|turn| drawn.contains(turn)));
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Runs one object's scripts and hooks: particles, fades, glows and scrolling textures.
+
+mod finish;
+mod particles;
+
+use fastrand::Rng;
+use finish::Change;
+pub(crate) use finish::{Finish, Finishes};
+use glam::Vec3;
+pub(crate) use particles::Speck;
+use particles::{CATCH_UP, Emitter};
+use portalspace_base::{Frame, Guid, Landblock, RecordId};
+use portalspace_dat::{Action, Ramp};
+
+use crate::{
+    assets::{Key, Link, Model},
+    store::Store,
+};
+
+/// For one object. Scripts may call each other in a circle, and a server may send any number.
+const MAX_CUES: usize = 64;
+const MAX_EMITTERS: usize = 48;
+/// Sounds that nobody collects stop piling up here.
+const MAX_SOUNDS: usize = 64;
+/// Effects load after the surroundings, as if they were this many metres away.
+const LOAD_DISTANCE: f32 = 201.0;
+
+/// A sound that a script asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sound {
+    Wave(RecordId),
+    /// A type of sound, to be looked up in the object's sound table.
+    FromTable(u32),
+}
+
+/// What the effects of all objects share.
+pub(crate) struct Theatre {
+    pub now: f64,
+    pub sounds: Vec<(Guid, Sound)>,
+    rng: Rng,
+}
+
+impl Default for Theatre {
+    fn default() -> Self {
+        Self { now: 0.0, sounds: Vec::new(), rng: Rng::with_seed(1) }
+    }
+}
+
+/// Something still to be done.
+pub(crate) enum Cue {
+    Action(Action),
+    /// A script from a table, or with none from the model's own.
+    Effect {
+        table: RecordId,
+        effect: u32,
+        intensity: f32,
+    },
+    Lookup {
+        table: Link,
+        effect: u32,
+        intensity: f32,
+    },
+    /// A script's clock starts when it has arrived, `delay` seconds later.
+    Script {
+        script: Link,
+        delay: f64,
+        began: Option<f64>,
+        next_step: usize,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Effects {
+    /// None for a static.
+    owner: Guid,
+    pub finishes: Finishes,
+    pub hidden: bool,
+    pub lamps_out: bool,
+    /// How fast a static turns, in radians a step of its animation.
+    pub spin: Vec3,
+    growth: Option<(f64, Ramp)>,
+    cues: Vec<Cue>,
+    emitters: Vec<Emitter>,
+    /// The landblock whose coordinates the particles are in.
+    landblock: Option<Landblock>,
+    /// The model's own script, once started.
+    default_script: RecordId,
+}
+
+impl Effects {
+    pub(crate) fn new(owner: Guid) -> Self {
+        Self { owner, ..Self::default() }
+    }
+
+    pub(crate) fn cue(&mut self, cue: Cue) {
+        if self.cues.len() < MAX_CUES {
+            self.cues.push(cue);
+        }
+    }
+
+    /// The scale that a hook has set, if any.
+    pub(crate) fn scale(&self, now: f64) -> Option<f32> {
+        self.growth.map(|(since, ramp)| finish::value(ramp, now - since))
+    }
+
+    /// Does what is due. What that gives rise to waits for the next frame, so no circle of scripts
+    /// can hang one.
+    pub(crate) fn run_cues(
+        &mut self,
+        model: &Model,
+        scale: f32,
+        theatre: &mut Theatre,
+        store: &mut Store,
+    ) {
+        if std::mem::replace(&mut self.default_script, model.script) != model.script {
+            // A static's fire was burning before anybody came.
+            let delay = if self.owner == Guid::NONE { -CATCH_UP } else { 0.0 };
+            self.play(model.script, delay, store);
+        }
+        let mut cast = Cast { model, scale, theatre, store };
+        for _ in 0..self.cues.len() {
+            let cue = self.cues.remove(0);
+            if let Some(unfinished) = self.perform(cue, &mut cast) {
+                self.cues.push(unfinished);
+            }
+        }
+    }
+
+    /// `frame_of` gives a part's frame, or for a negative part the object's, in `landblock`.
+    pub(crate) fn move_particles(
+        &mut self,
+        landblock: Landblock,
+        frame_of: impl Fn(i32) -> Frame,
+        theatre: &mut Theatre,
+    ) {
+        if let Some(old) = self.landblock.replace(landblock).filter(|&old| old != landblock) {
+            self.emitters.iter_mut().for_each(|emitter| emitter.shift(landblock.offset_to(old)));
+        }
+        self.emitters.retain_mut(|it| it.update(theatre.now, frame_of(it.part), &mut theatre.rng));
+    }
+
+    pub(crate) fn has_particles(&self) -> bool {
+        !self.emitters.is_empty()
+    }
+
+    pub(crate) fn specks(&self, now: f64) -> impl Iterator<Item = Speck<'_>> {
+        self.emitters.iter().flat_map(move |emitter| emitter.specks(now))
+    }
+
+    fn play(&mut self, script: RecordId, delay: f64, store: &mut Store) {
+        if let Some(id) = script.some() {
+            let script = store.link(Key::Script(id), LOAD_DISTANCE);
+            self.cue(Cue::Script { script, delay, began: None, next_step: 0 });
+        }
+    }
+
+    /// Gives back what is left to do.
+    fn perform(&mut self, cue: Cue, cast: &mut Cast<'_>) -> Option<Cue> {
+        match cue {
+            Cue::Action(action) => self.act(action, 0.0, cast),
+            Cue::Effect { table, effect, intensity } => {
+                let id = table.some().or(cast.model.script_table.some())?;
+                let table = cast.store.link(Key::ScriptTable(id), LOAD_DISTANCE);
+                return self.perform(Cue::Lookup { table, effect, intensity }, cast);
+            }
+            Cue::Lookup { table: ref link, .. } | Cue::Script { script: ref link, .. }
+                if !link.has_arrived() =>
+            {
+                return Some(cue);
+            }
+            Cue::Lookup { table, effect, intensity } => {
+                self.play(table.script_table()?.0.script(effect, intensity)?, 0.0, cast.store);
+            }
+            Cue::Script { script, delay, began, mut next_step } => {
+                let (now, steps) = (cast.theatre.now, &script.script()?.record.0.steps);
+                let began = began.unwrap_or(now + delay);
+                while let Some(&(time, hook)) =
+                    steps.get(next_step).filter(|step| began + step.0 <= now)
+                {
+                    self.act(hook.action, (-delay - time).max(0.0), cast);
+                    next_step += 1;
+                }
+                let more = next_step < steps.len();
+                return more.then_some(Cue::Script {
+                    script,
+                    delay,
+                    began: Some(began),
+                    next_step,
+                });
+            }
+        }
+        None
+    }
+
+    /// `head_start` is how many seconds ago this is taken to have happened.
+    fn act(&mut self, action: Action, head_start: f64, cast: &mut Cast<'_>) {
+        let now = cast.theatre.now;
+        let mut change = |part, change| self.finishes.set(part, change, now);
+        match action {
+            Action::Translucency { ramp } => change(None, Change::Translucency(ramp)),
+            Action::PartTranslucency { part, ramp } => {
+                change(Some(part), Change::Translucency(ramp))
+            }
+            Action::Luminosity { ramp } => change(None, Change::Luminosity(ramp)),
+            Action::PartLuminosity { part, ramp } => change(Some(part), Change::Luminosity(ramp)),
+            Action::Diffuse { ramp } => change(None, Change::Diffuse(ramp)),
+            Action::PartDiffuse { part, ramp } => change(Some(part), Change::Diffuse(ramp)),
+            Action::ScrollTexture { speed } => change(None, Change::Scroll(speed)),
+            Action::ScrollPartTexture { part, speed } => change(Some(part), Change::Scroll(speed)),
+            Action::Scale { end, seconds } => {
+                let start = self.scale(now).unwrap_or(cast.scale);
+                self.growth = Some((now, Ramp { start, end, seconds }));
+            }
+            Action::Hide { on } => self.hidden = on,
+            Action::Lights { on } => self.lamps_out = !on,
+            Action::Spin { spin } => self.spin = spin,
+            Action::StartParticlesOnce { slot, .. }
+                if slot != 0 && self.emitters.iter().any(|it| it.slot == slot) => {}
+            Action::StartParticles { emitter, part, offset, slot }
+            | Action::StartParticlesOnce { emitter, part, offset, slot } => {
+                self.emitters.retain(|old| slot == 0 || old.slot != slot);
+                if self.emitters.len() < MAX_EMITTERS {
+                    let link = cast.store.link(Key::Emitter(emitter), LOAD_DISTANCE);
+                    self.emitters.push(Emitter::new(link, part, slot, offset.origin, head_start));
+                }
+            }
+            Action::DestroyParticles { slot } => {
+                self.emitters.retain(|it| slot == 0 || it.slot != slot)
+            }
+            Action::StopParticles { slot } => {
+                self.emitters.iter_mut().for_each(|it| it.stopped |= slot != 0 && it.slot == slot);
+            }
+            Action::RunScript { script, pause } => {
+                self.play(script, f64::from(pause.max(0.0) * cast.theatre.rng.f32()), cast.store);
+            }
+            Action::Sound { wave } => cast.sound(self.owner, Sound::Wave(wave)),
+            Action::TableSound { sound } => cast.sound(self.owner, Sound::FromTable(sound)),
+            Action::TunedSound { wave, probability, .. }
+                if cast.theatre.rng.f32() < probability =>
+            {
+                cast.sound(self.owner, Sound::Wave(wave));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What a cue is performed with.
+struct Cast<'a> {
+    model: &'a Model,
+    scale: f32,
+    theatre: &'a mut Theatre,
+    store: &'a mut Store,
+}
+
+impl Cast<'_> {
+    fn sound(&mut self, owner: Guid, sound: Sound) {
+        if owner != Guid::NONE && self.theatre.sounds.len() < MAX_SOUNDS {
+            self.theatre.sounds.push((owner, sound));
+        }
+    }
+}

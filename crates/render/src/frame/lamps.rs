@@ -1,0 +1,69 @@
+//! The point lights of a frame, and which of them reach each thing.
+
+use glam::{Vec3, Vec4};
+
+use super::figure::Space;
+use crate::assets::Lamp;
+
+pub(super) const MAX_LAMPS: usize = 64;
+const LAMPS_A_THING: usize = 8;
+/// Lamps fade out over the last fifth of this distance from the camera, in metres.
+const LAMP_DISTANCE: f32 = 160.0;
+/// The original carries a soft light with the player, so that no dungeon is wholly dark.
+const CARRIED: Lamp =
+    Lamp { place: Vec3::ZERO, reach: 16.0, colour: Vec4::new(0.4, 0.38, 0.34, 24.0) };
+
+#[derive(Default)]
+pub(super) struct Lamps {
+    /// Each with how far its light begins from the camera, and where it is.
+    list: Vec<(f32, Space, Lamp)>,
+    eye: Vec3,
+    darkness: f32,
+}
+
+impl Lamps {
+    /// `darkness` scales the lamps out of doors.
+    pub(super) fn begin(&mut self, eye: Vec3, darkness: f32) {
+        (self.eye, self.darkness) = (eye, darkness);
+        self.list.clear();
+        self.list.push((f32::MIN, Space::Sealed, Lamp { place: eye, ..CARRIED }));
+    }
+
+    pub(super) fn add(&mut self, lamp: Lamp, outdoors: bool) {
+        let distance = lamp.place.distance(self.eye) - lamp.reach;
+        let fade = (5.0 * (1.0 - distance / LAMP_DISTANCE)).min(1.0);
+        let strength = fade * if outdoors { self.darkness } else { 1.0 };
+        if strength > 0.0 && lamp.reach > 0.0 {
+            let colour = lamp.colour * Vec3::splat(strength).extend(1.0);
+            let space = if outdoors { Space::Outdoors } else { Space::Room };
+            self.list.push((distance, space, Lamp { colour, ..lamp }));
+        }
+    }
+
+    /// Keeps the nearest, and writes them as the shaders take them.
+    pub(super) fn finish(&mut self, out: &mut [[Vec4; 2]; MAX_LAMPS]) {
+        self.list.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        self.list.truncate(MAX_LAMPS);
+        for (slot, (_, _, lamp)) in out.iter_mut().zip(&self.list) {
+            *slot = [lamp.place.extend(lamp.reach), lamp.colour];
+        }
+    }
+
+    /// The nearest lamps that reach a sphere, as bytes that count from 1.
+    pub(super) fn reaching(&self, space: Space, centre: Vec3, radius: f32) -> [u32; 2] {
+        let mut nearest = [(f32::MAX, 0); LAMPS_A_THING];
+        for (number, &(_, lit, ref lamp)) in (1..).zip(&self.list) {
+            let squared = lamp.place.distance_squared(centre);
+            let shines = lit == space || (lit, space) == (Space::Room, Space::Sealed);
+            if shines
+                && squared < (lamp.reach + radius).powi(2)
+                && let Some(rank) = nearest.iter().position(|&(other, _)| squared < other)
+            {
+                nearest[rank..].rotate_right(1);
+                nearest[rank] = (squared, number);
+            }
+        }
+        let list = u64::from_le_bytes(nearest.map(|(_, number)| number));
+        [list as u32, (list >> 32) as u32]
+    }
+}

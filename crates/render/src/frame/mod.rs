@@ -1,0 +1,204 @@
+//! Decides what a frame shows and lays it out for the GPU. Every list is kept for the next frame.
+
+mod batch;
+mod figure;
+mod flat;
+mod lamps;
+mod portals;
+mod stage;
+mod view;
+
+use batch::{Batch, Layers};
+pub(crate) use batch::{Kind, Layer};
+use bytemuck::Zeroable;
+use figure::Viewer;
+use flat::Flat;
+pub(crate) use flat::FlatVertex;
+use glam::{Mat4, Vec3, Vec4};
+use lamps::{Lamps, MAX_LAMPS};
+use portals::Sight;
+use portalspace_base::scene::{Emphasis, Scene};
+use stage::Stage;
+use view::Frustum;
+pub(crate) use view::{Rect, View};
+
+use crate::{
+    actors::Actors,
+    assets::{Lamp, Link, MAX_GROUNDS},
+    quality::Settings,
+    sky::{Daylight, Sky},
+    store::Store,
+    world::World,
+};
+
+/// The shaders' clock starts again after this many seconds, to keep its precision.
+const CLOCK_PERIOD: f64 = 3600.0;
+/// How far above and below its middle the shadow map reaches towards the sun, in metres.
+const SHADOW_DEPTH: f32 = 200.0;
+/// Shadows move in steps of about a fifth of a degree, since creeping makes their edges shimmer.
+const SUN_STEPS: f32 = 256.0;
+const UNLIT_INTERIOR: Vec3 = Vec3::splat(0.22);
+const SMALLEST_RING: f32 = 0.3;
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub globals: Globals,
+    pub batch: Batch,
+    pub flat: Flat,
+    pub sight: Sight,
+    pub background: Vec3,
+    lamps: Lamps,
+}
+
+/// `Globals` in `common.wgsl`, which says what the spare components hold.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Globals {
+    to_clip: Mat4,
+    to_shadow: Mat4,
+    eye: Vec4,
+    to_sun: Vec4,
+    sun: Vec4,
+    ambient: Vec4,
+    fog_colour: Vec4,
+    fog: Vec4,
+    ring: Vec4,
+    ground: [Vec4; MAX_GROUNDS],
+    lights: [[Vec4; 2]; MAX_LAMPS],
+}
+
+impl Default for Globals {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+/// Everything that a frame is planned from.
+pub(crate) struct Sources<'a> {
+    pub scene: &'a Scene,
+    pub view: &'a View,
+    pub settings: &'a Settings,
+    pub world: &'a World,
+    pub sky: &'a Sky,
+}
+
+impl Plan {
+    pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
+        let Sources { scene, view, settings, world, sky } = *from;
+        self.sight.look(world, view, settings.room_distance);
+        self.set_globals(from);
+        self.light(from, actors);
+        self.batch.clear();
+        let outdoors = self.sight.outdoors.map(|window| Frustum::new(&view.to_clip, window));
+        let has_shadows = settings.shadow_taps > 0 && outdoors.is_some();
+        let mut stage = Stage {
+            batch: &mut self.batch,
+            world,
+            view,
+            sight: &self.sight,
+            lamps: &self.lamps,
+            settings,
+            viewer: Viewer { eye: view.eye, detail: settings.detail, time: scene.server_time },
+            screen: Frustum::new(&view.to_clip, Rect::SCREEN),
+            outdoors,
+            sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
+        };
+        scene.objects.iter().for_each(|object| stage.object(object, scene, actors));
+        stage.rooms(actors, store);
+        stage.landblocks(actors, store);
+        stage.terrain();
+        stage.sky(sky);
+        self.batch.finish();
+
+        let Daylight { fog_colour, ambient, .. } = sky.light;
+        self.background =
+            if self.sight.indoors && outdoors.is_none() { Vec3::ZERO } else { fog_colour };
+        let fog = self.globals.fog;
+        self.flat.fill(&self.sight, view, &scene.lines, |distance| {
+            (UNLIT_INTERIOR * ambient)
+                .lerp(fog_colour, ((distance - fog.x) * fog.y).clamp(0.0, 1.0))
+        });
+    }
+
+    fn set_globals(&mut self, &Sources { scene, view, settings, world, sky }: &Sources<'_>) {
+        let (light, globals) = (&sky.light, &mut self.globals);
+        // The fog closes in early enough to hide where the land ends. Underground there is none.
+        let fog_end = light.fog.y.min(settings.terrain_distance);
+        let fog_start = light.fog.x.min(fog_end * 0.5);
+        let thickness =
+            if self.sight.outdoors.is_some() { 1.0 / (fog_end - fog_start).max(1.0) } else { 0.0 };
+        let region = world.region.region();
+        let shadow_texel = 2.0 * settings.shadow_radius / settings.shadow_side as f32;
+        globals.to_clip = view.to_clip;
+        globals.to_shadow =
+            shadow_projection(view, light.to_sun, settings.shadow_radius, shadow_texel);
+        globals.eye = view.eye.extend((scene.server_time % CLOCK_PERIOD) as f32);
+        globals.to_sun = light.to_sun.extend(shadow_texel);
+        globals.sun = light.sun.extend(0.0);
+        globals.ambient = light.ambient.extend(0.0);
+        globals.fog_colour = light.fog_colour.extend(0.0);
+        globals.fog =
+            Vec4::new(fog_start, thickness, region.map_or(0, |it| it.road_layer) as f32, 0.0);
+        for (slot, ground) in
+            globals.ground.iter_mut().zip(region.iter().flat_map(|it| &it.grounds))
+        {
+            *slot = Vec4::new(ground.tiling, ground.is_water.into(), 0.0, 0.0);
+        }
+    }
+
+    /// Gathers the lamps, and places the selection ring.
+    fn light(&mut self, &Sources { scene, view, world, sky, .. }: &Sources<'_>, actors: &Actors) {
+        self.lamps.begin(view.eye, sky.light.darkness());
+        let screen = Frustum::new(&view.to_clip, Rect::SCREEN);
+        let mut add = |lamp: &Lamp, place: Vec3, outdoors| {
+            if screen.touches(place, lamp.reach) {
+                self.lamps.add(Lamp { place, ..*lamp }, outdoors);
+            }
+        };
+        for (landblock, link) in &world.blocks {
+            let lamps = link.block().into_iter().flat_map(|block| &block.lamps);
+            lamps.for_each(|lamp| add(lamp, lamp.place + view.offset(*landblock), true));
+        }
+        for (cell, room) in world.rooms() {
+            let offset = view.offset(cell.landblock());
+            room.lamps.iter().for_each(|lamp| add(lamp, lamp.place + offset, false));
+        }
+        self.globals.ring = Vec4::ZERO;
+        for object in &scene.objects {
+            let Some(actor) = actors.objects.get(&object.guid) else { continue };
+            let Some(model) = actor.shown.as_ref().and_then(Link::model) else { continue };
+            for lamp in model.lamps.iter().filter(|_| !actor.effects.lamps_out) {
+                add(
+                    lamp,
+                    object.frame.to_parent(lamp.place * object.scale),
+                    object.cell.is_outdoors(),
+                );
+            }
+            if object.emphasis == Emphasis::Selected {
+                let radius = (model.footprint * object.scale).max(SMALLEST_RING);
+                self.globals.ring = object.frame.origin.extend(radius);
+            }
+        }
+        self.lamps.finish(&mut self.globals.lights);
+    }
+}
+
+/// Looks from the sun at a disc ahead of the camera, which moves by whole texels.
+fn shadow_projection(view: &View, to_sun: Vec3, radius: f32, texel: f32) -> Mat4 {
+    use glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
+    if radius == 0.0 {
+        return Mat4::IDENTITY;
+    }
+    let along = -(to_sun * SUN_STEPS).round().normalize_or(Vec3::Z);
+    let from_sun = look_to_mat4(Vec3::ZERO, along, along.any_orthonormal_vector());
+    let middle = from_sun.transform_point3(view.eye + view.forward * (radius * 0.6));
+    let Vec3 { x, y, z } = (middle / texel).round() * texel;
+    orthographic(
+        x - radius,
+        x + radius,
+        y - radius,
+        y + radius,
+        -z - SHADOW_DEPTH,
+        -z + SHADOW_DEPTH,
+    ) * from_sun
+}

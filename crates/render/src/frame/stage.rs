@@ -1,0 +1,292 @@
+//! Walks through everything that might be in view, and adds what is to the batch.
+
+use glam::{Quat, Vec3};
+use portalspace_base::{
+    CellId, Frame, LANDBLOCK_SIZE, Landblock,
+    scene::{Emphasis, Object, Scene},
+};
+
+use super::{
+    batch::{Batch, Kind, Layer, Layers, Strip},
+    figure::{Figure, Role, Space, Viewer},
+    lamps::Lamps,
+    portals::Sight,
+    view::{Frustum, View},
+};
+use crate::{
+    actors::{Actors, POSES_A_SECOND, PropId},
+    assets::{Link, Placed, Room},
+    effects::{Effects, Finish, Theatre},
+    quality::Settings,
+    sky::Sky,
+    store::Store,
+    world::World,
+};
+
+/// Something with a radius under this many pixels is left out.
+const SMALLEST_PIXELS: f32 = 0.8;
+/// Scenery grows out of the ground over this many metres, at the limit of sight.
+const GROWING_DISTANCE: f32 = 30.0;
+/// Statics farther than this many metres run no scripts.
+const PROP_DISTANCE: f32 = 200.0;
+/// Particles are taken to stay this close to their owner when choosing their layers, in metres.
+const PARTICLE_REACH: f32 = 1.5;
+
+pub(super) struct Stage<'a> {
+    pub batch: &'a mut Batch,
+    pub world: &'a World,
+    pub view: &'a View,
+    pub sight: &'a Sight,
+    pub lamps: &'a Lamps,
+    pub settings: &'a Settings,
+    pub viewer: Viewer,
+    pub screen: Frustum,
+    /// `None` when the outdoors cannot be seen.
+    pub outdoors: Option<Frustum>,
+    /// What the shadow map covers.
+    pub sunlit: Option<Frustum>,
+}
+
+/// The room that something stands in, or `None` out of doors.
+type Home<'a> = Option<(CellId, &'a Room)>;
+
+impl Stage<'_> {
+    pub(super) fn sky(&mut self, sky: &Sky) {
+        for body in &sky.bodies {
+            let Some(model) = body.model.model() else { continue };
+            let frame = Frame { origin: Vec3::Z * body.height, rotation: body.rotation };
+            let (opacity, scroll_speed) = (body.opacity, body.scroll_speed);
+            let figure = Figure {
+                layers: Layers::only_if(Layer::Outdoors, true),
+                finish: Finish {
+                    opacity,
+                    scroll_speed,
+                    luminosity: body.luminosity,
+                    diffuse: body.diffuse,
+                },
+                ..Figure::new(model, Role::Sky, frame, 1.0)
+            };
+            figure.add_to(self.batch, &Viewer { eye: Vec3::ZERO, ..self.viewer });
+        }
+    }
+
+    pub(super) fn terrain(&mut self) {
+        let Some(frustum) = self.outdoors else { return };
+        for (landblock, link) in &self.world.terrain {
+            let Some(terrain) = link.terrain() else { continue };
+            let offset = self.view.offset(*landblock);
+            let steps = (offset / LANDBLOCK_SIZE).round().as_ivec3().as_uvec3();
+            for (cluster, &(centre, radius)) in terrain.clusters.clone().zip(&terrain.patches) {
+                let centre = centre + offset;
+                if frustum.touches(centre, radius)
+                    && centre.distance(self.view.eye) - radius < self.settings.terrain_distance
+                {
+                    let [near, far] = self.lamps.reaching(Space::Outdoors, centre, radius);
+                    let entry = [0, near, far, steps.x & 0xFFFF | steps.y << 16];
+                    let strip = Strip {
+                        kind: Kind::Terrain,
+                        page: 0,
+                        clusters: cluster..cluster + 1,
+                        entry,
+                    };
+                    self.batch.add(Layer::Outdoors, &strip, 0.0);
+                }
+            }
+        }
+    }
+
+    pub(super) fn landblocks(&mut self, actors: &mut Actors, store: &mut Store) {
+        for (landblock, link) in self.world.blocks.iter().filter(|_| self.sight.outdoors.is_some())
+        {
+            let Some(block) = link.block() else { continue };
+            let shells = block.buildings.iter().map(|building| (&building.shell, Role::Structure));
+            let others = block.fixtures.iter().chain(&block.scenery).map(|it| (it, Role::Fixture));
+            for (index, (placed, role)) in shells.chain(others).enumerate() {
+                self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
+            }
+        }
+    }
+
+    pub(super) fn rooms(&mut self, actors: &mut Actors, store: &mut Store) {
+        for cell in self.sight.rooms() {
+            let Some(room) = self.world.room(cell) else { continue };
+            let frame = self.moved(room.frame, cell.landblock());
+            let walls = Figure::new(&room.walls, Role::Structure, frame, 1.0);
+            let (centre, layers) = (frame.to_parent(room.walls.centre), self.sight.layers_of(cell));
+            self.light_and_add(
+                Figure { layers, ..walls },
+                Some((cell, room)),
+                centre,
+                room.walls.radius,
+            );
+            for (index, placed) in room.fixtures.iter().enumerate() {
+                self.placed(
+                    placed,
+                    Role::Fixture,
+                    Some((cell, room)),
+                    (cell, index),
+                    actors,
+                    store,
+                );
+            }
+        }
+    }
+
+    fn placed(
+        &mut self,
+        placed: &Placed,
+        role: Role,
+        home: Home<'_>,
+        id: PropId,
+        actors: &mut Actors,
+        store: &mut Store,
+    ) {
+        let Some(model) = placed.model.model() else { return };
+        let frame = self.moved(placed.frame, id.0.landblock());
+        let distance = frame.origin.distance(self.view.eye);
+        let left = (self.settings.object_distance - distance) / GROWING_DISTANCE;
+        if left <= 0.0 {
+            return;
+        }
+        let mut figure = Figure::new(model, role, frame, placed.scale * left.min(1.0));
+        let steps = self.viewer.time * POSES_A_SECOND;
+        if let Some(poses) =
+            model.animation.as_ref().map(|it| &it.0.poses).filter(|it| !it.is_empty())
+        {
+            figure.pose = &poses[steps as usize % poses.len()].parts;
+        }
+        if distance > PROP_DISTANCE || (model.script.some().is_none() && model.animation.is_none())
+        {
+            return self.place(figure, home, model.centre, model.radius);
+        }
+        let (effects, theatre) = actors.prop(id, model, placed.scale, store);
+        if let Some(axis) = effects.spin.try_normalize() {
+            let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
+            figure.frame.rotation = Quat::from_axis_angle(axis, angle as f32) * frame.rotation;
+        }
+        self.perform(figure, home, model.radius, effects, theatre);
+    }
+
+    pub(super) fn object(&mut self, object: &Object, scene: &Scene, actors: &mut Actors) {
+        let Some(actor) = actors.objects.get_mut(&object.guid) else { return };
+        let Some(model) = actor.shown.as_ref().and_then(Link::model) else { return };
+        let home = self.world.room(object.cell).map(|room| (object.cell, room));
+        if home.is_none() && !object.cell.is_outdoors() {
+            return;
+        }
+        let role = if object.emphasis == Emphasis::Hovered { Role::Hovered } else { Role::Object };
+        let pose = scene.parts.get(object.parts.clone()).unwrap_or_default();
+        let figure = Figure {
+            pose,
+            finish: Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN },
+            ..Figure::new(model, role, object.frame, object.scale)
+        };
+        let farthest =
+            pose.iter().map(|part| part.origin.distance_squared(model.centre)).fold(0.0, f32::max);
+        let radius = model.radius.max(farthest.sqrt() + model.part_reach);
+        self.perform(figure, home, radius, &mut actor.effects, &mut actors.theatre);
+    }
+
+    /// Adds a figure as its effects have left it, and their particles.
+    fn perform(
+        &mut self,
+        figure: Figure<'_>,
+        home: Home<'_>,
+        radius: f32,
+        effects: &mut Effects,
+        theatre: &mut Theatre,
+    ) {
+        let figure = Figure { scale: effects.scale(theatre.now).unwrap_or(figure.scale), ..figure };
+        let frame_of = |part| {
+            usize::try_from(part).ok().and_then(|it| figure.part_frame(it)).unwrap_or(figure.frame)
+        };
+        effects.move_particles(self.view.landblock, frame_of, theatre);
+        if !effects.hidden {
+            let finished = Figure { finishes: Some(&effects.finishes), ..figure };
+            self.place(finished, home, figure.model.centre, radius);
+        }
+        if !effects.has_particles() {
+            return;
+        }
+        let origin = figure.frame.origin;
+        let layers = match home {
+            Some(home) => self.layers_in_room(home, origin, PARTICLE_REACH),
+            None => Layers::only_if(Layer::Outdoors, self.outdoors.is_some()),
+        };
+        let (space, mut lamps) = (space_of(home), None);
+        for speck in effects.specks(theatre.now) {
+            let reach = speck.model.part_reach * speck.scale;
+            if self.screen.touches(speck.frame.origin, reach)
+                && self.is_big_enough(speck.frame.origin, reach)
+            {
+                let particle = Figure {
+                    layers,
+                    space,
+                    lamps: *lamps
+                        .get_or_insert_with(|| self.lamps.reaching(space, origin, PARTICLE_REACH)),
+                    finish: Finish { opacity: speck.opacity, ..Finish::PLAIN },
+                    ..Figure::new(speck.model, Role::Object, speck.frame, speck.scale)
+                };
+                particle.add_to(self.batch, &self.viewer);
+            }
+        }
+    }
+
+    /// Adds a figure to every layer that its sphere, given in its own coordinates, shows in.
+    fn place(&mut self, mut figure: Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+        let (centre, radius) =
+            (figure.frame.to_parent(centre * figure.scale), radius * figure.scale);
+        let within =
+            |frustum: Option<Frustum>| frustum.is_some_and(|it| it.touches(centre, radius));
+        let on_screen = self.screen.touches(centre, radius);
+        figure.layers = match home {
+            Some(home) if on_screen => self.layers_in_room(home, centre, radius),
+            Some(_) => return,
+            None => {
+                let reaches_in = on_screen && figure.role != Role::Structure;
+                Layers::only_if(Layer::Outdoors, within(self.outdoors))
+                    | Layers::only_if(Layer::Shadow, within(self.sunlit))
+                    | if reaches_in {
+                        self.sight.layers_through_doorways(centre, radius)
+                    } else {
+                        Layers::NONE
+                    }
+            }
+        };
+        if figure.layers != Layers::NONE && self.is_big_enough(centre, radius) {
+            self.light_and_add(figure, home, centre, radius);
+        }
+    }
+
+    fn light_and_add(&mut self, mut figure: Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+        figure.space = space_of(home);
+        if figure.layers.is_seen() {
+            figure.lamps = self.lamps.reaching(figure.space, centre, radius);
+        }
+        if figure.layers != Layers::NONE {
+            figure.add_to(self.batch, &self.viewer);
+        }
+    }
+
+    fn layers_in_room(&self, (cell, room): (CellId, &Room), centre: Vec3, radius: f32) -> Layers {
+        self.sight.layers_from_room(cell, room, centre - self.view.offset(cell.landblock()), radius)
+    }
+
+    fn is_big_enough(&self, centre: Vec3, radius: f32) -> bool {
+        let limit = radius * self.view.pixels_a_radian / SMALLEST_PIXELS;
+        centre.distance_squared(self.view.eye) < limit * limit
+    }
+
+    /// A frame in `landblock`'s coordinates, in the camera's.
+    fn moved(&self, frame: Frame, landblock: Landblock) -> Frame {
+        Frame { origin: frame.origin + self.view.offset(landblock), ..frame }
+    }
+}
+
+fn space_of(home: Home<'_>) -> Space {
+    match home {
+        None => Space::Outdoors,
+        Some((_, room)) if room.sealed => Space::Sealed,
+        Some(_) => Space::Room,
+    }
+}

@@ -1,0 +1,86 @@
+//! The camera's matrices, and what can be seen through a part of the screen.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use portalspace_base::{Landblock, scene::Camera};
+
+pub(crate) struct View {
+    pub landblock: Landblock,
+    pub eye: Vec3,
+    pub forward: Vec3,
+    pub to_clip: Mat4,
+    /// The height in pixels of something a metre high and a metre away.
+    pub pixels_a_radian: f32,
+}
+
+impl View {
+    pub(crate) fn new(camera: &Camera, height: u32) -> Self {
+        let projection = camera.projection();
+        Self {
+            landblock: camera.position.cell.landblock(),
+            eye: camera.position.frame.origin,
+            forward: camera.position.frame.rotation * Vec3::Y,
+            to_clip: projection * camera.view(),
+            pixels_a_radian: projection.y_axis.y * height as f32 / 2.0,
+        }
+    }
+
+    /// From another landblock's coordinates to the camera's.
+    pub(crate) fn offset(&self, landblock: Landblock) -> Vec3 {
+        self.landblock.offset_to(landblock)
+    }
+}
+
+/// A part of the screen, which runs from -1 to 1 with Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    pub(crate) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
+    pub(super) const EMPTY: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(super) fn overlap(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmplt(max).all().then_some(Self { min, max })
+    }
+}
+
+/// The four sides of what a projection puts in a [`Rect`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frustum(Mat4);
+
+impl Frustum {
+    pub(super) fn new(to_clip: &Mat4, Rect { min, max }: Rect) -> Self {
+        let (x, y, w) = (to_clip.row(0), to_clip.row(1), to_clip.row(3));
+        let planes = [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y];
+        let [a, b, c, d] = planes.map(|plane| plane / plane.truncate().length());
+        Self(Mat4::from_cols(a, b, c, d).transpose())
+    }
+
+    pub(super) fn touches(&self, centre: Vec3, radius: f32) -> bool {
+        (self.0 * centre.extend(1.0)).cmpge(Vec4::splat(-radius)).all()
+    }
+}
+
+/// Calls `emit` with the corners of the part of a polygon where `height` is not negative.
+pub(super) fn clip_polygon(
+    corners: &[Vec4],
+    height: impl Fn(Vec4) -> f32,
+    mut emit: impl FnMut(Vec4),
+) {
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (a, b) = (height(from), height(to));
+        if a >= 0.0 {
+            emit(from);
+        }
+        if (a >= 0.0) != (b >= 0.0) {
+            emit(from.lerp(to, a / (a - b)));
+        }
+    }
+}

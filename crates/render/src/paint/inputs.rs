@@ -1,0 +1,180 @@
+//! What the shaders read besides pages: a frame's lists, copied to the GPU, and the samplers.
+
+use wgpu::{BindingResource as Resource, BufferUsages, TextureSampleType as Sample};
+
+use super::{attachment, pipelines::SHADOW_DEPTH};
+use crate::{
+    assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
+    frame::{Globals, Plan},
+    quality::Settings,
+    store::{Memory, table::Table},
+};
+
+pub(super) const INDICES_AN_ENTRY: u32 = CLUSTER_QUADS * 6;
+
+pub(super) struct Inputs {
+    pub layout: wgpu::BindGroupLayout,
+    /// For the main pass and for the shadow pass, which cannot also read the shadow map.
+    pub bindings: Option<[wgpu::BindGroup; 2]>,
+    pub shadow_map: wgpu::TextureView,
+    /// Two triangles for every four vertices, enough for a full table of entries.
+    pub quad_indices: wgpu::Buffer,
+    pub flat_vertices: wgpu::Buffer,
+    no_shadow_map: wgpu::TextureView,
+    globals: wgpu::Buffer,
+    instances: Table,
+    entries: Table,
+    samplers: [wgpu::Sampler; 3],
+}
+
+impl Inputs {
+    pub(super) fn new(device: &wgpu::Device, settings: &Settings) -> Self {
+        // Mesa's software filter reads every texel under a pixel, and near the horizon never ends.
+        let unbounded = device.adapter_info().name.contains("llvmpipe");
+        let filtering = |address, anisotropy: u16| wgpu::SamplerDescriptor {
+            address_mode_u: address,
+            address_mode_v: address,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: match anisotropy {
+                1 => wgpu::MipmapFilterMode::Nearest,
+                _ => wgpu::MipmapFilterMode::Linear,
+            },
+            anisotropy_clamp: if unbounded { 1 } else { anisotropy },
+            ..Default::default()
+        };
+        let samplers = [
+            wgpu::SamplerDescriptor {
+                compare: Some(wgpu::CompareFunction::LessEqual),
+                ..filtering(wgpu::AddressMode::ClampToEdge, 1)
+            },
+            filtering(wgpu::AddressMode::Repeat, settings.anisotropy),
+            filtering(wgpu::AddressMode::ClampToEdge, settings.anisotropy),
+        ];
+        let sampled = wgpu::TextureUsages::TEXTURE_BINDING;
+        Self {
+            layout: layout(device),
+            bindings: None,
+            shadow_map: attachment(device, SHADOW_DEPTH, [settings.shadow_side; 2], 1, sampled),
+            no_shadow_map: attachment(device, SHADOW_DEPTH, [1, 1], 1, sampled),
+            quad_indices: buffer(device, BufferUsages::INDEX, 4),
+            flat_vertices: buffer(device, BufferUsages::VERTEX, 1 << 14),
+            globals: buffer(device, BufferUsages::UNIFORM, size_of::<Globals>()),
+            instances: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            entries: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            samplers: samplers.map(|sampler| device.create_sampler(&sampler)),
+        }
+    }
+
+    /// Copies the plan's lists, first growing whatever is too small for them.
+    pub(super) fn upload(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        memory: &Memory,
+        plan: &Plan,
+    ) {
+        let batch = &plan.batch;
+        for (table, texels) in
+            [(&mut self.instances, &batch.instances), (&mut self.entries, &batch.entries)]
+        {
+            let count = texels.len() as u32;
+            if count > table.capacity() {
+                let format = wgpu::TextureFormat::Rgba32Uint;
+                *table = Table::new(device, format, count.next_power_of_two());
+                self.bindings = None;
+            }
+            table.write(queue, 0, bytemuck::cast_slice(texels));
+        }
+        let index_bytes = self.entries.capacity() * INDICES_AN_ENTRY * 4;
+        if self.quad_indices.size() < index_bytes.into() {
+            let corners = (0..self.entries.capacity() * CLUSTER_VERTICES).step_by(4);
+            let indices: Vec<[u32; 6]> =
+                corners.map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner)).collect();
+            self.quad_indices = buffer(device, BufferUsages::INDEX, index_bytes as usize);
+            queue.write_buffer(&self.quad_indices, 0, bytemuck::cast_slice(&indices));
+        }
+        let flat: &[u8] = bytemuck::cast_slice(&plan.flat.vertices);
+        if self.flat_vertices.size() < flat.len() as u64 {
+            self.flat_vertices = buffer(device, BufferUsages::VERTEX, flat.len() * 2);
+        }
+        if !flat.is_empty() {
+            queue.write_buffer(&self.flat_vertices, 0, flat);
+        }
+        queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&plan.globals));
+        if self.bindings.is_none() {
+            let maps = [&self.shadow_map, &self.no_shadow_map];
+            self.bindings = Some(maps.map(|map| self.bind(device, memory, map)));
+        }
+    }
+
+    fn bind(
+        &self,
+        device: &wgpu::Device,
+        memory: &Memory,
+        shadow_map: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        let tables = [&memory.vertices, &self.instances, &self.entries, &memory.palettes];
+        let views = tables.into_iter().map(|table| &table.view).chain([shadow_map]);
+        let resources = std::iter::once(self.globals.as_entire_binding())
+            .chain(views.map(Resource::TextureView))
+            .chain(self.samplers.iter().map(Resource::Sampler));
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("frame"),
+            layout: &self.layout,
+            entries: &entries,
+        })
+    }
+}
+
+/// Group 0 of `common.wgsl`.
+fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    use wgpu::{BindingType, SamplerBindingType as Sampler, ShaderStages as Stages};
+    let texture = |sample_type| BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let uniform = BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let bindings = [
+        (Stages::VERTEX_FRAGMENT, uniform),
+        (Stages::VERTEX, texture(Sample::Uint)),
+        (Stages::VERTEX, texture(Sample::Uint)),
+        (Stages::VERTEX, texture(Sample::Uint)),
+        (Stages::FRAGMENT, texture(Sample::Float { filterable: false })),
+        (Stages::FRAGMENT, texture(Sample::Depth)),
+        (Stages::FRAGMENT, BindingType::Sampler(Sampler::Comparison)),
+        (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),
+        (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),
+    ];
+    let entries: Vec<_> = (0..)
+        .zip(bindings)
+        .map(|(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        })
+        .collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some("frame"),
+        entries: &entries,
+    })
+}
+
+fn buffer(device: &wgpu::Device, usage: BufferUsages, size: usize) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: size as u64,
+        usage: usage | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
+}

@@ -1,0 +1,272 @@
+//! Turns a frame's [`Plan`] into GPU commands.
+
+mod inputs;
+mod pipelines;
+
+use std::ops::Range;
+
+use glam::Vec2;
+use inputs::{INDICES_AN_ENTRY, Inputs};
+use pipelines::{DEPTH, Pipeline, Pipelines};
+
+use crate::{
+    frame::{Kind, Layer, Plan, Rect},
+    gpu::drawable,
+    quality::Settings,
+    store::{Memory, Pages},
+};
+
+pub(crate) struct Painter {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    format: wgpu::TextureFormat,
+    settings: Settings,
+    pub size: [u32; 2],
+    inputs: Inputs,
+    pipelines: Pipelines,
+    /// Made at the first frame of each size.
+    targets: Option<Targets>,
+}
+
+struct Targets {
+    depth: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
+}
+
+/// What a frame cost.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub draw_calls: u32,
+    pub triangles: u32,
+}
+
+impl Painter {
+    pub(crate) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+        size: [u32; 2],
+        settings: Settings,
+        memory: &Memory,
+    ) -> Self {
+        let inputs = Inputs::new(device, &settings);
+        let groups = [&inputs.layout, &memory.pages.layout];
+        Self {
+            pipelines: Pipelines::new(device, format, &settings, groups),
+            device: device.clone(),
+            queue: queue.clone(),
+            format,
+            settings,
+            size: drawable(device, size),
+            inputs,
+            targets: None,
+        }
+    }
+
+    pub(crate) fn set_settings(&mut self, settings: Settings, memory: &Memory) {
+        *self = Self::new(&self.device, &self.queue, self.format, self.size, settings, memory);
+    }
+
+    pub(crate) fn resize(&mut self, size: [u32; 2]) {
+        let size = drawable(&self.device, size);
+        if size != self.size {
+            (self.size, self.targets) = (size, None);
+        }
+    }
+
+    /// Sends off uploads when no frame is drawn.
+    pub(crate) fn flush(&self) {
+        self.queue.submit([]);
+    }
+
+    pub(crate) fn paint(
+        &mut self,
+        plan: &Plan,
+        memory: &Memory,
+        view: &wgpu::TextureView,
+    ) -> Tally {
+        self.inputs.upload(&self.device, &self.queue, memory, plan);
+        let samples = self.settings.samples;
+        let make = |format| {
+            attachment(&self.device, format, self.size, samples, wgpu::TextureUsages::empty())
+        };
+        let targets = self.targets.get_or_insert_with(|| Targets {
+            depth: make(DEPTH),
+            multisampled: (samples > 1).then(|| make(self.format)),
+        });
+        let mut tally = Tally::default();
+        let Some([binding, shadow_binding]) = &self.inputs.bindings else { return tally };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut run =
+            |passing: &wgpu::RenderPassDescriptor<'_>, binding, draw: &dyn Fn(&mut Pass<'_>)| {
+                let mut raw = encoder.begin_render_pass(passing);
+                raw.set_bind_group(0, binding, &[]);
+                raw.set_bind_group(1, memory.pages.binding(0), &[]);
+                raw.set_index_buffer(self.inputs.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
+                raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
+                let (pipelines, pages, tally) = (&self.pipelines, &memory.pages, &mut tally);
+                draw(&mut Pass { raw, plan, pipelines, pages, tally, current: None });
+            };
+
+        if self.settings.shadow_taps > 0 && plan.sight.outdoors.is_some() {
+            let shadows = wgpu::RenderPassDescriptor {
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: &self.inputs.shadow_map,
+                    depth_ops: Some(cleared(1.0, true)),
+                    stencil_ops: None,
+                }),
+                ..Default::default()
+            };
+            run(&shadows, shadow_binding, &|pass| pass.opaque(Layer::Shadow));
+        }
+
+        let [r, g, b] = plan.background.as_dvec3().to_array();
+        let main = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: targets.multisampled.as_ref().unwrap_or(view),
+                depth_slice: None,
+                resolve_target: targets.multisampled.is_some().then_some(view),
+                ops: cleared(wgpu::Color { r, g, b, a: 1.0 }, targets.multisampled.is_none()),
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &targets.depth,
+                depth_ops: Some(cleared(1.0, false)),
+                stencil_ops: Some(cleared(0, false)),
+            }),
+            ..Default::default()
+        };
+        run(&main, binding, &|pass| pass.world(self.size));
+        self.queue.submit([encoder.finish()]);
+        tally
+    }
+}
+
+struct Pass<'a> {
+    raw: wgpu::RenderPass<'a>,
+    plan: &'a Plan,
+    pipelines: &'a Pipelines,
+    pages: &'a Pages,
+    tally: &'a mut Tally,
+    current: Option<Pipeline>,
+}
+
+impl Pass<'_> {
+    /// Indoors and outdoors overlap in the game's data: hills run through cellars. So each is drawn
+    /// over the other with its depth wiped, and they meet only at doorways.
+    fn world(&mut self, size: [u32; 2]) {
+        let flat = &self.plan.flat;
+        if let Some(window) = self.plan.sight.outdoors {
+            self.scissor(window, size);
+            self.opaque(Layer::Outdoors);
+            self.draws(Layer::Outdoors, &[Kind::Terrain, Kind::Sky]);
+            if !flat.entrances.is_empty() {
+                self.raw.set_stencil_reference(1);
+                self.flat(Pipeline::Seal, &flat.entrances);
+                self.flat(Pipeline::Punch, &flat.punches);
+                self.opaque(Layer::Beyond);
+                self.see_through(Layer::Beyond);
+                self.raw.set_stencil_reference(0);
+            }
+            self.flat(Pipeline::Seal, &flat.shades);
+            self.see_through(Layer::Outdoors);
+            self.flat(Pipeline::Punch, &flat.wipe);
+            self.flat(Pipeline::Seal, &flat.exits);
+            self.scissor(Rect::SCREEN, size);
+        }
+        self.opaque(Layer::Here);
+        self.see_through(Layer::Here);
+        self.flat(Pipeline::Lines, &flat.lines);
+    }
+
+    fn opaque(&mut self, layer: Layer) {
+        self.draws(layer, &[Kind::Solid, Kind::Cutout]);
+    }
+
+    fn see_through(&mut self, layer: Layer) {
+        self.draws(layer, &[Kind::Blended, Kind::Additive]);
+    }
+
+    fn draws(&mut self, layer: Layer, kinds: &[Kind]) {
+        let draws = &self.plan.batch.draws;
+        for draw in draws.iter().filter(|it| it.layer == layer && kinds.contains(&it.kind)) {
+            let by_page = |direct, indexed| match self.pages.is_indexed(draw.page) {
+                true => indexed,
+                false => direct,
+            };
+            self.choose(match (layer, draw.kind) {
+                (Layer::Shadow, Kind::Cutout) => Pipeline::CasterCutout,
+                (Layer::Shadow, _) => Pipeline::Caster,
+                (_, Kind::Solid) => by_page(Pipeline::Solid, Pipeline::SolidIndexed),
+                (_, Kind::Cutout) => by_page(Pipeline::Cutout, Pipeline::CutoutIndexed),
+                (_, Kind::Terrain) => Pipeline::Terrain,
+                (_, Kind::Sky) => Pipeline::Sky,
+                (_, Kind::Blended | Kind::Additive) => {
+                    by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
+                }
+            });
+            let page = match draw.kind {
+                Kind::Terrain => self.pages.ground_binding(),
+                _ => self.pages.binding(draw.page),
+            };
+            self.raw.set_bind_group(1, page, &[]);
+            let indices =
+                draw.entries.start * INDICES_AN_ENTRY..draw.entries.end * INDICES_AN_ENTRY;
+            self.count(&indices);
+            self.raw.draw_indexed(indices, 0, 0..1);
+        }
+    }
+
+    fn flat(&mut self, pipeline: Pipeline, vertices: &Range<u32>) {
+        if !vertices.is_empty() {
+            self.choose(pipeline);
+            self.count(vertices);
+            self.raw.draw(vertices.clone(), 0..1);
+        }
+    }
+
+    fn choose(&mut self, pipeline: Pipeline) {
+        if self.current.replace(pipeline) != Some(pipeline) {
+            self.raw.set_pipeline(self.pipelines.get(pipeline));
+        }
+    }
+
+    fn count(&mut self, corners: &Range<u32>) {
+        self.tally.draw_calls += 1;
+        self.tally.triangles += corners.len() as u32 / 3;
+    }
+
+    fn scissor(&mut self, window: Rect, size: [u32; 2]) {
+        let size = glam::UVec2::from(size).as_vec2();
+        let pixel = |x, y: f32| (Vec2::new(x, -y) * 0.5 + 0.5) * size;
+        let start = pixel(window.min.x, window.max.y).floor().clamp(Vec2::ZERO, size);
+        let extent = pixel(window.max.x, window.min.y).ceil().clamp(start, size) - start;
+        self.raw.set_scissor_rect(start.x as u32, start.y as u32, extent.x as u32, extent.y as u32);
+    }
+}
+
+fn cleared<V>(value: V, kept: bool) -> wgpu::Operations<V> {
+    let store = if kept { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
+    wgpu::Operations { load: wgpu::LoadOp::Clear(value), store }
+}
+
+fn attachment(
+    device: &wgpu::Device,
+    format: wgpu::TextureFormat,
+    size: [u32; 2],
+    sample_count: u32,
+    other_usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    let [width, height] = drawable(device, size);
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("attachment"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | other_usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    texture.create_view(&Default::default())
+}

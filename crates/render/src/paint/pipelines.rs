@@ -1,0 +1,182 @@
+//! The render pipelines, each compiled when first used.
+
+use std::cell::OnceCell;
+
+use wgpu::{CompareFunction as Compare, StencilOperation};
+
+use crate::{frame::FlatVertex, quality::Settings};
+
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
+pub(super) const SHADOW_DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pipeline {
+    Solid,
+    SolidIndexed,
+    Cutout,
+    CutoutIndexed,
+    Blended,
+    BlendedIndexed,
+    Terrain,
+    Sky,
+    Caster,
+    CasterCutout,
+    /// Writes a doorway's depth, and the stencil reference, where the doorway can be seen.
+    Seal,
+    /// Overwrites depth wherever the stencil allows.
+    Punch,
+    Lines,
+}
+
+pub(super) struct Pipelines {
+    device: wgpu::Device,
+    format: wgpu::TextureFormat,
+    samples: u32,
+    world: wgpu::ShaderModule,
+    flat: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    made: [OnceCell<wgpu::RenderPipeline>; Pipeline::Lines as usize + 1],
+}
+
+impl Pipelines {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        settings: &Settings,
+        groups: [&wgpu::BindGroupLayout; 2],
+    ) -> Self {
+        let module = |source: String| {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            })
+        };
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups.map(Some),
+            ..Default::default()
+        });
+        Self {
+            device: device.clone(),
+            format,
+            samples: settings.samples,
+            world: module(world_source(settings)),
+            flat: module(include_str!("../shaders/flat.wgsl").to_owned()),
+            layout,
+            made: Default::default(),
+        }
+    }
+
+    pub(super) fn get(&self, pipeline: Pipeline) -> &wgpu::RenderPipeline {
+        self.made[pipeline as usize].get_or_init(|| self.make(pipeline))
+    }
+
+    fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        use Pipeline::*;
+        let (vertex, fragment) = match pipeline {
+            Solid | Blended => ("mesh_vertex", Some("direct_surface")),
+            SolidIndexed | BlendedIndexed => ("mesh_vertex", Some("indexed_surface")),
+            Cutout => ("mesh_vertex", Some("direct_cutout")),
+            CutoutIndexed => ("mesh_vertex", Some("indexed_cutout")),
+            Terrain => ("terrain_vertex", Some("terrain_surface")),
+            Sky => ("sky_vertex", Some("sky_surface")),
+            Caster => ("caster_vertex", None),
+            CasterCutout => ("caster_vertex", Some("caster_cutout")),
+            Seal | Punch | Lines => ("flat_vertex", Some("flat_surface")),
+        };
+        let flat = matches!(pipeline, Seal | Punch | Lines);
+        let caster = matches!(pipeline, Caster | CasterCutout);
+        let see_through = matches!(pipeline, Blended | BlendedIndexed | Sky | Lines);
+        let module = if flat { &self.flat } else { &self.world };
+
+        let corners = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<FlatVertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4],
+        })];
+        let target = [Some(wgpu::ColorTargetState {
+            format: self.format,
+            blend: (flat || see_through).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            // The target stays opaque, whatever a browser would make of its alpha.
+            write_mask: wgpu::ColorWrites::COLOR,
+        })];
+        let samples = if caster { 1 } else { self.samples };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&format!("{pipeline:?}")),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: if flat { &corners } else { &[] },
+            },
+            primitive: wgpu::PrimitiveState {
+                topology: match pipeline {
+                    Lines => wgpu::PrimitiveTopology::LineList,
+                    _ => wgpu::PrimitiveTopology::TriangleList,
+                },
+                cull_mode: (!flat && !caster).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(if caster {
+                caster_depth()
+            } else {
+                depth(pipeline, !see_through)
+            }),
+            multisample: wgpu::MultisampleState {
+                count: samples,
+                alpha_to_coverage_enabled: samples > 1
+                    && matches!(pipeline, Cutout | CutoutIndexed),
+                ..Default::default()
+            },
+            fragment: fragment.map(|name| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                targets: if caster { &[] } else { &target },
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// A stencil reference of 0 draws everywhere, and one of 1 only in doorways marked by `Seal`.
+fn depth(pipeline: Pipeline, writes: bool) -> wgpu::DepthStencilState {
+    let (compare, pass_op) = match pipeline {
+        Pipeline::Seal => (Compare::Always, StencilOperation::Replace),
+        _ => (Compare::LessEqual, StencilOperation::Keep),
+    };
+    let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
+    wgpu::DepthStencilState {
+        format: DEPTH,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(match pipeline {
+            Pipeline::Punch | Pipeline::Lines => Compare::Always,
+            _ => Compare::LessEqual,
+        }),
+        stencil: wgpu::StencilState { front: face, back: face, read_mask: 1, write_mask: 1 },
+        bias: Default::default(),
+    }
+}
+
+fn caster_depth() -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: SHADOW_DEPTH,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(Compare::Less),
+        stencil: Default::default(),
+        bias: wgpu::DepthBiasState { constant: 3, slope_scale: 1.5, clamp: 0.0 },
+    }
+}
+
+fn world_source(settings: &Settings) -> String {
+    format!(
+        "{}{}{}const SHADOW_TAPS = {};\nconst SHADOW_SIDE = {}.0;\nconst MULTISAMPLED = {};\n",
+        include_str!("../shaders/common.wgsl"),
+        include_str!("../shaders/mesh.wgsl"),
+        include_str!("../shaders/terrain.wgsl"),
+        settings.shadow_taps,
+        settings.shadow_side,
+        settings.samples > 1,
+    )
+}

@@ -1,0 +1,196 @@
+//! The renderer's public face.
+
+use portalspace_base::{Guid, RecordId, scene::Scene};
+use portalspace_dat::{Action, Library};
+
+use crate::{
+    Built, Job, Quality, Sound,
+    actors::Actors,
+    effects::Cue,
+    frame::{Plan, Sources, View},
+    paint::{Painter, Tally},
+    quality::Settings,
+    sky::Sky,
+    store::Store,
+    world::World,
+};
+
+/// Uploads in a frame that is drawn, and in one that is not.
+const UPLOAD_BYTES: usize = 3 << 20;
+const UNSEEN_UPLOAD_BYTES: usize = 32 << 20;
+
+/// Draws [`Scene`]s, and streams the world round their camera. It reads no data itself.
+///
+/// Each frame, call [`draw`](Self::draw), or [`prepare`](Self::prepare) while there is nothing to
+/// show. Then hand each of [`take_jobs`](Self::take_jobs) to whoever has the data files, and give
+/// every result to [`accept`](Self::accept), in any order.
+pub struct Renderer {
+    settings: Settings,
+    store: Store,
+    world: World,
+    sky: Sky,
+    actors: Actors,
+    plan: Plan,
+    painter: Painter,
+    tally: Tally,
+    progress: Progress,
+}
+
+/// How much of the camera's surroundings has loaded, as of the last frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    fraction: f32,
+    /// The store's count of loads when this round of loading began.
+    loaded_before: u32,
+}
+
+impl Progress {
+    /// From 0 to 1. It only rises, until it is complete and something more is wanted.
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.fraction >= 1.0
+    }
+
+    fn advance(&mut self, loaded: u32, pending: u32) {
+        if self.is_complete() {
+            *self = Self { fraction: 0.0, loaded_before: loaded };
+        }
+        // What is pending asks for more as it arrives, so it counts double, and early on for more.
+        let done = loaded.wrapping_sub(self.loaded_before) as f32;
+        let estimate = done / (done + 2.0 * pending as f32 + 20.0);
+        self.fraction = if pending == 0 { 1.0 } else { self.fraction.max(estimate) };
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// In the last frame drawn, shadows included.
+    pub draw_calls: u32,
+    /// Likewise, with the empty ones that pad clusters.
+    pub triangles: u32,
+    /// The vertices, textures and palettes that are loaded.
+    pub gpu_bytes: u64,
+    pub pending_jobs: u32,
+}
+
+impl Renderer {
+    /// `format` and `size` are those of the views to be drawn to. See [`Gpu`](crate::Gpu).
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+        size: [u32; 2],
+        quality: Quality,
+    ) -> Self {
+        let settings = quality.settings();
+        let mut store = Store::new(device, queue);
+        Self {
+            settings,
+            world: World::new(&mut store),
+            painter: Painter::new(device, queue, format, size, settings, &store.memory),
+            store,
+            sky: Sky::default(),
+            actors: Actors::default(),
+            plan: Plan::default(),
+            tally: Tally::default(),
+            progress: Progress::default(),
+        }
+    }
+
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.painter.resize(size);
+    }
+
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.settings = quality.settings();
+        self.painter.set_settings(self.settings, &self.store.memory);
+        self.world.reconsider();
+    }
+
+    /// Draws a frame and submits it.
+    pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) {
+        self.advance(scene, UPLOAD_BYTES);
+        self.tally = self.painter.paint(&self.plan, &self.store.memory, target);
+    }
+
+    /// Does all that [`draw`](Self::draw) does but the drawing, and loads faster.
+    pub fn prepare(&mut self, scene: &Scene) {
+        self.advance(scene, UNSEEN_UPLOAD_BYTES);
+        self.painter.flush();
+    }
+
+    fn advance(&mut self, scene: &Scene, upload_bytes: usize) {
+        let Self { settings, store, world, sky, actors, plan, .. } = self;
+        store.tick(upload_bytes);
+        world.follow(&scene.camera.position, plan.sight.rooms(), settings, store);
+        if let Some(region) = world.region.region() {
+            sky.update(region, scene, store);
+        }
+        actors.update(scene, store);
+        let view = &View::new(&scene.camera, self.painter.size[1]);
+        plan.make(&Sources { scene, view, settings, world, sky }, actors, store);
+        self.progress.advance(store.near_loaded, store.near_pending);
+    }
+
+    /// Work to be run, nearest first. Only so much is out at once: accepting results frees more.
+    pub fn take_jobs(&mut self) -> Vec<Job> {
+        self.store.take_jobs()
+    }
+
+    /// Takes a job's result, to be uploaded over the next frames.
+    pub fn accept(&mut self, built: Built) {
+        self.store.accept(built);
+    }
+
+    /// Runs jobs on this thread until everything that `scene` needs is loaded.
+    pub fn load_all(&mut self, scene: &Scene, library: &Library) {
+        // A frame may only find out what the next will ask for, so it takes two quiet ones.
+        let mut quiet_frames = 0;
+        while quiet_frames < 2 {
+            self.prepare(scene);
+            let jobs = self.take_jobs();
+            quiet_frames =
+                if jobs.is_empty() && !self.store.is_uploading() { quiet_frames + 1 } else { 0 };
+            jobs.iter().for_each(|job| self.accept(job.run(library)));
+        }
+    }
+
+    /// Plays a script on an object, which need not be in the scene yet.
+    pub fn play_script(&mut self, guid: Guid, script: RecordId) {
+        self.actors.cue(guid, Cue::Action(Action::RunScript { script, pause: 0.0 }));
+    }
+
+    /// Plays the script that `table`, or with none the setup's own table, has for an effect.
+    pub fn play_effect(&mut self, guid: Guid, table: RecordId, effect: u32, intensity: f32) {
+        self.actors.cue(guid, Cue::Effect { table, effect, intensity });
+    }
+
+    /// Acts on a hook that an object's animation has fired. Sounds and motion are the caller's.
+    pub fn play_hook(&mut self, guid: Guid, action: &Action) {
+        use Action::{Sound, TableSound, TunedSound};
+        if !matches!(action, Sound { .. } | TableSound { .. } | TunedSound { .. }) {
+            self.actors.cue(guid, Cue::Action(*action));
+        }
+    }
+
+    /// The sounds that objects' scripts have asked for since the last call.
+    pub fn take_sounds(&mut self) -> impl Iterator<Item = (Guid, Sound)> {
+        self.actors.theatre.sounds.drain(..)
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            draw_calls: self.tally.draw_calls,
+            triangles: self.tally.triangles,
+            gpu_bytes: self.store.memory.bytes(),
+            pending_jobs: self.store.pending() as u32,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+// Bindings, light and fog, shared by terrain and meshes. Colours stay in gamma space throughout,
+// as in the original client.
+
+// Branches that sample depend only on flat values, so each is uniform across its triangle.
+diagnostic(off, derivative_uniformity);
+
+struct Light {
+    place: vec4f,  // and its reach
+    colour: vec4f, // and its intensity
+}
+
+struct Globals {
+    to_clip: mat4x4f,
+    to_shadow: mat4x4f,
+    eye: vec4f,        // and the time in seconds
+    to_sun: vec4f,     // and a shadow texel's width in metres
+    sun: vec4f,
+    ambient: vec4f,
+    fog_colour: vec4f,
+    fog: vec4f,        // start, 1 / depth, the road's layer, unused
+    ring: vec4f,       // centre and radius; none if that is 0
+    ground: array<vec4f, 64>, // for each layer: repeats in a cell, 1 for water
+    lights: array<Light, 64>,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+@group(0) @binding(1) var vertices: texture_2d<u32>;
+@group(0) @binding(2) var instances: texture_2d<u32>;
+@group(0) @binding(3) var entries: texture_2d<u32>;
+@group(0) @binding(4) var palettes: texture_2d<f32>;
+@group(0) @binding(5) var shadow_map: texture_depth_2d;
+@group(0) @binding(6) var comparing: sampler_comparison;
+@group(0) @binding(7) var repeating: sampler;
+@group(0) @binding(8) var clamping: sampler;
+
+@group(1) @binding(0) var colours: texture_2d_array<f32>;
+@group(1) @binding(1) var indices: texture_2d_array<u32>;
+@group(1) @binding(2) var masks: texture_2d_array<f32>;
+
+// Where a table keeps its nth texel.
+fn slot(n: u32) -> vec2u {
+    return vec2u(n & 2047u, n >> 11u);
+}
+
+fn entry_of(vertex_index: u32) -> vec4u {
+    return textureLoad(entries, slot(vertex_index >> 4u), 0);
+}
+
+fn vertex_of(vertex_index: u32, entry: vec4u) -> vec4u {
+    return textureLoad(vertices, slot(((entry.x & 0x3FFFFu) << 4u) | (vertex_index & 15u)), 0);
+}
+
+// A direction folded onto an octahedron, in the low bytes of two words.
+fn unpack_normal(words: vec2u) -> vec3f {
+    let flat = (vec2f(words & vec2u(255u)) - 127.0) / 127.0;
+    let z = 1.0 - abs(flat.x) - abs(flat.y);
+    let fold = max(-z, 0.0);
+    return vec3f(flat + select(vec2f(fold), vec2f(-fold), flat >= vec2f(0.0)), z);
+}
+
+fn unpack_bytes(word: u32) -> vec4f {
+    return vec4f((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
+}
+
+fn fog_at(world: vec3f) -> f32 {
+    return saturate((distance(world, globals.eye.xyz) - globals.fog.x) * globals.fog.y);
+}
+
+// Sky light is a little weaker from the side and from below, which keeps shapes readable in shade.
+fn sky_light(normal: vec3f) -> vec3f {
+    return globals.ambient.rgb * (0.88 + 0.12 * normal.z);
+}
+
+// The sum of up to eight lamps, listed as bytes that count from 1.
+fn lamp_light(list: vec2u, world: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    var left = list;
+    while left.x != 0u {
+        let light = globals.lights[(left.x & 255u) - 1u];
+        left = vec2u((left.x >> 8u) | (left.y << 24u), left.y >> 8u);
+        let towards = light.place.xyz - world;
+        let squared = max(dot(towards, towards), 0.0001);
+        // The light wraps a third of the way round, as the original's does.
+        let facing = saturate((dot(normal, towards) * inverseSqrt(squared) + 0.5) / 1.5);
+        let edge = saturate(1.0 - squared / (light.place.w * light.place.w));
+        sum += light.colour.rgb * (facing * edge * edge * min(light.colour.w / max(squared, 1.0), 1.0));
+    }
+    return sum;
+}
+
+// How much of the sun reaches a point, from 0 to 1.
+fn sunshine(world: vec3f, normal: vec3f) -> f32 {
+    if SHADOW_TAPS == 0 {
+        return 1.0;
+    }
+    let place = (globals.to_shadow * vec4f(world + normal * (globals.to_sun.w * 1.8), 1.0)).xyz;
+    let fade = saturate(dot(place.xy, place.xy) * 4.0 - 3.0);
+    if fade >= 1.0 || place.z >= 1.0 {
+        return 1.0;
+    }
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    if SHADOW_TAPS == 1 {
+        return max(fade, textureSampleCompareLevel(shadow_map, comparing, uv, place.z));
+    }
+    let a = vec2f(0.9, 0.4) / SHADOW_SIDE;
+    let b = vec2f(-a.y, a.x);
+    let lit = textureSampleCompareLevel(shadow_map, comparing, uv + a, place.z)
+        + textureSampleCompareLevel(shadow_map, comparing, uv - a, place.z)
+        + textureSampleCompareLevel(shadow_map, comparing, uv + b, place.z)
+        + textureSampleCompareLevel(shadow_map, comparing, uv - b, place.z);
+    return max(fade, lit * 0.25);
+}
+
+// Paints the selection ring onto whatever floor lies under the selected object.
+fn with_ring(colour: vec3f, world: vec3f, normal: vec3f) -> vec3f {
+    let radius = globals.ring.w;
+    if radius == 0.0 {
+        return colour;
+    }
+    let offset = world - globals.ring.xyz;
+    let off_line = abs(length(offset.xy) - radius);
+    let width = 0.025 + 0.002 * distance(globals.ring.xyz, globals.eye.xyz);
+    let line = saturate(2.0 - off_line / width) * 0.8 + saturate(1.0 - off_line / (width * 6.0)) * 0.2;
+    let on_floor = normal.z > 0.5 && abs(offset.z) < 0.4 + radius * 0.7;
+    return mix(colour, vec3f(1.0, 0.82, 0.3), select(0.0, line, on_floor));
+}

@@ -1,0 +1,99 @@
+// Terrain: a quad for each 24 m cell, with up to three overlays and two pieces of road blended
+// through masks. assets/terrain.rs packs the vertices.
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) world: vec3f,
+    @location(2) normal: vec3f,
+    // The overlays and roads, then the lamps.
+    @location(3) @interpolate(flat, either) words: vec4u,
+    // The base texture's layer, its repeats and whether it is water.
+    @location(4) @interpolate(flat, either) base: vec3f,
+}
+
+@vertex
+fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
+    let entry = entry_of(index);
+    let packed = vertex_of(index, entry);
+    let block = bitcast<vec2i>(vec2u(entry.w << 16u, entry.w)) >> vec2u(16u);
+    let grid = vec2i((vec2u(packed.y) >> vec2u(16u, 20u)) & vec2u(15u));
+    let base = packed.y >> 26u;
+
+    var out: Ground;
+    // A centimetre low, as in the original, so that floors laid on the ground win.
+    out.world = vec3f(vec2f(block * 8 + grid) * 24.0, bitcast<f32>(packed.x) - 0.01);
+    out.clip = globals.to_clip * vec4f(out.world, 1.0);
+    out.normal = normalize(unpack_normal(vec2u(packed.y, packed.y >> 8u)));
+    out.uv = vec2f((vec2u(packed.y) >> vec2u(24u, 25u)) & vec2u(1u));
+    out.words = vec4u(packed.zw, entry.yz);
+    out.base = vec3f(f32(base), globals.ground[base].xy);
+    return out;
+}
+
+// A layer's colour, and in place of alpha whether it is water. Water drifts.
+fn ground_colour(uv: vec2f, layer: u32, traits: vec2f) -> vec4f {
+    let drift = globals.eye.w * vec2f(0.01, 0.005) * traits.y;
+    return vec4f(textureSample(colours, repeating, uv * traits.x + drift, layer).rgb, traits.y);
+}
+
+// How much of what lies beneath shows. The byte holds the mask, counted from 1, above its turns.
+fn mask(uv: vec2f, byte: u32) -> f32 {
+    let turned = select(uv, vec2f(1.0 - uv.y, uv.x), (byte & 1u) != 0u);
+    let flipped = select(turned, 1.0 - turned, (byte & 2u) != 0u);
+    return textureSample(masks, clamping, flipped, (byte >> 2u) - 1u).r;
+}
+
+fn overlaid(under: vec4f, uv: vec2f, bits: u32) -> vec4f {
+    let layer = (bits >> 8u) & 63u;
+    return mix(ground_colour(uv, layer, globals.ground[layer].xy), under, mask(uv, bits & 255u));
+}
+
+// Ripples mirror the sky and glint in the sun.
+fn water(colour: vec3f, world: vec3f, sun: vec3f) -> vec3f {
+    let time = globals.eye.w;
+    // Whole waves in a landblock, so that none jumps when the camera crosses into the next.
+    let at = world.xy * (6.2831853 / 192.0);
+    let swell = sin(vec2f(dot(at, vec2f(17.0, 23.0)), dot(at, vec2f(-29.0, 11.0))) + time * 0.7);
+    let long = sin(vec2f(dot(at, vec2f(61.0, 37.0)), dot(at, vec2f(-43.0, 83.0))) + swell.yx * 1.5 + time * 1.3);
+    let short = sin(vec2f(dot(at, vec2f(-173.0, 97.0)), dot(at, vec2f(131.0, 191.0))) + long * 1.2 - time * 1.9);
+    let sight = world - globals.eye.xyz;
+    let calm = 1.0 / (1.0 + length(sight) * 0.03);
+    let normal = normalize(vec3f((long * 0.05 + short * 0.035) * calm, 1.0));
+    let mirrored = reflect(normalize(sight), normal);
+    let grazing = pow(1.0 - saturate(mirrored.z), 4.0);
+    let glint = pow(saturate(dot(mirrored, globals.to_sun.xyz)), 160.0);
+    return mix(colour, globals.fog_colour.rgb, 0.06 + 0.6 * grazing) + sun * glint;
+}
+
+@fragment
+fn terrain_surface(in: Ground) -> @location(0) vec4f {
+    var albedo = ground_colour(in.uv, u32(in.base.x), in.base.yz);
+    if (in.words.x & 255u) != 0u {
+        albedo = overlaid(albedo, in.uv, in.words.x);
+        if (in.words.x >> 16u) != 0u {
+            albedo = overlaid(albedo, in.uv, in.words.x >> 16u);
+        }
+        if (in.words.y & 255u) != 0u {
+            albedo = overlaid(albedo, in.uv, in.words.y);
+        }
+    }
+    let road = u32(globals.fog.z) << 8u;
+    if (in.words.y >> 16u) != 0u {
+        albedo = overlaid(albedo, in.uv, road | ((in.words.y >> 16u) & 255u));
+        if (in.words.y >> 24u) != 0u {
+            albedo = overlaid(albedo, in.uv, road | (in.words.y >> 24u));
+        }
+    }
+
+    let normal = normalize(in.normal);
+    let sun = globals.sun.rgb * sunshine(in.world, normal);
+    let light = sky_light(normal) + sun * saturate(dot(normal, globals.to_sun.xyz))
+        + lamp_light(in.words.zw, in.world, normal);
+    var colour = albedo.rgb * min(light, vec3f(1.0));
+    if albedo.a > 0.0 {
+        colour = mix(colour, water(colour, in.world, sun), albedo.a);
+    }
+    colour = with_ring(colour, in.world, normal);
+    return vec4f(mix(colour, globals.fog_colour.rgb, fog_at(in.world)), 1.0);
+}

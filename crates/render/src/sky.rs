@@ -1,0 +1,207 @@
+//! The time of day, and the light, fog and sky objects that follow from it.
+
+use glam::{FloatExt, Quat, Vec2, Vec3};
+use portalspace_base::{RecordId, scene::Scene};
+use portalspace_dat::{Calendar, Colour, SkyChange, SkyDay, SkyMoment, SkyObject};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    assets::{Key, Link, Region},
+    store::Store,
+};
+
+/// A sky object's flags: it is rain or snow, and it is not lowered round the viewer.
+const WEATHER: u32 = 0x4;
+const UNLOWERED: u32 = 0x8;
+const WEATHER_DROP: f32 = 120.0;
+
+#[derive(Default)]
+pub(crate) struct Sky {
+    pub light: Daylight,
+    /// In drawing order.
+    pub bodies: Vec<Body>,
+    /// Every model that the day's weather uses, and which weather that is.
+    models: FxHashMap<RecordId, Link>,
+    weather: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Daylight {
+    pub to_sun: Vec3,
+    pub sun: Vec3,
+    pub ambient: Vec3,
+    pub fog_colour: Vec3,
+    /// Where the fog begins and where it hides everything, in metres.
+    pub fog: Vec2,
+}
+
+/// For data with no sky.
+impl Default for Daylight {
+    fn default() -> Self {
+        Self {
+            to_sun: Vec3::new(0.48, -0.36, 0.8),
+            sun: Vec3::splat(0.6),
+            ambient: Vec3::splat(0.5),
+            fog_colour: Vec3::new(0.66, 0.76, 0.88),
+            fog: NO_FOG,
+        }
+    }
+}
+
+const NO_FOG: Vec2 = Vec2::new(4000.0, 8000.0);
+
+/// A sky object as it is now.
+pub(crate) struct Body {
+    pub model: Link,
+    pub rotation: Quat,
+    pub height: f32,
+    pub scroll_speed: Vec2,
+    pub opacity: f32,
+    pub luminosity: Option<f32>,
+    pub diffuse: Option<f32>,
+}
+
+impl Sky {
+    pub(crate) fn update(&mut self, region: &Region, scene: &Scene, store: &mut Store) {
+        self.bodies.clear();
+        let days = &region.sky.0.days;
+        let (day_number, clock) = date(&region.calendar.0, scene.server_time);
+        let time = scene.time_of_day.map_or(clock, |time| time.rem_euclid(1.0));
+        let weather = weather_on(day_number, days.len());
+        let Some(day) = days.get(weather) else { return };
+        if self.weather.replace(weather) != Some(weather) {
+            let changes = day.moments.iter().flat_map(|moment| &moment.changes);
+            let ids = day.objects.iter().map(|it| it.model).chain(changes.map(|it| it.model));
+            let load = |id| (id, store.link(Key::Model(id), 0.0));
+            self.models = ids.filter_map(RecordId::some).map(load).collect();
+        }
+        let Some((before, after, share)) = moments_around(day, time) else { return };
+        self.light = Daylight::of(before).blend(&Daylight::of(after), share);
+        for (index, object) in (0..).zip(&day.objects) {
+            let [from, to] = [before, after]
+                .map(|moment| moment.changes.iter().find(|change| change.object == index).copied());
+            self.bodies.extend(self.body(object, time, from, to, share));
+        }
+    }
+
+    fn body(
+        &self,
+        object: &SkyObject,
+        time: f32,
+        from: Option<SkyChange>,
+        to: Option<SkyChange>,
+        share: f32,
+    ) -> Option<Body> {
+        let angle = angle_at(object, time)?;
+        // The values are percentages, and negative for "as the surface has it".
+        let value = |field: fn(&SkyChange) -> f32| {
+            let [from, to] = [from, to].map(|it| it.as_ref().map(field).filter(|&it| it >= 0.0));
+            Some(from?.lerp(to.or(from)?, share) / 100.0)
+        };
+        let model = from.and_then(|change| change.model.some()).unwrap_or(object.model);
+        let heading = from.map_or(0.0, |change| change.rotation);
+        Some(Body {
+            model: self.models.get(&model)?.clone(),
+            rotation: Quat::from_rotation_y(-angle.to_radians())
+                * Quat::from_rotation_z(-heading.to_radians()),
+            height: if object.flags & (WEATHER | UNLOWERED) == WEATHER {
+                -WEATHER_DROP
+            } else {
+                0.0
+            },
+            scroll_speed: object.scroll_speed,
+            opacity: 1.0 - value(|change| change.translucency).unwrap_or(0.0),
+            luminosity: value(|change| change.luminosity).filter(|&value| value > 0.0),
+            diffuse: value(|change| change.max_brightness).filter(|&value| value > 0.0),
+        })
+    }
+}
+
+impl Daylight {
+    fn of(moment: &SkyMoment) -> Self {
+        let rgb = |it: Colour| Vec3::new(it.red.into(), it.green.into(), it.blue.into()) / 255.0;
+        let (east, north) = moment.sun_heading.to_radians().sin_cos();
+        let (up, level) = moment.sun_pitch.to_radians().sin_cos();
+        Self {
+            to_sun: Vec3::new(east * level, north * level, up),
+            sun: rgb(moment.sun_colour) * moment.sun_brightness,
+            ambient: rgb(moment.ambient_colour) * moment.ambient_brightness,
+            fog_colour: rgb(moment.fog_colour),
+            fog: if moment.fog_mode == 0 {
+                NO_FOG
+            } else {
+                Vec2::new(moment.fog_start, moment.fog_end)
+            },
+        }
+    }
+
+    fn blend(&self, other: &Self, share: f32) -> Self {
+        Self {
+            to_sun: self.to_sun.lerp(other.to_sun, share).normalize_or(Vec3::Z),
+            sun: self.sun.lerp(other.sun, share),
+            ambient: self.ambient.lerp(other.ambient, share),
+            fog_colour: self.fog_colour.lerp(other.fog_colour, share),
+            fog: self.fog.lerp(other.fog, share),
+        }
+    }
+
+    /// From 0 by day to 1 at night: how much lamps count out of doors.
+    pub(crate) fn darkness(&self) -> f32 {
+        let on_the_ground = self.ambient + self.sun * self.to_sun.z.max(0.0);
+        (on_the_ground.element_sum() / 3.0).remap(0.75, 0.4, 0.0, 1.0).clamp(0.0, 1.0)
+    }
+}
+
+/// The day's number since the year 0, and the share of it that has passed.
+fn date(calendar: &Calendar, server_time: f64) -> (u32, f32) {
+    let days = (server_time + calendar.zero_time) / f64::from(calendar.day_length.max(1.0));
+    let first = calendar.zero_year.wrapping_mul(calendar.days_per_year);
+    (first.wrapping_add(days as u32), days.rem_euclid(1.0) as f32)
+}
+
+/// Every client hashes the day alike, so all see the same weather.
+fn weather_on(day: u32, choices: usize) -> usize {
+    let hash = day.wrapping_mul(0x6A42_FDB2).wrapping_sub(0x7541_E9AE);
+    ((u64::from(hash) * choices as u64) >> 32) as usize
+}
+
+/// The moments before and after `time`, round midnight if need be, and how far it is between them.
+fn moments_around(day: &SkyDay, time: f32) -> Option<(&SkyMoment, &SkyMoment, f32)> {
+    let last = day.moments.len().checked_sub(1)?;
+    let index = day.moments.iter().rposition(|moment| moment.time <= time).unwrap_or(last);
+    let (before, after) = (&day.moments[index], &day.moments[(index + 1) % day.moments.len()]);
+    let span = (after.time - before.time).rem_euclid(1.0);
+    let share = if span > 0.0 { (time - before.time).rem_euclid(1.0) / span } else { 0.0 };
+    Some((before, after, share.min(1.0)))
+}
+
+/// In degrees. `None` while the object is down.
+fn angle_at(object: &SkyObject, time: f32) -> Option<f32> {
+    if object.begin_time == object.end_time {
+        return Some(object.begin_angle);
+    }
+    let span = object.end_time - object.begin_time;
+    let share =
+        (time - object.begin_time).rem_euclid(1.0) / if span < 0.0 { span + 1.0 } else { span };
+    (share <= 1.0).then(|| object.begin_angle.lerp(object.end_angle, share))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn light_is_blended_across_midnight() {
+        let moment = |time| SkyMoment { time, ..Default::default() };
+        let day = SkyDay { moments: vec![moment(0.25), moment(0.75)], ..Default::default() };
+        let (before, after, share) = moments_around(&day, 0.125).unwrap();
+        assert_eq!((before.time, after.time, share), (0.75, 0.25, 0.75));
+    }
+
+    #[test]
+    fn a_moon_is_up_only_between_its_times() {
+        let moon =
+            SkyObject { begin_time: 0.75, end_time: 0.25, end_angle: 180.0, ..Default::default() };
+        assert_eq!([0.0, 0.5].map(|time| angle_at(&moon, time)), [Some(90.0), None]);
+    }
+}

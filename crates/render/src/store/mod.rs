@@ -1,0 +1,199 @@
+//! Every asset that is wanted or was lately: asks for it, uploads it, and drops it once no
+//! [`Link`] has held it for a while.
+
+mod memory;
+mod pages;
+pub(crate) mod table;
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, OnceLock},
+};
+
+pub(crate) use memory::Memory;
+pub(crate) use pages::{MAX_PAGES, Pages};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Built, Job,
+    assets::{Asset, Key, Link},
+};
+
+/// Jobs handed out and not yet uploaded. This bounds the memory that results can hold.
+const MAX_IN_FLIGHT: usize = 96;
+/// What lies within this many metres counts as the camera's surroundings.
+const SURROUNDINGS: f32 = 200.0;
+const FRAMES_A_SWEEP: u32 = 30;
+/// How many sweeps an unused asset outlives while memory is plentiful.
+const SWEEPS_KEPT: u32 = 30;
+
+pub(crate) struct Store {
+    pub memory: Memory,
+    entries: FxHashMap<Key, Entry>,
+    /// Keys that were queued. Some may have been dropped since.
+    queue: Vec<Key>,
+    arrived: VecDeque<Built>,
+    in_flight: usize,
+    frames: u32,
+    /// Assets in the surroundings that are still to come, and those that have ever come.
+    pub near_pending: u32,
+    pub near_loaded: u32,
+}
+
+struct Entry {
+    slot: Arc<OnceLock<Asset>>,
+    /// From the camera to its nearest user, when that asked.
+    distance: f32,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Queued,
+    Running,
+    Loaded { idle_sweeps: u32 },
+}
+
+impl Entry {
+    fn is_held(&self) -> bool {
+        Arc::strong_count(&self.slot) > 1
+    }
+
+    fn is_near(&self) -> bool {
+        self.distance <= SURROUNDINGS
+    }
+}
+
+impl Store {
+    pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            memory: Memory::new(device, queue),
+            entries: FxHashMap::default(),
+            queue: Vec::new(),
+            arrived: VecDeque::new(),
+            in_flight: 0,
+            frames: 0,
+            near_pending: 0,
+            near_loaded: 0,
+        }
+    }
+
+    /// Holds an asset for something `distance` metres from the camera, loading it if need be.
+    pub(crate) fn link(&mut self, key: Key, distance: f32) -> Link {
+        let mut link = Link::to(key);
+        self.connect(&mut link, distance);
+        link
+    }
+
+    fn connect(&mut self, link: &mut Link, distance: f32) {
+        let entry = self.entries.entry(link.key.clone()).or_insert_with(|| {
+            self.queue.push(link.key.clone());
+            Entry { slot: Arc::default(), distance: f32::MAX, stage: Stage::Queued }
+        });
+        let was_near = entry.is_near();
+        entry.distance = entry.distance.min(distance);
+        if entry.is_near() && !was_near && entry.slot.get().is_none() {
+            self.near_pending += 1;
+        }
+        link.slot = Some(entry.slot.clone());
+    }
+
+    pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
+        let mut jobs = Vec::new();
+        if self.queue.is_empty() || self.in_flight >= MAX_IN_FLIGHT {
+            return jobs;
+        }
+        // Farthest first, so that the nearest is popped. Distances are positive, so bits compare.
+        let distance = |key: &Key| self.entries.get(key).map_or(0, |it| it.distance.to_bits());
+        self.queue.sort_by_cached_key(|key| !distance(key));
+        while self.in_flight < MAX_IN_FLIGHT
+            && let Some(key) = self.queue.pop()
+        {
+            if let Some(entry) = self.entries.get_mut(&key)
+                && entry.stage == Stage::Queued
+            {
+                entry.stage = Stage::Running;
+                self.in_flight += 1;
+                jobs.push(Job(key));
+            }
+        }
+        jobs
+    }
+
+    /// Takes a result. One with nothing to upload is used at once, so that what it needs in turn
+    /// can be asked for without waiting for a frame.
+    pub(crate) fn accept(&mut self, built: Built) {
+        if built.bulk.is_empty() { self.install(built) } else { self.arrived.push_back(built) }
+    }
+
+    /// A frame's housekeeping: uploads about `bytes`, and now and then drops what is unused.
+    pub(crate) fn tick(&mut self, mut bytes: usize) {
+        while bytes > 0
+            && let Some(built) = self.arrived.pop_front()
+        {
+            bytes = bytes.saturating_sub(built.bulk.len());
+            self.install(built);
+        }
+        self.frames = (self.frames + 1) % FRAMES_A_SWEEP;
+        if self.frames == 0 {
+            self.sweep(if self.memory.is_tight() { 0 } else { SWEEPS_KEPT });
+        }
+    }
+
+    fn install(&mut self, Built { key, mut asset, bulk, warnings }: Built) {
+        let running = self.entries.get(&key).filter(|entry| entry.stage == Stage::Running);
+        let Some(distance) = running.map(|entry| entry.distance) else { return };
+        for warning in warnings {
+            tracing::warn!("{warning}");
+        }
+        // Links come first, so that making room cannot drop what this asset is about to use.
+        asset.for_each_link(&mut |link| self.connect(link, distance));
+        while !self.memory.add(&key, &mut asset, &bulk) {
+            if !self.sweep(0) {
+                tracing::warn!("graphics memory is full: {key} is left out");
+                asset = Asset::Nothing;
+                break;
+            }
+        }
+        if let Some(entry) = self.entries.get_mut(&key) {
+            entry.slot.get_or_init(|| asset);
+            entry.stage = Stage::Loaded { idle_sweeps: 0 };
+            self.in_flight -= 1;
+            self.near_pending -= u32::from(entry.is_near());
+            self.near_loaded = self.near_loaded.wrapping_add(entry.is_near().into());
+        }
+    }
+
+    /// Drops what has gone unheld for more than `patience` sweeps, and says whether there was any.
+    fn sweep(&mut self, patience: u32) -> bool {
+        let before = self.entries.len();
+        self.entries.retain(|_, entry| {
+            let held = entry.is_held();
+            match &mut entry.stage {
+                Stage::Queued if !held => {
+                    self.near_pending -= u32::from(entry.is_near());
+                    false
+                }
+                Stage::Queued | Stage::Running => true,
+                Stage::Loaded { idle_sweeps } => {
+                    *idle_sweeps = if held { 0 } else { *idle_sweeps + 1 };
+                    let kept = *idle_sweeps <= patience;
+                    if !kept && let Some(asset) = entry.slot.get() {
+                        self.memory.remove(asset);
+                    }
+                    kept
+                }
+            }
+        });
+        self.entries.len() < before
+    }
+
+    pub(crate) fn is_uploading(&self) -> bool {
+        !self.arrived.is_empty()
+    }
+
+    /// Jobs that are queued, running or waiting for upload.
+    pub(crate) fn pending(&self) -> usize {
+        self.queue.len() + self.in_flight
+    }
+}
