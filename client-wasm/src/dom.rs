@@ -1,0 +1,180 @@
+//! A few short verbs over the DOM. Text only ever goes in as text, never as markup.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use web_sys::{
+    CanvasRenderingContext2d, Document, Element, EventTarget, HtmlCanvasElement, HtmlElement,
+    HtmlInputElement, Window,
+};
+
+pub(crate) fn window() -> Window {
+    web_sys::window().expect_throw("no window")
+}
+
+pub(crate) fn document() -> Document {
+    window().document().expect_throw("no document")
+}
+
+/// An element of `index.html`.
+pub(crate) fn by_id(id: &str) -> Node {
+    Node(document().get_element_by_id(id).expect_throw(id).unchecked_into())
+}
+
+/// The elements that match a CSS selector.
+pub(crate) fn all(selector: &str) -> impl Iterator<Item = Node> + use<> {
+    let found = document().query_selector_all(selector).expect_throw(selector);
+    (0..found.length())
+        .filter_map(move |index| found.item(index))
+        .map(|node| Node(node.unchecked_into()))
+}
+
+/// Listens for as long as the page lives. The handler may prevent the default action.
+pub(crate) fn listen<E: JsCast>(
+    target: &EventTarget,
+    event: &'static str,
+    mut handler: impl FnMut(&E) + 'static,
+) {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, event, options, move |event| {
+        handler(event.unchecked_ref())
+    })
+    .forget();
+}
+
+/// The `data-{name}` attribute of the event's target or of the nearest element around it.
+pub(crate) fn data_at(event: &web_sys::Event, name: &str) -> Option<String> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    target.closest(&format!("[data-{name}]")).ok()??.get_attribute(&format!("data-{name}"))
+}
+
+/// The 2D context of a `<canvas>`.
+pub(crate) fn pen(canvas: &Node) -> Option<CanvasRenderingContext2d> {
+    canvas
+        .0
+        .unchecked_ref::<HtmlCanvasElement>()
+        .get_context("2d")
+        .ok()?
+        .map(JsCast::unchecked_into)
+}
+
+/// Seconds of wall time. Unlike summed frame times it keeps pace while the tab is hidden.
+pub(crate) fn now() -> f64 {
+    window().performance().map_or(0.0, |clock| clock.now() / 1000.0)
+}
+
+/// What a JavaScript exception says.
+pub(crate) fn describe(error: &JsValue) -> String {
+    let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    message.or_else(|| error.as_string()).unwrap_or_else(|| "unknown error".into())
+}
+
+/// An element. Its setters change nothing when the value is the same, so panels can call them every frame.
+#[derive(Clone)]
+pub(crate) struct Node(pub(crate) HtmlElement);
+
+impl Node {
+    pub(crate) fn new(tag: &str) -> Self {
+        Self(document().create_element(tag).unwrap_throw().unchecked_into())
+    }
+
+    /// Appends a new child and gives it.
+    pub(crate) fn add(&self, tag: &str) -> Self {
+        let child = Self::new(tag);
+        self.0.append_child(&child.0).unwrap_throw();
+        child
+    }
+
+    pub(crate) fn add_button(&self, label: &str) -> Self {
+        let button = self.add("button");
+        button.attribute("type", "button").text(label);
+        button
+    }
+
+    pub(crate) fn add_text(&self, text: &str) -> &Self {
+        self.0.append_with_str_1(text).unwrap_throw();
+        self
+    }
+
+    pub(crate) fn clear(&self) -> &Self {
+        self.0.set_text_content(None);
+        self
+    }
+
+    pub(crate) fn text(&self, text: &str) -> &Self {
+        if self.0.text_content().as_deref() != Some(text) {
+            self.0.set_text_content(Some(text));
+        }
+        self
+    }
+
+    pub(crate) fn show(&self, shown: bool) -> &Self {
+        if self.0.hidden() == shown {
+            self.0.set_hidden(!shown);
+        }
+        self
+    }
+
+    pub(crate) fn class(&self, name: &str, on: bool) -> &Self {
+        self.0.class_list().toggle_with_force(name, on).unwrap_throw();
+        self
+    }
+
+    pub(crate) fn attribute(&self, name: &str, value: &str) -> &Self {
+        self.0.set_attribute(name, value).unwrap_throw();
+        self
+    }
+
+    pub(crate) fn style(&self, name: &str, value: &str) -> &Self {
+        self.0.style().set_property(name, value).unwrap_throw();
+        self
+    }
+
+    /// Places an absolutely positioned element, in CSS pixels.
+    pub(crate) fn place(&self, at: glam::Vec2) -> &Self {
+        self.style("left", &format!("{}px", at.x as i32))
+            .style("top", &format!("{}px", at.y as i32))
+    }
+
+    /// Fills a `.bar` to `share` (0 to 1) and captions it.
+    pub(crate) fn fill(&self, share: f32, caption: &str) -> &Self {
+        if let (Some(fill), Some(label)) =
+            (self.0.first_element_child(), self.0.last_element_child())
+        {
+            Self(fill.unchecked_into()).style(
+                "transform",
+                &format!("scaleX({}%)", (share.clamp(0.0, 1.0) * 100.0) as u32),
+            );
+            Self(label.unchecked_into()).text(caption);
+        }
+        self
+    }
+
+    /// An `<input>`, or a `<select>` for its value.
+    pub(crate) fn field(&self) -> &HtmlInputElement {
+        self.0.unchecked_ref()
+    }
+
+    pub(crate) fn focus(&self) {
+        self.0.focus().unwrap_throw();
+    }
+
+    pub(crate) fn on<E: JsCast>(&self, event: &'static str, handler: impl FnMut(&E) + 'static) {
+        listen(&self.0, event, handler);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    #[wasm_bindgen_test]
+    fn markup_stays_text() {
+        let markup = "<img src=x onerror=alert(1)>";
+        let node = Node::new("p");
+        node.text(markup).add_text(markup);
+        assert_eq!(node.0.child_element_count(), 0);
+        assert_eq!(node.0.text_content(), Some(markup.repeat(2)));
+    }
+}

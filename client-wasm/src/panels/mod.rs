@@ -1,0 +1,141 @@
+//! The panels: real DOM over the canvas. They read the game's state and send it commands.
+
+mod chat;
+mod combat;
+mod debug;
+mod hints;
+mod hud;
+mod items;
+pub(crate) mod keys;
+mod menu;
+mod radar;
+pub(crate) mod screens;
+
+use portalspace_base::Guid;
+use portalspace_game::{Command, Control, Event, Panel, Phase};
+use serde::de::DeserializeOwned;
+use web_sys::MouseEvent;
+
+use crate::{
+    app::{self, App},
+    dom, script,
+};
+
+/// What the panels remember from frame to frame, mostly so as to leave unchanged DOM alone.
+#[derive(Default)]
+pub(crate) struct Panels {
+    screens: screens::Screens,
+    hud: hud::Hud,
+    menu: menu::Menus,
+    items: items::Items,
+    combat: combat::CombatPanel,
+    keys: keys::KeysPanel,
+    hints: hints::Hints,
+    radar: radar::Radar,
+    debug: debug::Overlay,
+}
+
+impl Panels {
+    pub(crate) fn handle_event(&mut self, event: &Event) {
+        self.hints.handle_event(event);
+        match event {
+            Event::Toast(text) => self.hud.toast(text),
+            Event::Chat(line) => chat::append(line),
+            Event::FocusChat => chat::focus(),
+            Event::Phase(Phase::World) => {
+                dom::by_id("hud").show(true);
+                chat::scroll_to_end();
+            }
+            Event::Trace(line) => self.debug.trace(line),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn install() {
+    dom::by_id("hud").on("click", |event: &MouseEvent| {
+        for command in commands_for(event) {
+            app::command(command);
+        }
+        // A button that kept the focus would take the next Space for itself. Keyboard users keep theirs.
+        if event.detail() > 0
+            && dom::document()
+                .query_selector("#hud :is(button, [type=checkbox], [type=range]):focus")
+                .is_ok_and(|it| it.is_some())
+        {
+            dom::by_id("view").focus();
+        }
+    });
+    screens::install();
+    chat::install();
+    items::install();
+    combat::install();
+    keys::install();
+    hints::install();
+    debug::install();
+}
+
+pub(crate) fn refresh(app: &mut App) {
+    let mut panels = std::mem::take(&mut app.panels);
+    panels.screens.refresh(app);
+    let playing =
+        app.game().filter(|game| game.phase() == Phase::World).and_then(|game| game.session());
+    dom::by_id("hud").show(playing.is_some());
+    panels.hud.refresh_notices(playing);
+    if let (Some(session), Some(data)) = (playing, &app.data) {
+        let bindings = &app.settings.bindings;
+        panels.hud.refresh(session);
+        panels.menu.refresh(session);
+        panels.items.refresh(session, &data.library);
+        panels.combat.refresh(session);
+        panels.keys.refresh(session.is_open(Panel::Keys), bindings);
+        panels.hints.refresh(session, &app.settings);
+        panels.radar.refresh(session);
+        panels.debug.refresh(app, session);
+    }
+    app.panels = panels;
+}
+
+/// Buttons say what they do in their `data-` attributes.
+fn commands_for(event: &MouseEvent) -> Vec<Command> {
+    if let Some(control) = named::<Control>(event, "control") {
+        return vec![Command::Press(control), Command::Release(control)];
+    }
+    let command = match dom::data_at(event, "command").as_deref() {
+        Some("recall") => Some(Command::Recall),
+        Some("logOff") => Some(Command::LogOff),
+        _ => (named(event, "close").map(Command::Close))
+            .or_else(|| Some(Command::Do(named(event, "verb")?, guid_at(event, "guid")?)))
+            .or_else(|| dom::data_at(event, "spell")?.parse().ok().map(Command::Cast)),
+    };
+    command.into_iter().collect()
+}
+
+fn named<T: DeserializeOwned>(event: &web_sys::Event, attribute: &str) -> Option<T> {
+    script::from_js(dom::data_at(event, attribute)?.into()).ok()
+}
+
+fn guid_at(event: &web_sys::Event, attribute: &str) -> Option<Guid> {
+    dom::data_at(event, attribute)?.parse().ok().map(Guid)
+}
+
+/// How scripts, attributes and style sheets spell a value of one of the game's enums.
+fn name_of(value: &impl serde::Serialize) -> String {
+    script::to_js(value).as_string().unwrap_or_default()
+}
+
+/// The value that a piece of DOM was last built from.
+struct Shown<T>(Option<T>);
+
+impl<T> Default for Shown<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: PartialEq> Shown<T> {
+    /// Gives `value` back if the DOM must be built again for it.
+    fn changed(&mut self, value: T) -> Option<&T> {
+        (self.0.as_ref() != Some(&value)).then(|| &*self.0.insert(value))
+    }
+}

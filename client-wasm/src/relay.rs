@@ -1,0 +1,148 @@
+//! Finds the relay and asks what it offers: its servers and its data files.
+
+use serde::Deserialize;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Response, Url};
+
+use crate::{data::RemoteFile, dom};
+
+pub(crate) struct Relay {
+    /// Ends in a slash.
+    base: String,
+    pub(crate) servers: Vec<Server>,
+    pub(crate) files: Vec<RemoteFile>,
+    allow_insecure: bool,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Server {
+    pub(crate) name: String,
+    path: String,
+    /// It takes guests.
+    pub(crate) practice: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Directory {
+    servers: Vec<Server>,
+    data: Vec<ListedFile>,
+    allow_insecure: bool,
+}
+
+#[derive(Deserialize)]
+struct ListedFile {
+    name: String,
+    size: u64,
+    etag: String,
+}
+
+impl Relay {
+    /// The relay is where the page came from, unless the page's `portalspace-relay` meta tag names another.
+    pub(crate) async fn find() -> Result<Self, String> {
+        let tag = dom::document().query_selector("meta[name=portalspace-relay]").ok().flatten();
+        let named = tag.and_then(|tag| tag.get_attribute("content")).unwrap_or_default();
+        let base = base_url(&named, &dom::window().location().href().unwrap_or_default())?;
+        let Directory { servers, data, allow_insecure } =
+            fetch_directory(&base).await.map_err(|error| {
+                format!("The relay at {base} did not answer ({}).", dom::describe(&error))
+            })?;
+        let remote = |ListedFile { name, size, etag }| RemoteFile {
+            url: format!("{base}data/{name}"),
+            name,
+            size,
+            etag,
+        };
+        Ok(Self { files: data.into_iter().map(remote).collect(), base, servers, allow_insecure })
+    }
+
+    /// The password crosses inside the game's protocol in the clear, so a plain socket must not leave this machine.
+    pub(crate) fn socket_url(&self, server: &Server) -> Result<String, String> {
+        let url = Url::new_with_base(server.path.trim_start_matches('/'), &self.base)
+            .map_err(|error| dom::describe(&error))?;
+        let secure = url.protocol() == "https:";
+        if !secure && !is_loopback(&url.hostname()) && !self.allow_insecure {
+            return Err(format!(
+                "The relay at {} is not on https, so your password would cross the network unencrypted.",
+                url.host()
+            ));
+        }
+        url.set_protocol(if secure { "wss:" } else { "ws:" });
+        Ok(url.href())
+    }
+}
+
+fn base_url(named: &str, page: &str) -> Result<String, String> {
+    let folder = match named.trim().trim_end_matches('/') {
+        "" => "./".to_owned(),
+        url if url.starts_with("https://") || url.starts_with("http://") => format!("{url}/"),
+        other => {
+            return Err(format!(
+                "The page names its relay as {other:?}, which does not start with https://."
+            ));
+        }
+    };
+    Url::new_with_base(&folder, page)
+        .map(|url| url.href())
+        .map_err(|_| format!("The page's relay, {named:?}, is no URL."))
+}
+
+async fn fetch_directory(base: &str) -> Result<Directory, JsValue> {
+    let response: Response =
+        JsFuture::from(dom::window().fetch_with_str(&format!("{base}servers.json")))
+            .await?
+            .unchecked_into();
+    if !response.ok() {
+        return Err(format!("HTTP status {}", response.status()).into());
+    }
+    Ok(serde_wasm_bindgen::from_value(JsFuture::from(response.json()?).await?)?)
+}
+
+/// `host` is as a URL spells it, so any IPv4 address is in dotted form.
+fn is_loopback(host: &str) -> bool {
+    let numeric = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    host == "localhost"
+        || host.ends_with(".localhost")
+        || host == "[::1]"
+        || numeric && host.starts_with("127.")
+}
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    fn socket_url(base: &str, allow_insecure: bool) -> Result<String, String> {
+        let server = Server { name: "A b".into(), path: "/ws/A%20b".into(), practice: false };
+        Relay { base: base.into(), servers: Vec::new(), files: Vec::new(), allow_insecure }
+            .socket_url(&server)
+    }
+
+    #[wasm_bindgen_test]
+    fn a_plain_socket_is_refused_beyond_loopback_unless_the_operator_allows_it() {
+        assert_eq!(
+            socket_url("http://127.0.0.1:8080/", false).unwrap(),
+            "ws://127.0.0.1:8080/ws/A%20b"
+        );
+        assert_eq!(
+            socket_url("https://relay.example/ac/", false).unwrap(),
+            "wss://relay.example/ac/ws/A%20b"
+        );
+        assert!(socket_url("http://relay.example/", false).unwrap_err().contains("password"));
+        assert!(socket_url("http://127.0.0.1.example/", false).is_err());
+        assert_eq!(
+            socket_url("http://relay.example/", true).unwrap(),
+            "ws://relay.example/ws/A%20b"
+        );
+    }
+
+    #[wasm_bindgen_test]
+    fn the_relay_is_beside_the_page_unless_another_is_named() {
+        let page = "https://pages.example/play/index.html?x";
+        assert_eq!(base_url("", page).unwrap(), "https://pages.example/play/");
+        assert_eq!(base_url(" https://relay.example/ ", page).unwrap(), "https://relay.example/");
+        assert!(base_url("relay.example", page).unwrap_err().contains("https://"));
+    }
+}

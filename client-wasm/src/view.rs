@@ -1,0 +1,104 @@
+//! The canvas, the GPU behind it, and the renderer.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU32, Ordering},
+};
+
+use glam::Vec2;
+use portalspace_base::{Guid, scene::Scene};
+use portalspace_game::Effect;
+use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlCanvasElement;
+
+use crate::{data::Data, dom};
+
+pub(crate) struct View {
+    pub(crate) renderer: Renderer,
+    pub(crate) gpu: Gpu,
+    /// Tells this renderer's jobs from those of one whose device was lost.
+    id: u32,
+    canvas: HtmlCanvasElement,
+    surface: wgpu::Surface<'static>,
+    quality: Quality,
+    size: [u32; 2],
+    lost: Arc<AtomicBool>,
+}
+
+impl View {
+    /// On WebGPU where there is that, or else on WebGL2.
+    pub(crate) async fn open() -> Result<Self, String> {
+        static OPENED: AtomicU32 = AtomicU32::new(0);
+        let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
+        let surface = instance
+            .create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))
+            .map_err(|_| "the canvas has neither WebGPU nor WebGL2")?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await.map_err(|error| error.to_string())?;
+        let lost = Arc::new(AtomicBool::new(false));
+        let flag = lost.clone();
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        let quality = Quality::automatic(gpu.software);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], quality);
+        let id = OPENED.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { renderer, gpu, id, canvas, surface, quality, size: [0, 0], lost })
+    }
+
+    /// In CSS pixels.
+    pub(crate) fn viewport(&self) -> Vec2 {
+        Vec2::new(self.canvas.client_width() as f32, self.canvas.client_height() as f32)
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn draw(&mut self, scene: &Scene) {
+        let device_pixels =
+            (self.viewport() * dom::window().device_pixel_ratio() as f32).max(Vec2::ONE);
+        let size = self.quality.target_size(device_pixels.round().as_uvec2().to_array());
+        if std::mem::replace(&mut self.size, size) != size {
+            self.canvas.set_width(size[0]);
+            self.canvas.set_height(size[1]);
+            self.gpu.configure(&self.surface, size);
+            self.renderer.resize(size);
+        }
+        match self.surface.get_current_texture() {
+            wgpu::CurrentSurfaceTexture::Success(frame)
+            | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.renderer.draw(
+                    scene,
+                    &frame.texture.create_view(&wgpu::TextureViewDescriptor::default()),
+                );
+                self.gpu.queue.present(frame);
+            }
+            // Configure it afresh next frame.
+            _ => self.size = [0, 0],
+        }
+    }
+
+    pub(crate) fn play(&mut self, guid: Guid, effect: &Effect) {
+        match effect {
+            &Effect::Script { table, kind, intensity } => {
+                self.renderer.play_effect(guid, table, kind, intensity)
+            }
+            Effect::Hook(action) => self.renderer.play_hook(guid, action),
+        }
+    }
+
+    pub(crate) fn send_jobs(&mut self, data: &Data) {
+        for job in self.renderer.take_jobs() {
+            data.run(self.id, &job);
+        }
+    }
+
+    pub(crate) fn accept(&mut self, renderer: u32, built: &[u8]) {
+        match Built::from_bytes(built) {
+            Ok(built) if renderer == self.id => self.renderer.accept(built),
+            Ok(_) => {}
+            Err(error) => tracing::warn!("the data worker's answer cannot be read: {error}"),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Builds the browser client and bundles it with `www/`, so that the binary carries the whole page
+//! and needs nothing installed but Rust.
+
+use std::{
+    env,
+    error::Error,
+    fmt::Write as _,
+    fs,
+    io::Write as _,
+    path::{Path, PathBuf},
+    process::{Command, ExitCode},
+};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const CLIENT: &str = "portalspace-client-wasm";
+const SOURCES: [&str; 9] = [
+    "Cargo.lock",
+    "www",
+    "client-wasm",
+    "crates/base/src",
+    "crates/dat/src",
+    "crates/game/src",
+    "crates/physics/src",
+    "crates/protocol/src",
+    "crates/render/src",
+];
+
+fn main() -> ExitCode {
+    match bundle() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("cannot build the page: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn bundle() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let release = env::var("PROFILE")? == "release";
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+
+    let page = out.join("page");
+    if page.exists() {
+        fs::remove_dir_all(&page)?;
+    }
+    add_target()?;
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(compile(&root, &out, release)?)
+        .out_name(CLIENT)
+        .web(true)?
+        .omit_default_module_path(false)
+        .remove_producers_section(true)
+        .generate(&page)?;
+    copy_www(&root.join("www"), &page)?;
+    fs::write(out.join("page.rs"), index(&page, release)?)?;
+    Ok(())
+}
+
+fn add_target() -> Result<()> {
+    let libraries = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
+    let present = Path::new(String::from_utf8(libraries.stdout)?.trim()).exists();
+    if present
+        || Command::new("rustup")
+            .args(["target", "add", TARGET])
+            .status()
+            .is_ok_and(|status| status.success())
+    {
+        return Ok(());
+    }
+    Err(format!("Rust's WebAssembly target is missing; add it with: rustup target add {TARGET}")
+        .into())
+}
+
+fn compile(root: &Path, out: &Path, release: bool) -> Result<PathBuf> {
+    // The outer cargo holds its build folder's lock, so this one works in a folder beside it.
+    let builds = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a build folder")?.join("page");
+    let profile = if release { "web" } else { "web-dev" };
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(root).args([
+        "build",
+        "--package",
+        CLIENT,
+        "--target",
+        TARGET,
+        "--profile",
+        profile,
+    ]);
+    // These are meant for the native build, and clippy's wrapper would make a second set of artefacts.
+    for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
+        cargo.env_remove(name);
+    }
+    if !cargo.arg("--target-dir").arg(&builds).status()?.success() {
+        return Err("the client did not compile".into());
+    }
+    Ok(builds.join(TARGET).join(profile).join(CLIENT.replace('-', "_")).with_extension("wasm"))
+}
+
+fn copy_www(www: &Path, page: &Path) -> Result<()> {
+    for entry in fs::read_dir(www)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        if name == "index.html" {
+            let html = fs::read_to_string(entry.path())?;
+            let without_trunk: String =
+                html.split_inclusive('\n').filter(|line| !line.contains("data-trunk")).collect();
+            fs::write(page.join(name), without_trunk)?;
+        } else if entry.file_type()?.is_file() && !name.to_string_lossy().ends_with(".d.ts") {
+            fs::copy(entry.path(), page.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+/// Rust source for a list of `(name, bytes, gzipped bytes)`. Only a release is worth compressing.
+fn index(page: &Path, compress: bool) -> Result<String> {
+    let mut source = String::from("&[\n");
+    for entry in fs::read_dir(page)?.collect::<std::io::Result<Vec<_>>>()? {
+        let (name, path) = (entry.file_name(), entry.path());
+        if !path.is_file() {
+            continue;
+        }
+        let mut gzipped = String::from("None");
+        if compress {
+            let packed = path.with_added_extension("gz");
+            let mut encoder = flate2::write::GzEncoder::new(
+                fs::File::create(&packed)?,
+                flate2::Compression::best(),
+            );
+            encoder.write_all(&fs::read(&path)?)?;
+            encoder.finish()?;
+            gzipped = format!("Some(include_bytes!({packed:?}))");
+        }
+        writeln!(source, "({name:?}, include_bytes!({path:?}), {gzipped}),")?;
+    }
+    Ok(source + "]")
+}

@@ -1,0 +1,45 @@
+//! The data files to play on: the player's own, or the practice world's.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use portalspace_dat::{Chosen, Files, choose, open_folder};
+use portalspace_relay::{Content, DataFile};
+
+pub(crate) struct GameData {
+    pub(crate) files: Files,
+    pub(crate) served: Vec<DataFile>,
+    /// Who stands where, if the data comes with that.
+    pub(crate) world_file: Option<String>,
+}
+
+impl GameData {
+    pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
+        let Chosen { files, paths, .. } = open(folder)?;
+        let serve = |(kind, path): (portalspace_dat::FileKind, String)| DataFile {
+            name: kind.usual_name().into(),
+            content: Content::Path(folder.join(path)),
+        };
+        Ok(Self { files, served: paths.into_iter().map(serve).collect(), world_file: None })
+    }
+
+    pub(crate) fn generated() -> Result<Self> {
+        let world = portalspace_worldgen::generate();
+        let serve = |(name, bytes): &(&str, Vec<u8>)| DataFile {
+            name: (*name).into(),
+            content: Content::Bytes(bytes.clone().into()),
+        };
+        let served = world.files.iter().map(serve).collect();
+        let files =
+            choose(world.files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)))?.files;
+        Ok(Self { files, served, world_file: Some(world.world_file) })
+    }
+}
+
+/// Finds the files, and warns of any that looked like game data but were passed over.
+pub(crate) fn open(folder: &Path) -> Result<Chosen> {
+    let chosen = open_folder(folder)
+        .with_context(|| format!("cannot use the data in {}", folder.display()))?;
+    chosen.rejected.iter().for_each(|rejected| eprintln!("warning: passed over {rejected}"));
+    Ok(chosen)
+}

@@ -1,0 +1,41 @@
+//! `cargo xtask bench`. Each benchmark is a `cargo bench` target that ends its output with one flat
+//! JSON object; this runs them and merges those.
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde_json::{Map, Value};
+
+use crate::shell::{Run, Tool, cargo};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Name {
+    /// The release page in headless Chromium: download size, start-up, draw calls, frame time, memory.
+    Page,
+    /// The relay under load, and beside websocat.
+    Relay,
+}
+
+pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
+    let mut figures = Map::new();
+    for name in only.as_ref().map_or(Name::value_variants(), std::slice::from_ref) {
+        let output = match name {
+            Name::Page => {
+                cargo("build --release --package portalspace").run()?;
+                cargo("bench --package portalspace-tests --bench page").read()?
+            }
+            Name::Relay => cargo("bench --package portalspace-relay --bench relay")
+                .env("WEBSOCAT", Tool::WEBSOCAT.install()?)
+                .read()?,
+        };
+        let last = output.lines().last().unwrap_or_default();
+        figures.extend(
+            serde_json::from_str::<Map<_, _>>(last).context("the benchmark printed no figures")?,
+        );
+    }
+    if json {
+        println!("{}", Value::Object(figures));
+    } else {
+        figures.iter().for_each(|(key, value)| println!("{key:40} {value}"));
+    }
+    Ok(())
+}

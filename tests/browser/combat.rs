@@ -1,0 +1,64 @@
+//! The camp: a pack of six that sticks to the player and faces them, a kill, and its loot.
+
+use portalspace_tests::{Browser, Graphics, Product, Thing};
+
+use crate::LEFT;
+
+const MONSTERS: &str = "P.objects().filter((it) => it.kind === 'monster' && it.health !== 0 && it.cell >>> 16 === me().cell >>> 16)";
+
+#[test]
+fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
+    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
+    browser.play(&product.url);
+    browser.click("#hints-close");
+    browser.travel(&[[84.0, 56.0], [97.0, 48.0], [144.0, 48.0], [160.0, 64.0], [164.0, 68.0]]);
+    browser.run("for (let step = 0; step < 4; step++) P.tap('zoomOut'); P.press('orbitUp');");
+    browser.wait_for_frames();
+    browser.run("P.release('orbitUp')");
+
+    let gathered = format!(
+        "{MONSTERS}.filter((it) => Math.hypot(it.position[0] - me().position[0], it.position[1] - me().position[1]) < 4.5).length === 6"
+    );
+    let mut places = Vec::new();
+    for (round, key) in ['a', 'd', 'a'].into_iter().enumerate() {
+        browser.wait(&gathered);
+        browser.wait(&format!("{MONSTERS}.every((it) => {{
+            const bearing = Math.atan2(me().position[0] - it.position[0], me().position[1] - it.position[1]) * 180 / Math.PI;
+            return Math.abs((bearing - it.heading + 900) % 360 - 180) < 25;
+        }})"));
+        browser.screenshot(&format!("pack-{round}"));
+        let (me, pack) = (browser.me(), browser.get::<Vec<Thing>>(MONSTERS));
+        assert!(
+            pack.iter().all(|monster| monster.distance_to(&me) > 0.6),
+            "none stands inside the player"
+        );
+        places.push(pack);
+        browser.key_down(key);
+        browser.wait_for_frames();
+        browser.run("P.press('jump')");
+        browser.key_up(key);
+        browser.run("P.release('jump')");
+    }
+    assert!(
+        places[0].iter().zip(&places[2]).any(|(before, after)| before.distance_to(after) > 0.3),
+        "they have moved"
+    );
+
+    browser.tap('q');
+    browser.tap('2');
+    browser.wait("shown('#combat') && shown('#target-health')");
+    browser.wait_to_hear("chat", "You hit");
+    browser.screenshot("fight");
+    browser.wait_to_hear("received", "KillerNotification");
+    assert_eq!(browser.sent("TargetedMeleeAttack"), 1, "the server repeats the attack");
+
+    let corpse = "P.objects().find((it) => it.kind === 'corpse')";
+    browser.wait(corpse);
+    browser.run(&format!("P.select({corpse}.guid)"));
+    browser.tap('r');
+    browser.wait("shown('#container [data-item]')");
+    browser.screenshot("loot");
+    let item: u32 = browser.get("Number($('#container [data-item]').dataset.item)");
+    browser.click_element("#container [data-item]", LEFT, 2);
+    browser.wait(&format!("P.inventory().some((it) => it.guid === {item} && it.place === 'pack')"));
+}

@@ -1,0 +1,19 @@
+//! The whole product in headless Chromium: page, relay and practice server, with real clicks and keys.
+
+mod combat;
+mod controls;
+mod drawing;
+mod hosting;
+mod inn;
+mod login;
+mod using;
+
+const LEFT: u64 = 0;
+const RIGHT: u64 = 2;
+/// The bit of an object's physics state that lets others through it.
+const ETHEREAL: u32 = 0x4;
+
+/// A JavaScript condition on a door.
+fn is_open(door: &str) -> String {
+    format!("(thing({door:?}).physicsState & {ETHEREAL}) !== 0")
+}
