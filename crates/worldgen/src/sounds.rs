@@ -11,6 +11,9 @@ pub(crate) const SOUND_TABLE: RecordId = RecordId(0x2000_0001);
 
 const SAMPLE_RATE: u32 = 11_025;
 
+/// A sample, given the share of the sound that has passed, the time in seconds, and some noise.
+type Signal = fn(f32, f32, f32) -> f32;
+
 /// With the game's number for each.
 #[derive(Clone, Copy)]
 pub(crate) enum Sound {
@@ -45,9 +48,8 @@ pub(crate) fn write_table(store: &mut Store) {
 
 impl Sound {
     pub(crate) fn wave(self, store: &mut Store) -> RecordId {
-        // The length in seconds, how bright its noise is (0 to 1), and the signal given the share
-        // of that length that has passed, the time, and the noise.
-        let (seconds, brightness, signal): (f32, f32, fn(f32, f32, f32) -> f32) = match self {
+        // The length in seconds, how bright its noise is (0 to 1), and the signal.
+        let (seconds, brightness, signal): (f32, f32, Signal) = match self {
             Self::Wound => (0.18, 0.1, |share, t, hiss| {
                 0.3 * swell(share) * (buzz(170.0 - 50.0 * share, t) + hiss)
             }),

@@ -3,9 +3,9 @@
 
 use portalspace_base::RecordId;
 use portalspace_dat::{
-    ChatPoseTable, Component, ComponentTable, ContractTable, Emote, ExperienceTable, Formula,
-    IdMap, LanguageInfo, Skill, SkillTable, Spell, SpellFlags, SpellTable, StringTable, TabooList,
-    TabooTable, VitalTable,
+    ChatPoseTable, Component, ComponentTable, ContractTable, Emote, Enchantment, ExperienceTable,
+    Formula, IdMap, LanguageInfo, Skill, SkillTable, Spell, SpellFlags, SpellTable, StringTable,
+    TabooList, TabooTable, VitalTable,
 };
 
 use crate::{
@@ -207,6 +207,24 @@ fn write_magic(store: &mut Store) {
         display_order: 2,
         ..plain.clone()
     };
+    // ACE casts this on whoever dies, and fails without it.
+    let vitae = Spell {
+        id: 666,
+        name: "Vitae".to_owned(),
+        description: "Death has left you weaker for a while.".to_owned(),
+        school: 4,
+        category: 204,
+        flags: SpellFlags::SELF_TARGETED,
+        kind: 1,
+        enchantment: Some(Enchantment {
+            duration: -1.0,
+            degrade_modifier: 0.0,
+            degrade_limit: -666.0,
+        }),
+        target_effect: 0,
+        display_order: 3,
+        ..heal.clone()
+    };
     let bolt = Spell {
         id: 27,
         name: "Ember Bolt".to_owned(),
@@ -223,7 +241,7 @@ fn write_magic(store: &mut Store) {
     store.portal.add(
         (),
         &SpellTable {
-            spells: [heal, bolt].map(|spell| (spell.id, spell)).into(),
+            spells: [heal, bolt, vitae].map(|spell| (spell.id, spell)).into(),
             ..SpellTable::default()
         },
     );

@@ -35,10 +35,10 @@ impl Icon {
             .map(|step| self.0[first.y * SAMPLES + first.x + step].1)
             .iter()
             .sum();
-        (sum.truncate() / sum.w.max(1.0)).extend(sum.w / 4.0)
+        (sum.truncate() / sum.w.max(1e-3)).extend(sum.w / 4.0)
     }
 
-    fn fill(&mut self, corners: [Corner; 3], colour: impl Fn(Vec2) -> Vec3) {
+    fn fill(&mut self, corners: [Corner; 3], colour: impl Fn(Vec2) -> Vec4) {
         let [a, b, c] =
             corners.map(|corner| (vec2(corner.at.x, -corner.at.z) + 0.5) * SAMPLES as f32);
         let area = (b - a).perp_dot(c - a);
@@ -55,22 +55,23 @@ impl Icon {
             if shares.cmpge(Vec3::ZERO).all() && depth < self.0[y * SAMPLES + x].0 {
                 let light = 0.8 + 0.3 * blend(|corner| corner.normal.dot(vec3(-0.5, -0.6, 0.6)));
                 let uv = vec2(blend(|corner| corner.uv.x), blend(|corner| corner.uv.y));
-                self.0[y * SAMPLES + x] = (depth, (colour(uv) * light).extend(1.0));
+                let colour = colour(uv);
+                self.0[y * SAMPLES + x] =
+                    (depth, (colour.truncate() * light).extend(1.0) * colour.w);
             }
         }
     }
 }
 
-fn colour(paint: Paint, uv: Vec2, palette: &[u32]) -> Vec3 {
+fn colour(paint: Paint, uv: Vec2, palette: &[u32]) -> Vec4 {
+    let entry = |index: u16| rgb(palette[usize::from(index)]).extend(1.0);
     match paint {
-        Paint::Tint(colour) | Paint::Gem(colour) => pixel(colour, 1.0 - uv.y).truncate(),
-        Paint::Glow(colour) | Paint::Halo(colour) => rgb(colour),
-        Paint::Dye(first) => {
-            rgb(palette[usize::from(first + ((1.0 - uv.y) * f32::from(SHADES)) as u16)])
-        }
+        Paint::Tint(colour) | Paint::Gem(colour) => pixel(colour, 1.0 - uv.y),
+        Paint::Glow(colour) | Paint::Halo(colour) => rgb(colour).extend(1.0),
+        Paint::Dye(first) => entry(first + ((1.0 - uv.y) * f32::from(SHADES)) as u16),
         Paint::Art(art) => match art.ink {
-            Ink::Colour(draw) => draw(uv.fract_gl()).truncate(),
-            Ink::Indexed(draw, variant) => rgb(palette[usize::from(draw(uv, variant))]),
+            Ink::Colour(draw) => draw(uv.fract_gl()),
+            Ink::Indexed(draw, variant) => entry(draw(uv, variant)),
         },
     }
 }

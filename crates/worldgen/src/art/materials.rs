@@ -31,15 +31,15 @@ pub(crate) const FLAME: Paint = Glow(0xFFD98A);
 pub(crate) const LAMPLIGHT: u32 = 0xFFC98A;
 
 pub(crate) const PLASTER: Paint =
-    Paint::Art(&Art::pattern("plaster", 3.0, |at| plaster(at, 0xF6E6C0)));
+    Paint::Art(&Art { size: 64, ..Art::pattern("plaster", 3.0, |at| plaster(at, 0xF6E6C0)) });
 pub(crate) const ROSE_PLASTER: Paint =
-    Paint::Art(&Art::pattern("rose plaster", 3.0, |at| plaster(at, 0xE8BE98)));
+    Paint::Art(&Art { size: 64, ..Art::pattern("rose plaster", 3.0, |at| plaster(at, 0xF2C8A0)) });
 pub(crate) const MASONRY: Paint =
     Paint::Art(&Art::pattern("masonry", 2.0, |at| masonry(at, 0xB4A68C)));
-pub(crate) const VAULT: Paint = Paint::Art(&Art::pattern("vault", 3.0, |at| masonry(at, 0x85858C)));
+pub(crate) const VAULT: Paint = Paint::Art(&Art::pattern("vault", 3.0, |at| masonry(at, 0x96928F)));
 pub(crate) const FLAGSTONES: Paint =
     Paint::Art(&Art::pattern("flagstones", 4.0, |at| stones(at, 5, 0x8C867C)));
-pub(crate) const CAVE: Paint = Paint::Art(&Art::pattern("cave", 6.0, |at| stones(at, 4, 0x666C80)));
+pub(crate) const CAVE: Paint = Paint::Art(&Art::pattern("cave", 6.0, |at| stones(at, 4, 0x8C92A8)));
 pub(crate) const COBBLES: Paint =
     Paint::Art(&Art { size: 256, ..Art::pattern("cobbles", 4.4, cobbles) });
 pub(crate) const PLANKS: Paint =

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 pub(crate) enum Paint {
     /// A gradient through a colour, from cool shade to warm light.
     Tint(u32),
-    /// A [`Paint::Tint`] that half shines by itself.
+    /// A [`Paint::Tint`] that half shines by itself, and is a little translucent.
     Gem(u32),
     /// A flat colour that shines by itself.
     Glow(u32),

@@ -9,7 +9,7 @@ use portalspace_dat::{
 };
 
 use crate::{
-    kit::{Art, Finish, Model, Paint, chance, clouds, panel, pebbles, rgb, sleeve, step},
+    kit::{Art, Finish, Model, Paint, chance, clouds, panel, rgb, sleeve, step},
     store::Store,
 };
 
@@ -34,16 +34,16 @@ const NIGHT_DOME: Paint =
 const TWILIGHT_DOME: Paint =
     Paint::Art(&dome("twilight", |at| gradient(at, [TWILIGHT, 0xB98CA4, 0x46579A])));
 const DAY_DOME: Paint = Paint::Art(&dome("day", |at| gradient(at, [DAY, 0x86BAE6, 0x4A8AD8])));
-const SUN: Paint = Paint::Art(&Art::picture("sun", Finish::Veil, |at| {
+const SUN: Paint = Paint::Art(&Art::small("sun", Finish::Veil, |at| {
     let reach = (at - 0.5).length() * 2.0;
     let disc = step(0.2, 0.17, reach);
     rgb(0xFFE2A0).lerp(rgb(0xFFFDF0), disc).extend(disc.max(0.9 * (1.0 - reach).max(0.0).powi(2)))
 }));
 const MOON: Paint = Paint::Art(&Art::picture("moon", Finish::Veil, |at| {
     let reach = (at - 0.5).length() * 2.0;
-    let crater = pebbles(at, 9, 90);
+
     let disc = step(0.42, 0.4, reach);
-    let seas = step(0.4, 0.3, crater.offset.length()) * step(0.4, 0.6, crater.tone) * disc;
+    let seas = step(0.45, 0.6, clouds(at, 8, 90)) * disc;
     rgb(0xEEF1FA).lerp(rgb(0xB9C2DC), seas).extend(disc.max(0.55 * (1.0 - reach).max(0.0).powi(2)))
 }));
 const CLOUD: Paint = Paint::Art(&Art::picture("cloud", Finish::Veil, |at| {
@@ -131,8 +131,8 @@ fn moments() -> Vec<SkyMoment> {
     /// The light of the sun or moon and of the sky, the horizon, how far each of the domes shows,
     /// and how bright the clouds are.
     type Mood = ((u32, f32), (u32, f32), u32, [f32; 3], f32);
-    const DARK: Mood = ((0x9AB0FF, 0.24), (0x8498E0, 0.4), NIGHT, [1.0, 0.0, 0.0], 0.06);
-    const GLOW: Mood = ((0xFFA860, 0.62), (0xE4C0D0, 0.6), TWILIGHT, [1.0, 1.0, 0.0], 0.4);
+    const DARK: Mood = ((0x9AB0FF, 0.3), (0x8C9CEC, 0.46), NIGHT, [1.0, 0.0, 0.0], 0.06);
+    const GLOW: Mood = ((0xFFA860, 0.8), (0xE8C8D4, 0.64), TWILIGHT, [1.0, 1.0, 0.0], 0.4);
     const GOLDEN: Mood = ((0xFFDCA4, 0.58), (0xF0EAFA, 0.66), DAY, [0.0, 1.0, 1.0], 1.0);
     const BRIGHT: Mood = ((0xFFEEC8, 0.54), (0xF2F2FF, 0.7), DAY, [0.0, 0.0, 1.0], 1.0);
     // The time, the mood, and the light's heading and pitch.

@@ -48,7 +48,7 @@ pub(super) fn plain(sex: Sex) -> Parts {
         SKIN,
     );
     let thumb = rod([-0.01, 0.02, -0.025], [-0.022, 0.06, -0.085], [0.02, 0.008], SKIN);
-    let thigh = limb(&[(0.0, -0.49), (0.07, -0.43), (0.1, -0.1), (0.08, 0.05)], TROUSERS);
+
     let shin = limb(&[(0.042, -0.44), (0.06, -0.2)], SKIN)
         + limb(&[(0.068, -0.22), (0.074, -0.1), (0.066, 0.02)], TROUSERS);
     [
@@ -56,11 +56,15 @@ pub(super) fn plain(sex: Sex) -> Parts {
         pair(ARMS, 0, thin(upper_arm)),
         pair(ARMS, 1, thin(forearm)),
         pair(ARMS, 2, thin((fist + thumb).graded(-0.5, 0.2))),
-        pair(LEGS, 0, thigh),
+        thighs(),
         pair(LEGS, 1, shin),
         feet(SKIN, 0.9),
     ]
     .concat()
+}
+
+fn thighs() -> Parts {
+    pair(LEGS, 0, limb(&[(0.0, -0.49), (0.07, -0.43), (0.1, -0.1), (0.08, 0.05)], TROUSERS))
 }
 
 /// The hips, with a belt and a shirt tail that hangs `hem` below them.
@@ -203,7 +207,8 @@ pub(super) fn surcoat(sex: Sex) -> Parts {
 }
 
 pub(super) fn trousers(_: Sex) -> Parts {
-    pair(LEGS, 1, limb(&[(0.05, -0.42), (0.073, -0.14), (0.066, 0.02)], TROUSERS))
+    [thighs(), pair(LEGS, 1, limb(&[(0.05, -0.42), (0.073, -0.14), (0.066, 0.02)], TROUSERS))]
+        .concat()
 }
 
 /// A long skirt, in halves that move with the legs.

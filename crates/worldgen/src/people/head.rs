@@ -118,7 +118,7 @@ fn hair(edge: [f32; 4]) -> Model {
     }
     let level = |x, depth, z| ring(8, x, depth, -0.004, z);
     tube(
-        &[lowest, level(0.136, 0.144, 0.262), level(0.092, 0.1, 0.318), level(0.0, 0.0, 0.335)],
+        &[lowest, level(0.136, 0.144, 0.262), level(0.092, 0.1, 0.32), level(0.0, 0.0, 0.335)],
         HAIR,
     )
     .graded(-0.05, 0.36)

@@ -1,6 +1,6 @@
 //! Garments, as clothing tables.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use glam::Vec2;
 use portalspace_base::RecordId;
@@ -44,6 +44,9 @@ impl Slot {
     }
 }
 
+/// The parts that a garment replaces.
+type Cut = fn(Sex) -> Parts;
+
 /// The cloth of the smock, which takes the place of a plain shirt's.
 const BANDED: Art = Art {
     name: "banded",
@@ -59,7 +62,7 @@ fn bands(at: Vec2, _: u8) -> u16 {
 
 /// Writes every garment, and lists them. The first of each slot is the plainest.
 pub(super) fn write(store: &mut Store, cast: &mut Cast) -> Vec<(Slot, Garment)> {
-    let garments: [(&str, Slot, fn(Sex) -> Parts); 14] = [
+    let garments: [(&str, Slot, Cut); 14] = [
         ("Tunic", Slot::Shirt, body::tunic),
         ("Jerkin", Slot::Shirt, body::jerkin),
         ("Smock", Slot::Shirt, body::smock),
@@ -107,7 +110,7 @@ pub(super) fn write(store: &mut Store, cast: &mut Cast) -> Vec<(Slot, Garment)> 
 
 /// Of two models for one part, the later is worn.
 fn fit(store: &mut Store, parts: Parts, textures: &[(RecordId, RecordId)]) -> Vec<ClothedPart> {
-    let parts: std::collections::BTreeMap<_, _> = parts.into_iter().collect();
+    let parts: BTreeMap<_, _> = parts.into_iter().collect();
     let clothed = |(part, model): (usize, Model)| ClothedPart {
         part: part as u32,
         mesh: store.mesh(&model),

@@ -79,7 +79,7 @@ fn campfire() -> Model {
         + rod([-1.4, 0.0, 1.5], [1.4, 0.0, 1.5], [0.04; 2], TIMBER);
     let blaze = fire()
         .scaled(1.4)
-        .shining(Vec3::Z * 1.6, 0xFF9C50, 12.0)
+        .shining(Vec3::Z * 2.4, 0xFF9C50, 15.0)
         .giving(Fume::Smoke, Vec3::Z * 1.8);
     stones + spit + blaze + lathe(6, &[(1.1, -0.1), (1.1, 1.2)], ROCK).unseen()
 }

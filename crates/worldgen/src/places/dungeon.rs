@@ -40,13 +40,14 @@ pub(super) fn write(store: &mut Store) {
         room([30.0, -56.0, 0.0], [14.0, 18.0, 7.0], hall()),
         room([20.0, -56.0, 0.0], [6.0, 3.0, 3.5], passage(6.0).facing(90.0)),
         room([12.0, -56.0, 0.0], [10.0, 10.0, 4.5], crypt()),
-        room([30.0, -42.0, -DESCENT], [3.0, 10.0, DESCENT + 3.5], stairwell()),
+        room([30.0, -42.5, -DESCENT], [3.0, 9.0, DESCENT + 3.5], stairwell()),
         Chamber {
             floor: CAVE,
             walls: CAVE,
             ceiling: CAVE,
             ..room([30.0, -28.0, -DESCENT], [18.0, 18.0, 7.0], cave())
         },
+        room([30.0, -37.5, -DESCENT], [3.0, 1.0, 3.5], Model::default()),
     ];
     store.dungeon(LANDBLOCK, &chambers);
     store.cell.add(LANDBLOCK, &Terrain { has_info: true, ..Terrain::default() });
@@ -60,7 +61,7 @@ pub(super) fn write(store: &mut Store) {
 fn torch() -> Model {
     let cup =
         lathe(5, &[(0.04, 0.0), (0.15, 0.2)], IRON) + sleeve(4, &[(0.1, 0.2), (0.0, 0.45)], FLAME);
-    let burning = cup.giving(Fume::Fire, Vec3::Z * 0.25).shining([0.0, -0.3, 0.4], 0xFFB878, 9.0);
+    let burning = cup.giving(Fume::Fire, Vec3::Z * 0.25).shining([0.0, -0.3, 0.4], 0xFFC490, 7.5);
     (beam([0.0, 0.0, -0.5], [0.0, -0.35, 0.02], 0.06, IRON) + burning.at(0.0, -0.35, 0.0))
         .at(0.0, 0.0, 2.2)
 }
@@ -103,8 +104,9 @@ fn landing() -> Model {
     north.at(0.0, 5.0, 0.0)
         + pillar(5.0).at(4.4, 4.4, 0.0).ringed(4)
         + banner().at(0.0, 5.0, 4.2).facing(90.0).paired()
-        + lathe(10, &[(2.0, 0.0), (1.9, 0.06)], SLATE).at(0.0, -3.0, 0.0)
-        + rubble(30).at(-3.8, 1.5, 0.0)
+        + lathe(10, &[(1.7, 0.0), (1.6, 0.06)], SLATE).at(-3.2, 0.0, 0.0)
+        + torch().at(0.0, 5.0, 0.0).facing(180.0)
+        + rubble(30).at(-2.6, -4.2, 0.0)
         + barrel().at(4.3, -2.2, 0.0)
         + packing_case().facing(12.0).at(4.3, -1.2, 0.0)
 }
@@ -157,12 +159,13 @@ fn crypt() -> Model {
 }
 
 fn stairwell() -> Model {
-    stairs(3.0, 8.0, DESCENT, ROCK, SLATE).facing(180.0).at(0.0, 3.0, 0.0)
+    stairs(3.0, 8.0, DESCENT, ROCK, SLATE).facing(180.0).at(0.0, 3.5, 0.0)
+        + arch().at(0.0, 4.5, 0.0)
         + torch().facing(-90.0).at(-1.5, 0.0, 1.8)
 }
 
 fn cave() -> Model {
-    const STONE: Paint = Paint::Tint(0x6C7288);
+    const STONE: Paint = Paint::Tint(0x9AA0B8);
     const AQUA: u32 = 0x58D0D8;
     const LILAC: u32 = 0xA884F0;
     // Great rocks round off the box, except at the way in.
@@ -194,5 +197,6 @@ fn cave() -> Model {
         .chain(clusters)
         .sum::<Model>()
         .giving(Fume::Motes(AQUA), [-5.0, -3.5, 0.5])
+        .shining([0.0, -2.0, 3.5], 0x8CA8E0, 11.0)
         + arch().at(0.0, -9.0, 0.0)
 }

@@ -160,7 +160,7 @@ pub(crate) fn bed(blanket: Paint) -> Model {
         + slab(1.2, 2.1, 0.66, OAK).unseen()
 }
 
-/// A flight that climbs northwards from the origin. Bodies meet it as a ramp.
+/// A flight that climbs northwards from the origin. Bodies meet it as a ramp. The `tread` is a tint, which is lightest at each edge.
 pub(crate) fn stairs(width: f32, run: f32, rise: f32, tread: Paint, riser: Paint) -> Model {
     let count = (rise / 0.2).round();
     let (going, lift, x) = (run / count, rise / count, width / 2.0);
@@ -173,6 +173,7 @@ pub(crate) fn stairs(width: f32, run: f32, rise: f32, tread: Paint, riser: Paint
             .without_side(Vec3::NEG_Z)
             .without_side(Vec3::Z)
             + block([-x - 0.03, front - 0.04, top - 0.05], [x + 0.03, back, top], tread)
+                .mapped(|at| Paint::shade(0.2 + 0.6 * (back - at.y) / going))
                 .without_side(Vec3::Y)
                 .without_side(Vec3::NEG_Z)
     });

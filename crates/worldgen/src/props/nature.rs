@@ -116,5 +116,5 @@ pub(crate) fn crystals(colour: u32) -> Model {
     };
     let skirt =
         (0..4).map(|i| shard(0.6 + 0.6 * chance(i, 0, 12)).leaned(32.0).facing(95.0 * i as f32));
-    (shard(1.8).leaned(6.0) + skirt.sum()).shining(Vec3::Z * 1.6, colour, 6.0)
+    (shard(1.8).leaned(6.0) + skirt.sum()).shining(Vec3::Z * 1.6, colour, 7.5)
 }

@@ -31,7 +31,9 @@ impl Store {
             return id;
         }
         let (flags, luminosity) = match finish {
-            Finish::Matt if matches!(paint, Paint::Gem(_)) => (SurfaceFlags::IMAGE, 0.4),
+            Finish::Matt if matches!(paint, Paint::Gem(_)) => {
+                (SurfaceFlags::IMAGE | SurfaceFlags::TRANSLUCENT, 0.45)
+            }
             Finish::Matt => (SurfaceFlags::IMAGE, 0.0),
             Finish::CutOut => (SurfaceFlags::CLIP_MAP, 0.0),
             Finish::Blended => (SurfaceFlags::IMAGE | SurfaceFlags::ALPHA, 0.0),
@@ -41,7 +43,9 @@ impl Store {
                 (SurfaceFlags::IMAGE | SurfaceFlags::ALPHA | SurfaceFlags::ADDITIVE, 1.0)
             }
         };
-        let surface = Surface { flags, luminosity, ..Surface::textured(self.picture(paint)) };
+        let translucency = if matches!(paint, Paint::Gem(_)) { 0.12 } else { 0.0 };
+        let surface =
+            Surface { flags, luminosity, translucency, ..Surface::textured(self.picture(paint)) };
         let id = self.add(&surface);
         self.surfaces.insert(key, id);
         id

@@ -33,6 +33,12 @@ fn every_record_parses_to_its_length_and_refers_only_to_what_exists() {
     assert!(types.is_superset(&needed.into()), "{types:?}");
 }
 
+#[test]
+fn the_death_penalty_that_ace_casts_is_a_lasting_enchantment() {
+    let table = LIBRARY.get::<SpellTable>(()).unwrap();
+    assert_eq!(table.spells.get(&666).unwrap().enchantment.unwrap().duration, -1.0);
+}
+
 struct Check {
     id: RecordId,
     bytes: Vec<u8>,
