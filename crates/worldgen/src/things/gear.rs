@@ -82,8 +82,11 @@ pub(crate) fn key() -> Model {
         GOLD,
     );
     let tooth = |z| block([0.0, -0.012, z], [0.08, 0.012, z + 0.03], GOLD);
+    // Brass alone would be lost on the cobbles.
+    let tassel = sleeve(5, &[(0.0, -0.24), (0.07, -0.23), (0.02, -0.07)], RED);
     held(
-        bow.tipped(90.0)
+        tassel
+            + bow.tipped(90.0)
             + lathe(5, &[(0.018, 0.06), (0.018, 0.33)], GOLD)
             + tooth(0.23)
             + tooth(0.29),
