@@ -1,5 +1,7 @@
 //! The player's own figures: attributes, vitals, skills and spells, with enchantments applied.
 
+use std::collections::BTreeMap;
+
 use portalspace_dat::{Formula, Library, SkillTable, VitalTable};
 use portalspace_physics::Abilities;
 use portalspace_protocol::message::{
@@ -185,23 +187,26 @@ impl Character {
 
     /// Multiplies and then adds, taking only the most powerful spell of each category.
     fn enchanted(&self, base: u32, kind: u32, key: u32) -> u32 {
-        let applying = self.enchantments.iter().enumerate().filter(|(_, enchantment)| {
+        let applying = self.enchantments.iter().filter(|enchantment| {
             let vitae = enchantment.effect & VITAE != 0 && kind != ON_ATTRIBUTE;
             vitae
                 || enchantment.effect & kind != 0
                     && (enchantment.key == key || enchantment.effect & ON_EVERY_ONE != 0)
         });
-        let strongest = applying.clone().filter(|&(index, this)| {
-            !applying.clone().any(|(at, other)| {
-                other.category == this.category && (other.power, at) > (this.power, index)
-            })
-        });
-        let (factor, bonus) = strongest.fold((1.0, 0.0), |(factor, bonus), (_, enchantment)| {
-            match enchantment.effect & (MULTIPLIES | VITAE) {
-                0 => (factor, bonus + enchantment.amount),
-                _ => (factor * enchantment.amount, bonus),
+        let mut strongest = BTreeMap::new();
+        for enchantment in applying {
+            let best = strongest.entry(enchantment.category).or_insert(enchantment);
+            if enchantment.power >= best.power {
+                *best = enchantment;
             }
-        });
+        }
+        let (factor, bonus) =
+            strongest.values().fold((1.0, 0.0), |(factor, bonus), enchantment| {
+                match enchantment.effect & (MULTIPLIES | VITAE) {
+                    0 => (factor, bonus + enchantment.amount),
+                    _ => (factor * enchantment.amount, bonus),
+                }
+            });
         (base as f32 * factor + bonus).round() as u32
     }
 

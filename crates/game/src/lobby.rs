@@ -1,10 +1,11 @@
 //! Everything outside the world: the data check, the character list, entering, and how a connection ends.
 
 use portalspace_base::Guid;
-use portalspace_dat::{Library, Missing};
+use portalspace_dat::{FileKind, Library, Missing};
 use portalspace_protocol::{
     message::{
-        CharacterError, CharacterList, ClientMessage, DataFile, DataVersions, ServerMessage,
+        CharacterError, CharacterList, ClientMessage, CreateResult, DataFile, DataVersions, Patch,
+        ServerMessage,
     },
     transport::CloseReason,
 };
@@ -14,6 +15,8 @@ use crate::{Phase, Sex, creation, event::Outbox};
 
 /// Seconds to wait for an answer that ACE sometimes never gives.
 const PATIENCE: f64 = 30.0;
+/// How many names a quick start may have refused before it leaves the choice to the player.
+const SPARE_NAMES: u8 = 4;
 
 pub struct Login {
     pub account: String,
@@ -41,6 +44,24 @@ impl DataIterations {
         let language = files.language.as_ref().map_or(Ok(0), count)?;
         Ok(Self { portal: count(&files.portal)?, cell: count(&files.cell)?, language })
     }
+
+    fn files(self) -> [(DataFile, FileKind, u32); 3] {
+        [
+            (DataFile::PORTAL, FileKind::Portal, self.portal),
+            (DataFile::CELL, FileKind::Cell, self.cell),
+            (DataFile::LANGUAGE, FileKind::Language, self.language),
+        ]
+    }
+
+    /// Names each file that the server wants to patch, with both versions.
+    fn shortfall(self, patches: &[Patch]) -> String {
+        let behind = self.files().into_iter().filter_map(|(file, kind, ours)| {
+            let for_it = patches.iter().filter(|patch| patch.file == file);
+            let theirs = for_it.map(|patch| patch.iteration).max()?;
+            Some(format!(" {} is at version {ours}; the server has {theirs}.", kind.usual_name()))
+        });
+        behind.chain([" It offers a patch, which this client cannot apply.".into()]).collect()
+    }
 }
 
 /// Why a connection is over. It displays as a sentence for the player.
@@ -60,8 +81,14 @@ pub enum Ending {
         ours.portal, ours.cell, ours.language
     )]
     DataMismatch { ours: DataIterations, said: String },
-    #[error("{0}")]
+    #[error("{}", sentence(.0))]
     Connection(CloseReason),
+}
+
+fn sentence(reason: &CloseReason) -> String {
+    let mut text = format!("{reason}.");
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
 }
 
 pub(crate) struct Lobby {
@@ -71,6 +98,7 @@ pub(crate) struct Lobby {
     data: DataIterations,
     check: DataCheck,
     quick_start: bool,
+    spare_names: u8,
     random: fastrand::Rng,
     step: Step,
 }
@@ -110,6 +138,7 @@ impl Lobby {
             data: login.data,
             check: DataCheck::Unasked,
             quick_start: login.quick_start,
+            spare_names: SPARE_NAMES,
             random: fastrand::Rng::with_seed(login.seed),
             step: Step::Connecting,
         }
@@ -158,7 +187,7 @@ impl Lobby {
     pub(crate) fn update(&mut self, now: f64, library: &Library, out: &mut Outbox) {
         match &self.step {
             Step::Choosing if self.quick_start && self.check != DataCheck::Answered => {
-                match self.list.characters.first() {
+                match self.list.characters.iter().find(|known| known.deletion_seconds == 0) {
                     Some(first) => self.enter(now, first.guid, out),
                     None => {
                         let sex = if self.random.bool() { Sex::Female } else { Sex::Male };
@@ -193,20 +222,17 @@ impl Lobby {
         match (message, &self.step) {
             (_, Step::Ended(_)) => {}
             (ServerMessage::DddInterrogation(_), _) => {
-                let DataIterations { portal, cell, language } = self.data;
-                let versions = [
-                    (DataFile::PORTAL, portal),
-                    (DataFile::CELL, cell),
-                    (DataFile::LANGUAGE, language),
-                ];
+                let versions = self.data.files().map(|(file, _, version)| (file, version));
                 out.messages
                     .push(ClientMessage::DddInterrogationResponse(DataVersions::new(versions)));
                 self.check = DataCheck::Answered;
             }
             (ServerMessage::DddEnd, _) => self.check = DataCheck::Passed,
-            (ServerMessage::DddBegin { .. }, _) => {
-                let said = " It offers to patch them, which this client cannot do.".into();
-                self.end(Ending::DataMismatch { ours: self.data, said });
+            (ServerMessage::DddBegin { patches, .. }, _) => {
+                self.end(Ending::DataMismatch {
+                    ours: self.data,
+                    said: self.data.shortfall(patches),
+                });
             }
             (ServerMessage::ServerName { name, .. }, _) => self.server_name.clone_from(name),
             (ServerMessage::CharacterList(list), _) => {
@@ -218,7 +244,13 @@ impl Lobby {
                 self.step = Step::Choosing;
             }
             (ServerMessage::CharacterCreateResponse { result, .. }, Step::Creating { .. }) => {
-                self.refuse(result)
+                let misnamed =
+                    matches!(*result, CreateResult::NAME_IN_USE | CreateResult::NAME_BANNED);
+                if self.quick_start && misnamed && self.spare_names > 0 {
+                    (self.step, self.spare_names) = (Step::Choosing, self.spare_names - 1);
+                } else {
+                    self.refuse(result);
+                }
             }
             (ServerMessage::CharacterEnterWorldServerReady, &Step::Entering { character, .. }) => {
                 out.messages.push(ClientMessage::CharacterEnterWorld {

@@ -22,7 +22,7 @@ impl Session {
         self.arrival = Arrival::Announced(teleport);
         self.steering.forget_keys();
         self.world.physics.stop(self.player());
-        self.interaction.abandon();
+        self.interaction.abandon(self.now);
         self.combat.abandon();
     }
 
@@ -45,6 +45,7 @@ impl Session {
                     self.arrival = Arrival::Done;
                     self.out.act(Action::LoginComplete);
                     self.note_report();
+                    self.fetch_spells();
                 }
             }
             Arrival::Loading { .. } | Arrival::Done => {}

@@ -25,6 +25,8 @@ pub(super) struct Combat {
     /// An attack that has been asked for and not yet sent.
     charge: Option<Charge>,
     fight: Fight,
+    /// A spell that waits for the server to change mode, and since when.
+    spell: Option<(u32, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -85,17 +87,26 @@ impl Default for Combat {
             height: AttackHeight::MEDIUM,
             charge: None,
             fight: Fight::None,
+            spell: None,
         }
     }
 }
 
 impl Combat {
     pub(super) fn is_attacking(&self) -> bool {
-        self.charge.is_some() || self.fight.target().is_some()
+        self.charge.is_some() || self.is_swinging()
+    }
+
+    pub(super) fn is_swinging(&self) -> bool {
+        self.fight.target().is_some()
+    }
+
+    pub(super) fn is_being_cancelled(&self) -> bool {
+        matches!(self.fight, Fight::Cancelled { .. })
     }
 
     pub(super) fn abandon(&mut self) {
-        (self.charge, self.fight) = (None, Fight::None);
+        (self.charge, self.fight, self.spell) = (None, Fight::None, None);
     }
 }
 
@@ -110,7 +121,7 @@ impl Fight {
 
 impl Session {
     pub fn combat_bar(&self) -> CombatBar {
-        let Combat { stance, power, height, charge, fight } = self.combat;
+        let Combat { stance, power, height, charge, fight, .. } = self.combat;
         let since = match (charge, fight) {
             (Some(Charge { since, .. }), _) | (None, Fight::Refilling { since, .. }) => since,
             _ => self.now,
@@ -129,6 +140,13 @@ impl Session {
         let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
         let named = |id| Some(SpellChoice { id, name: table.spells.get(&id)?.name.clone() });
         self.character.ready_spells().into_iter().filter_map(named).take(MAX_SPELLS).collect()
+    }
+
+    /// Asks for the spell table ahead of the first cast. It is large, and many never need it.
+    pub(super) fn fetch_spells(&self) {
+        if !self.character.ready_spells().is_empty() {
+            self.spells();
+        }
     }
 
     pub(super) fn toggle_combat(&mut self) {
@@ -191,7 +209,8 @@ impl Session {
         if self.armed_for() != Stance::Magic {
             return self.out.toast("Wield a wand to cast spells");
         } else if self.combat.stance != Stance::Magic {
-            return self.toggle_combat();
+            self.combat.spell = Some((spell, self.now));
+            return self.out.act(Action::ChangeCombatMode { mode: CombatMode::MAGIC });
         }
         let action = if known.flags.contains(SpellFlags::SELF_TARGETED) {
             Action::CastTargetedSpell { target: self.player(), spell }
@@ -208,18 +227,23 @@ impl Session {
     }
 
     pub(super) fn cancel_attack(&mut self) {
-        self.combat.charge = None;
-        if self.combat.fight.target().is_some() {
+        (self.combat.charge, self.combat.spell) = (None, None);
+        if self.combat.is_swinging() {
             self.combat.fight = Fight::Cancelled { since: self.now };
             self.out.act(Action::CancelAttack);
         }
     }
 
     pub(super) fn update_combat(&mut self) {
+        self.combat.spell.take_if(|(_, since)| self.now - *since > PATIENCE);
+        if let Some((spell, _)) = self.combat.spell.take_if(|_| self.combat.stance == Stance::Magic)
+        {
+            self.cast(spell);
+        }
         if matches!(self.combat.fight, Fight::Cancelled { since } if self.now - since > PATIENCE) {
             self.combat.fight = Fight::None;
         }
-        let Combat { stance, power, height, charge: Some(Charge { target, since }), fight } =
+        let Combat { stance, power, height, charge: Some(Charge { target, since }), fight, .. } =
             self.combat
         else {
             return;

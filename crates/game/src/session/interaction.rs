@@ -18,6 +18,8 @@ const SERVER_GIVES_UP: f64 = 14.5;
 const ANSWER_LIMIT: f64 = 20.0;
 /// How long the last status stays up, so that a quick one can be read.
 const LINGER: f64 = 2.0;
+/// How long after we give a request up its order to walk may still arrive.
+const CROSSING: f64 = 3.0;
 /// Metres beyond the use radius at which an answer still means that the player got there.
 const REACH_SLACK: f32 = 0.5;
 
@@ -29,6 +31,7 @@ pub(super) struct Interaction {
     /// How many UseDone events are due. Each request gets one, even one that has been replaced.
     answers_due: u32,
     last_asked: f64,
+    abandoned_at: Option<f64>,
     status: Option<String>,
     status_until: f64,
 }
@@ -63,9 +66,9 @@ impl Interaction {
         self.errand.is_some()
     }
 
-    pub(super) fn abandon(&mut self) {
+    pub(super) fn abandon(&mut self, now: f64) {
         if self.errand.take().is_some() {
-            self.status = None;
+            (self.status, self.abandoned_at) = (None, Some(now));
         }
     }
 
@@ -120,6 +123,8 @@ impl Session {
         if bearing.is_some() {
             self.halt();
             self.cancel_attack();
+        }
+        if bearing.is_some() || self.interaction.is_pending() {
             self.world.physics.cancel_move(self.player());
         }
         let in_reach = self.within_reach(target, 0.0);
@@ -138,10 +143,17 @@ impl Session {
         }
     }
 
-    /// The server may find the player out of reach when we did not.
     pub(super) fn walk_ordered(&mut self) {
-        if self.stage().is_some_and(|stage| matches!(stage, Stage::Acting | Stage::Blocked)) {
-            self.set_stage(Stage::Approaching);
+        let withdrawn = self.interaction.abandoned_at.is_some_and(|at| self.now - at < CROSSING)
+            || self.combat.is_being_cancelled();
+        match self.stage() {
+            // The server may find the player out of reach when we did not.
+            Some(Stage::Acting | Stage::Blocked) => self.set_stage(Stage::Approaching),
+            // The order crossed with our cancelling, and no other will come to stop the walk.
+            None if withdrawn && !self.combat.is_swinging() => {
+                self.world.physics.cancel_move(self.player())
+            }
+            _ => {}
         }
     }
 
@@ -168,13 +180,13 @@ impl Session {
         let Some(errand) = &self.interaction.errand else { return };
         let waited = self.now - errand.since;
         let turning = self.world.player_body().is_some_and(|body| body.is_moving_to());
-        if self.world.get(errand.target).is_none() && errand.stage != Stage::Acting {
+        if errand.stage != Stage::Acting && self.world.position(errand.target).is_none() {
             let text = format!("{} is gone", errand.name);
-            self.end_errand(Some(text));
+            self.end_errand(text);
         } else if errand.stage == Stage::Turning && (waited > TURN_LIMIT || !turning) {
             self.finish_turn();
         } else if waited > ANSWER_LIMIT {
-            self.end_errand(Some("The server did not answer".into()));
+            self.end_errand("The server did not answer".into());
         }
     }
 
@@ -202,14 +214,15 @@ impl Session {
         if !answered {
             return;
         }
-        let last_word = if errand.stage == Stage::Acting {
-            None
-        } else if self.within_reach(errand.target, REACH_SLACK) {
-            Some(self.describe(errand, Stage::Acting))
+        let there = errand.stage == Stage::Acting || self.within_reach(errand.target, REACH_SLACK);
+        let last_word = if there && matches!(event, GameEvent::InventoryServerSaveFailed { .. }) {
+            format!("Could not pick up the {}", errand.name)
+        } else if there {
+            self.describe(errand, Stage::Acting)
         } else if self.now - errand.since > SERVER_GIVES_UP {
-            Some(format!("Could not reach {}: the server gave up", errand.name))
+            format!("Could not reach {}: the server gave up", errand.name)
         } else {
-            Some(format!("Did not reach {}", errand.name))
+            format!("Did not reach {}", errand.name)
         };
         self.end_errand(last_word);
     }
@@ -241,19 +254,15 @@ impl Session {
         self.out.act(action);
     }
 
-    fn end_errand(&mut self, last_word: Option<String>) {
-        let Some(errand) = self.interaction.errand.take() else { return };
-        self.out.trace(
-            Trace::Interaction,
-            errand.target,
-            format_args!("ended while {:?}", errand.stage),
-        );
-        if errand.stage != Stage::Acting {
+    fn end_errand(&mut self, last_word: String) {
+        self.set_status(last_word);
+        self.interaction.status_until = self.now + LINGER;
+        let Some(Errand { target, stage, .. }) = self.interaction.errand.take() else { return };
+        self.out.trace(Trace::Interaction, target, format_args!("ended while {stage:?}"));
+        if stage != Stage::Acting {
             // The server sends nothing to stop a walk.
             self.world.physics.cancel_move(self.player());
         }
-        last_word.into_iter().for_each(|text| self.set_status(text));
-        self.interaction.status_until = self.now + LINGER;
     }
 
     fn set_stage(&mut self, stage: Stage) {

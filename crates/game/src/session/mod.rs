@@ -37,6 +37,13 @@ use crate::{
     world::{PlayerUpdate, World},
 };
 
+/// A slow frame is played in pieces of about this many seconds, a little over the physics' shortest
+/// step, so that a walk ends in the same place at any frame rate.
+const PIECE: f64 = 0.034;
+const MAX_PIECES: f64 = 10.0;
+/// Seconds. The physics skips a longer gap, which pieces would hide from it.
+const LONGEST_FRAME: f64 = 2.0;
+
 /// What panels read. To change anything they send a [`Command`].
 pub struct Session {
     pub(crate) out: Outbox,
@@ -134,6 +141,7 @@ impl Session {
     }
 
     pub(crate) fn update(&mut self, now: f64, server_time: f64, options: &Options) {
+        self.world.tend(now);
         self.advance(now, options);
         self.update_arrival(options.view_pending);
         self.compose_scene(server_time, options);
@@ -141,7 +149,12 @@ impl Session {
 
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
         // Physics first, so that an order is not applied to time that passed before it came.
-        self.advance(now, options);
+        // Not for each of a crowd that comes or goes at once, which would cost a pass over them all.
+        let in_crowds =
+            matches!(message, ServerMessage::ObjectCreate(_) | ServerMessage::ObjectDelete { .. });
+        if !in_crowds && now - self.now > PIECE {
+            self.advance(now, options);
+        }
         self.character.handle_message(&message);
         self.hear_combat(&message);
         match &message {
@@ -206,10 +219,19 @@ impl Session {
         if now <= self.now {
             return;
         }
-        self.now = now;
-        let player = self.player();
+        let (player, gap) = (self.player(), now - self.now);
         self.world.physics.set_abilities(player, self.character.abilities(&self.world.library));
-        self.world.update(now);
+        let pieces =
+            if gap > LONGEST_FRAME { 1.0 } else { (gap / PIECE).floor().clamp(1.0, MAX_PIECES) };
+        for left in (0..pieces as u32).rev() {
+            self.step(now - gap * f64::from(left) / pieces);
+        }
+    }
+
+    fn step(&mut self, now: f64) {
+        let player = self.player();
+        self.now = now;
+        self.world.physics.update(now);
         while let Some(event) = self.world.physics.poll_event() {
             match event.kind {
                 EventKind::Hook(hook) => {

@@ -246,7 +246,7 @@ impl Session {
 
     /// Moving by oneself ends whatever was being approached or attacked.
     fn take_control(&mut self) {
-        self.interaction.abandon();
+        self.interaction.abandon(self.now);
         self.cancel_attack();
     }
 

@@ -1,5 +1,6 @@
 //! The objects that the server has described, and their bodies in the physics.
 
+mod faults;
 mod motion;
 mod object;
 mod streaming;
@@ -11,10 +12,11 @@ use std::{
 };
 
 use portalspace_base::{Guid, Position};
-use portalspace_dat::{Library, Missing};
+use portalspace_dat::{Library, Missing, Setup};
 use portalspace_physics::{self as physics, Body, BodyDesc, Kind, State};
-use portalspace_protocol::message::{ObjectDescription, Sequence};
+use portalspace_protocol::message::{ObjectDescription, PhysicsInfo, Sequence};
 
+use self::faults::{Fault, Faults};
 pub use self::object::{Class, Object};
 pub(crate) use self::updates::PlayerUpdate;
 use crate::picking::Outlines;
@@ -29,9 +31,11 @@ pub(crate) struct World {
     objects: BTreeMap<Guid, Object>,
     /// Objects whose model or outline has yet to arrive.
     loading: BTreeSet<Guid>,
+    /// Removed since the last frame. What they held goes then, in one pass for them all.
+    removed: BTreeSet<Guid>,
     outlines: Outlines,
     next_sweep: f64,
-    overflowed: bool,
+    faults: Faults,
 }
 
 impl World {
@@ -42,9 +46,10 @@ impl World {
             library,
             objects: BTreeMap::new(),
             loading: BTreeSet::new(),
+            removed: BTreeSet::new(),
             outlines: Outlines::default(),
             next_sweep: now,
-            overflowed: false,
+            faults: Faults::default(),
         }
     }
 
@@ -76,66 +81,81 @@ impl World {
         std::iter::successors(Some(guid), |&inner| self.get(inner)?.owner()).skip(1).take(3)
     }
 
-    pub(crate) fn update(&mut self, now: f64) {
+    /// Once a frame: loads what has arrived, and lets go of what is no longer needed.
+    pub(crate) fn tend(&mut self, now: f64) {
         self.stream_landblocks();
         for guid in std::mem::take(&mut self.loading) {
             self.load(guid);
         }
-        self.physics.update(now);
         if now >= self.next_sweep {
             self.next_sweep = now + 1.0;
             self.forget_unseen(now);
+            self.warn_of_unknown_cells();
             self.outlines.drop_unused();
         }
+        self.remove_orphans();
     }
 
     /// A known guid is described again after a drop, a return or a change; the new description wins.
     fn create(&mut self, description: ObjectDescription) {
         let mut object = Object::new(description);
         let guid = object.guid;
-        object.physics.position = object.physics.position.filter(is_sound);
-        match self.objects.get(&guid) {
-            Some(old)
-                if old.physics.sequences.instance.is_after(object.physics.sequences.instance) =>
-            {
+        if object.physics.position.take_if(|position| !is_sound(position)).is_some() {
+            self.faults.warn(guid, Fault::Nowhere);
+        }
+        if object.physics.parent.take_if(|parent| parent.object == guid).is_some() {
+            self.faults.warn(guid, Fault::OwnParent);
+        }
+        let mut keeps_body = false;
+        match self.objects.get(&guid).map(|old| &old.physics) {
+            Some(old) if old.sequences.instance.is_after(object.physics.sequences.instance) => {
                 return;
             }
-            // The server's idea of where we are is a round trip old.
+            // The server's idea of where we are, and of which keys we hold, is a round trip old.
             Some(old)
                 if guid == self.player
-                    && old.physics.sequences.teleport == object.physics.sequences.teleport =>
+                    && old.sequences.teleport == object.physics.sequences.teleport =>
             {
-                object.physics.position = self.position(guid);
+                let shape = |it: &PhysicsInfo| (it.setup, it.motion_table, it.scale);
+                keeps_body = shape(old) == shape(&object.physics);
+                object.physics.position = self.position(guid).or(object.physics.position);
             }
-            None if self.objects.len() >= MAX_OBJECTS => {
-                if !std::mem::replace(&mut self.overflowed, true) {
-                    tracing::warn!(
-                        "the server has sent over {MAX_OBJECTS} objects; ignoring the rest"
-                    );
-                }
-                return;
+            None if self.objects.len() >= MAX_OBJECTS && guid != self.player => {
+                return self.faults.warn(guid, Fault::TooMany);
             }
             _ => {}
         }
-        self.physics.remove(guid);
+        if keeps_body {
+            self.physics.set_state(guid, State::from_bits_retain(object.physics_state()));
+            self.physics.set_pk(guid, object.is_player_killer());
+        } else {
+            self.physics.remove(guid);
+        }
+        self.removed.remove(&guid);
         self.objects.insert(guid, object);
         self.load(guid);
     }
 
-    /// Removes an object with all that it holds. The player stays.
+    /// Removes an object, and by the next frame all that it holds. The player stays.
     fn remove(&mut self, guid: Guid) {
-        let holds = |object: &&Object| {
-            object.physics.parent.is_some_and(|parent| parent.object == guid)
-                || self.owners(object.guid).any(|owner| owner == guid)
-        };
-        let held: Vec<Guid> = self.objects().filter(holds).map(Object::guid).collect();
-        for gone in held
-            .into_iter()
-            .chain([guid])
-            .filter(|&gone| guid != self.player && gone != self.player)
-        {
-            self.objects.remove(&gone);
-            self.physics.remove(gone);
+        if guid != self.player && self.objects.remove(&guid).is_some() {
+            self.physics.remove(guid);
+            self.removed.insert(guid);
+        }
+    }
+
+    fn remove_where(&mut self, doomed: impl Fn(&Self, &Object) -> bool) {
+        let chosen = self.objects().filter(|object| doomed(self, object)).map(Object::guid);
+        chosen.collect::<Vec<_>>().into_iter().for_each(|guid| self.remove(guid));
+    }
+
+    fn remove_orphans(&mut self) {
+        let removed = std::mem::take(&mut self.removed);
+        if !removed.is_empty() {
+            self.remove_where(|world, object| {
+                let parent = object.physics.parent.map(|parent| parent.object);
+                world.owners(object.guid).chain(parent).any(|holder| removed.contains(&holder))
+            });
         }
     }
 
@@ -151,6 +171,13 @@ impl World {
                 Err(Missing::Pending) => None,
                 loaded => Some(loaded.unwrap_or_default()),
             };
+            if self
+                .library
+                .get::<Setup>(object.look.setup)
+                .is_err_and(|why| why != Missing::Pending)
+            {
+                self.faults.warn(guid, Fault::MissingModel);
+            }
         }
         if object.outline.is_none() {
             object.outline = self.outlines.load(&self.library, &object.look);

@@ -1,9 +1,9 @@
 //! Keeps the ground round the player loaded, and forgets the objects that the server has forgotten.
 
-use portalspace_base::{CellId, Guid, Landblock};
+use portalspace_base::{CellId, Landblock};
 use portalspace_dat::Room;
 
-use super::{Object, World};
+use super::{Fault, World};
 
 /// ACE sends no delete for what is left behind. It forgets it after 25 s and then describes it
 /// afresh on our return; before that it does not, so the object must be kept a little longer.
@@ -64,11 +64,16 @@ impl World {
                 || object.reported_position().is_none_or(|at| in_view(at.cell));
             object.unseen_since = (!seen).then(|| object.unseen_since.unwrap_or(now));
         }
-        let expired = |object: &&Object| {
+        self.remove_where(|_, object| {
             object.unseen_since.is_some_and(|since| now - since > FORGET_SECONDS)
-        };
-        for guid in self.objects().filter(expired).map(Object::guid).collect::<Vec<Guid>>() {
-            self.remove(guid);
+        });
+    }
+
+    pub(super) fn warn_of_unknown_cells(&mut self) {
+        for body in self.physics.bodies().filter(|body| !body.is_settled()) {
+            if self.physics.is_loaded(body.position().cell.landblock()) {
+                self.faults.warn(body.guid(), Fault::UnknownCell);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Applies the server's messages about objects. Each kind of update has a counter, and a stale one is dropped.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use portalspace_base::{Guid, scene::Look};
 use portalspace_physics::{MotionCommand, State};
@@ -9,7 +9,7 @@ use portalspace_protocol::message::{
     ServerMessage,
 };
 
-use super::{World, is_sound, motion};
+use super::{Fault, World, is_sound, motion};
 use crate::{Effect, Event, Trace, event::Outbox};
 
 /// What the server has done to the player's own body.
@@ -83,6 +83,9 @@ impl World {
                     (Arc::new(Look { setup: object.look.setup, appearance }), None);
                 self.load(guid);
             }
+            ServerMessage::ParentEvent { parent, child, .. } if parent == child => {
+                self.faults.warn(child, Fault::OwnParent);
+            }
             ServerMessage::ParentEvent { parent, child, location, placement, sequence, .. } => {
                 let held =
                     &mut self.objects.get_mut(&child).filter(|_| child != self.player)?.physics;
@@ -122,7 +125,16 @@ impl World {
     fn handle_event(&mut self, event: &GameEvent) -> Option<()> {
         let (item, container, wielded) = match *event {
             GameEvent::UpdateHealth { object, health } => {
-                self.objects.get_mut(&object)?.health = Some(health);
+                self.objects.get_mut(&object)?.health = (health >= 0.0).then(|| health.min(1.0));
+                return Some(());
+            }
+            // Nothing is said of what others take while we are not looking in.
+            GameEvent::ViewContents { container, ref items } if container != self.player => {
+                self.position(container)?;
+                let listed: BTreeSet<Guid> = items.iter().map(|listed| listed.item).collect();
+                self.remove_where(|_, object| {
+                    object.info.container == Some(container) && !listed.contains(&object.guid)
+                });
                 return Some(());
             }
             GameEvent::InventoryPutObjInContainer { item, container, .. } => {
@@ -148,8 +160,11 @@ impl World {
     fn reposition(&mut self, update: &PositionUpdate, out: &mut Outbox) -> Option<PlayerUpdate> {
         let &PositionUpdate { object: guid, position, .. } = update;
         let is_player = guid == self.player;
-        let described =
-            &mut self.current(guid, update.instance).filter(|_| is_sound(&position))?.physics;
+        if !is_sound(&position) {
+            self.faults.warn(guid, Fault::Nowhere);
+            return None;
+        }
+        let described = &mut self.current(guid, update.instance)?.physics;
         advance(&mut described.sequences.position, update.sequence)?;
         let teleported = advance(&mut described.sequences.teleport, update.teleport).is_some();
         let forced =
