@@ -137,8 +137,10 @@ impl Builder<'_> {
     }
 }
 
+/// A power of two. Any other size is stretched well past itself, which blurs it less.
 fn fitted(side: u32) -> u32 {
-    side.min(MAX_SIDE).next_power_of_two()
+    let wanted = if side.is_power_of_two() { side } else { side.saturating_mul(4) };
+    wanted.min(MAX_SIDE).next_power_of_two()
 }
 
 impl<T: Copy> Grid<T> {

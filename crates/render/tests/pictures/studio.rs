@@ -68,6 +68,10 @@ impl Studio {
     /// Loads all that the scene needs, and draws it.
     pub(crate) fn shoot(&mut self, scene: &Scene) -> Picture {
         self.renderer.load_all(scene, &self.library);
+        self.draw(scene)
+    }
+
+    pub(crate) fn draw(&mut self, scene: &Scene) -> Picture {
         self.renderer.draw(scene, &self.target.create_view(&Default::default()));
 
         let (device, size) = (&self.gpu.device, self.target.size());
