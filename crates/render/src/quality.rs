@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     pub room_distance: f32,
     /// Where in its band a distance model gives way: 0 at the near edge, 1 ideally, 2 at the far.
     pub detail: usize,
+    /// Lights at the vertices wherever that will do, and leaves water flat.
+    pub frugal: bool,
     pub samples: u32,
     pub anisotropy: u16,
     /// Samples of the shadow map for each pixel: 0, 1 or 4.
@@ -56,18 +58,20 @@ impl Quality {
                 object_distance: 260.0,
                 room_distance: 50.0,
                 detail: 0,
+                frugal: true,
                 samples: 1,
                 anisotropy: 1,
                 shadow_taps: 0,
                 shadow_side: 1,
                 shadow_radius: 0.0,
-                max_pixels: 800 * 450,
+                max_pixels: 640 * 360,
             },
             Self::Medium => Settings {
                 terrain_distance: 1500.0,
                 object_distance: 450.0,
                 room_distance: 80.0,
                 detail: 1,
+                frugal: false,
                 samples: 4,
                 anisotropy: 4,
                 shadow_taps: 1,
@@ -80,6 +84,7 @@ impl Quality {
                 object_distance: 700.0,
                 room_distance: 120.0,
                 detail: 2,
+                frugal: false,
                 samples: 4,
                 anisotropy: 16,
                 shadow_taps: 4,
@@ -116,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_large_display_is_scaled_down_and_a_small_one_left_alone() {
-        assert_eq!(Quality::Low.target_size([1920, 1080]), [800, 450]);
+        assert_eq!(Quality::Low.target_size([1920, 1080]), [640, 360]);
         assert_eq!(Quality::High.target_size([1920, 1080]), [1920, 1080]);
         assert_eq!(Quality::Low.target_size([0, 0]), [1, 1]);
     }

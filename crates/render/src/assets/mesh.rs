@@ -8,12 +8,17 @@ use portalspace_dat::{self as dat, Polygon};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Builder;
+use super::{Builder, model::enclose};
 
 pub(crate) const CLUSTER_QUADS: u32 = 4;
 pub(crate) const CLUSTER_VERTICES: u32 = CLUSTER_QUADS * 4;
 pub(crate) const CLUSTER_BYTES: u32 = CLUSTER_VERTICES * size_of::<Vertex>() as u32;
 pub(super) const PLACEHOLDER_SIDE: f32 = 0.4;
+
+/// Rooms are cut up along planes this many metres apart, so that lamps can be reckoned at vertices.
+/// A very large room gets a coarser grid.
+const ROOM_GRID: f32 = 2.0;
+const MAX_CUTS: usize = 16;
 
 /// Positions have 21 bits an axis. A vertex too far out for the fine step takes the coarse one.
 const FINE_STEPS_A_METRE: f32 = 4096.0;
@@ -43,16 +48,25 @@ type Vertex = [u32; 4];
 type Quad = [Vertex; 4];
 type Triangle = [Vertex; 3];
 
+#[derive(Clone, Copy)]
+struct Corner {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+}
+
 impl Builder<'_> {
     pub(super) fn mesh(&mut self, id: RecordId) -> Option<Mesh> {
         let record = self.need::<dat::Mesh>(id)?;
-        Some(self.polygons(&record.vertices, &record.drawing.as_ref()?.polygons))
+        Some(self.polygons(&record.vertices, &record.drawing.as_ref()?.polygons, None))
     }
 
     pub(super) fn shape(&mut self, environment: RecordId, shape: u16) -> Option<Mesh> {
         let record = self.need::<dat::Environment>(environment)?;
         let shape = record.shapes.get(usize::from(shape))?;
-        Some(self.polygons(&shape.vertices, &shape.polygons))
+        let (_, radius) = enclose(shape.vertices.iter().map(|vertex| (vertex.position, 0.0)));
+        let grid = ROOM_GRID.max(2.0 * radius / MAX_CUTS as f32);
+        Some(self.polygons(&shape.vertices, &shape.polygons, Some(grid)))
     }
 
     pub(super) fn placeholder(&mut self) -> Mesh {
@@ -67,36 +81,39 @@ impl Builder<'_> {
         self.clusters([((0, false), triangles)].into())
     }
 
-    fn polygons(&mut self, vertices: &[dat::Vertex], polygons: &[Polygon]) -> Mesh {
+    /// With a `grid`, polygons are cut into pieces that many metres across.
+    fn polygons(
+        &mut self,
+        vertices: &[dat::Vertex],
+        polygons: &[Polygon],
+        grid: Option<f32>,
+    ) -> Mesh {
         let mut by_surface = BTreeMap::<_, Vec<Triangle>>::new();
         for polygon in polygons {
-            let corners = |uvs: &[u8], side: f32| -> Option<Vec<Vertex>> {
+            let distinct = polygon.sides == dat::Sides::Distinct;
+            let back_wraps = if distinct { polygon.back_wraps } else { polygon.front_wraps };
+            let front = ((polygon.front_surface, &polygon.front_uvs[..]), polygon.front_wraps, 1.0);
+            let back = polygon.back().map(|paint| (paint, back_wraps, -1.0));
+            for ((surface, uvs), wraps, side) in [front].into_iter().chain(back) {
                 let corner = |(place, &index): (usize, &u16)| {
                     let vertex = vertices.get(usize::from(index))?;
                     let uv = vertex.uvs.get(uvs.get(place).map_or(0, |&uv| usize::from(uv)));
-                    Some(pack(
-                        vertex.position,
-                        vertex.normal * side,
-                        uv.copied().unwrap_or_default(),
-                    ))
+                    let uv = uv.copied().unwrap_or_default();
+                    Some(Corner { position: vertex.position, normal: vertex.normal * side, uv })
                 };
-                polygon.vertices.iter().enumerate().map(corner).collect()
-            };
-            let Some(front) = corners(&polygon.front_uvs, 1.0) else {
-                self.warn("a polygon names a vertex that its mesh lacks".into());
-                continue;
-            };
-            let key = (polygon.front_surface, polygon.front_wraps);
-            by_surface.entry(key).or_default().extend(fan(&front));
-            if let Some((surface, uvs)) = polygon.back()
-                && let Some(back) = corners(uvs, -1.0)
-            {
-                let wraps = match polygon.sides {
-                    dat::Sides::Distinct => polygon.back_wraps,
-                    _ => polygon.front_wraps,
+                let corners: Option<Vec<_>> =
+                    polygon.vertices.iter().enumerate().map(corner).collect();
+                let Some(corners) = corners else {
+                    self.warn("a polygon names a vertex that its mesh lacks".into());
+                    continue;
                 };
-                let reversed = fan(&back).map(|[a, b, c]| [a, c, b]);
-                by_surface.entry((surface, wraps)).or_default().extend(reversed);
+                for piece in cut_up(corners, grid) {
+                    let packed: Vec<Vertex> =
+                        piece.iter().map(|it| pack(it.position, it.normal, it.uv)).collect();
+                    let wound = fan(&packed)
+                        .map(|[a, b, c]| if side < 0.0 { [a, c, b] } else { [a, b, c] });
+                    by_surface.entry((surface, wraps)).or_default().extend(wound);
+                }
             }
         }
         self.clusters(by_surface)
@@ -114,6 +131,49 @@ impl Builder<'_> {
         }
         Mesh { runs, clusters: 0..0 }
     }
+}
+
+/// Neighbours are cut by the same planes, so their new corners meet and no cracks open.
+fn cut_up(polygon: Vec<Corner>, grid: Option<f32>) -> Vec<Vec<Corner>> {
+    let mut pieces = vec![polygon];
+    let Some(grid) = grid else { return pieces };
+    for axis in 0..3 {
+        for mut rest in std::mem::take(&mut pieces) {
+            let along = rest.iter().map(|corner| corner.position[axis]);
+            let (low, high) =
+                (along.clone().fold(f32::MAX, f32::min), along.fold(f32::MIN, f32::max));
+            let planes = (1..=MAX_CUTS).map(|n| ((low / grid).floor() + n as f32) * grid);
+            for plane in planes.take_while(|&plane| plane < high) {
+                let [below, above] = split(&rest, |corner| corner.position[axis] - plane);
+                pieces.push(below);
+                rest = above;
+            }
+            pieces.push(rest);
+        }
+    }
+    pieces
+}
+
+/// The parts of a polygon where `height` is negative and where it is positive.
+fn split(polygon: &[Corner], height: impl Fn(&Corner) -> f32) -> [Vec<Corner>; 2] {
+    let [mut below, mut above] = [Vec::new(), Vec::new()];
+    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        below.extend((height(from) <= 0.0).then_some(from));
+        above.extend((height(from) >= 0.0).then_some(from));
+        if height(from) * height(to) < 0.0 {
+            // Always from the lower end, so that both polygons on an edge round alike.
+            let (from, to) = if height(from) < 0.0 { (from, to) } else { (to, from) };
+            let share = height(from) / (height(from) - height(to));
+            let crossing = Corner {
+                position: from.position.lerp(to.position, share),
+                normal: from.normal.lerp(to.normal, share),
+                uv: from.uv.lerp(to.uv, share),
+            };
+            below.push(crossing);
+            above.push(crossing);
+        }
+    }
+    [below, above]
 }
 
 fn fan(corners: &[Vertex]) -> impl Iterator<Item = Triangle> {

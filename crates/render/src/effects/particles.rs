@@ -15,6 +15,8 @@ const MAX_PARTICLES: usize = 500;
 const SHORTEST_INTERVAL: f64 = 1.0 / 60.0;
 /// After a gap, no particle is born longer ago than this many seconds.
 pub(super) const CATCH_UP: f64 = 12.0;
+/// In metres: any more, and flames would show through thin walls.
+const MAX_PULL: f32 = 0.4;
 const BY_DISTANCE: u32 = 2;
 
 pub(super) struct Emitter {
@@ -56,6 +58,16 @@ pub(crate) struct Speck<'a> {
     pub frame: Frame,
     pub scale: f32,
     pub opacity: f32,
+}
+
+impl Speck<'_> {
+    /// The same picture from a little nearer, so that a wall behind a glow does not slice it.
+    pub(crate) fn pulled_towards(self, eye: Vec3) -> Self {
+        let pull = (self.model.part_reach * self.scale * 0.6).min(MAX_PULL);
+        let share = (pull / self.frame.origin.distance(eye)).min(0.5);
+        let frame = Frame { origin: self.frame.origin.lerp(eye, share), ..self.frame };
+        Self { frame, scale: self.scale * (1.0 - share), ..self }
+    }
 }
 
 impl Emitter {

@@ -16,6 +16,7 @@ const MAX_INSTANCES: usize = 1 << 18;
 const LAYERS: [Layer; 4] = [Layer::Beyond, Layer::Here, Layer::Outdoors, Layer::Shadow];
 /// The kinds whose order does not matter.
 const UNORDERED: [Kind; 4] = [Kind::Solid, Kind::Cutout, Kind::Additive, Kind::Terrain];
+const LIGHTINGS: [Lighting; 2] = [Lighting::AtPixels, Lighting::AtVertices];
 
 pub(super) type Texel = [u32; 4];
 
@@ -38,6 +39,12 @@ pub(crate) enum Kind {
     Terrain,
     Blended,
     Sky,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lighting {
+    AtPixels,
+    AtVertices,
 }
 
 /// A set of layers. Something in a doorway is drawn on both sides of it.
@@ -73,6 +80,7 @@ pub(crate) struct Draw {
     pub layer: Layer,
     pub kind: Kind,
     pub page: u8,
+    pub lighting: Lighting,
     pub entries: Range<u32>,
 }
 
@@ -81,6 +89,7 @@ pub(crate) struct Draw {
 pub(super) struct Strip {
     pub kind: Kind,
     pub page: u8,
+    pub lighting: Lighting,
     pub clusters: Range<u32>,
     /// The entry for cluster 0.
     pub entry: Texel,
@@ -91,7 +100,7 @@ pub(crate) struct Batch {
     pub instances: Vec<Texel>,
     pub entries: Vec<Texel>,
     pub draws: Vec<Draw>,
-    /// By layer, unordered kind and page.
+    /// By layer, unordered kind, lighting and page.
     buckets: Vec<Vec<Texel>>,
     /// With its distance, and its place in the list to keep ties steady.
     ordered: Vec<(Layer, f32, usize, Strip)>,
@@ -103,7 +112,7 @@ impl Default for Batch {
             instances: Vec::new(),
             entries: Vec::new(),
             draws: Vec::new(),
-            buckets: vec![Vec::new(); LAYERS.len() * UNORDERED.len() * MAX_PAGES],
+            buckets: vec![Vec::new(); LAYERS.len() * UNORDERED.len() * LIGHTINGS.len() * MAX_PAGES],
             ordered: Vec::new(),
         }
     }
@@ -142,6 +151,7 @@ impl Batch {
     pub(super) fn add(&mut self, layer: Layer, strip: &Strip, distance: f32) {
         if strip.kind < Kind::Blended {
             let list = layer as usize * UNORDERED.len() + strip.kind as usize;
+            let list = list * LIGHTINGS.len() + strip.lighting as usize;
             self.buckets[list * MAX_PAGES + usize::from(strip.page)].extend(strip.entries());
         } else {
             self.ordered.push((layer, distance, self.ordered.len(), strip.clone()));
@@ -151,29 +161,35 @@ impl Batch {
     /// Lays the entries out in one list, and works out the draw calls.
     pub(super) fn finish(&mut self) {
         let (entries, draws) = (&mut self.entries, &mut self.draws);
-        let mut append = |layer, kind, page, more: &mut dyn FnMut(&mut Vec<Texel>)| {
+        let mut append = |layer, kind, lighting, page, more: &mut dyn FnMut(&mut Vec<Texel>)| {
             let start = entries.len() as u32;
             more(entries);
             entries.truncate(MAX_ENTRIES);
             let end = entries.len() as u32;
             match draws.last_mut() {
-                Some(last) if (last.layer, last.kind, last.page) == (layer, kind, page) => {
+                Some(last)
+                    if (last.layer, last.kind, last.lighting, last.page)
+                        == (layer, kind, lighting, page) =>
+                {
                     last.entries.end = end
                 }
-                _ => draws.push(Draw { layer, kind, page, entries: start..end }),
+                _ => draws.push(Draw { layer, kind, page, lighting, entries: start..end }),
             }
         };
         for (index, bucket) in self.buckets.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
         {
             let (list, page) = (index / MAX_PAGES, (index % MAX_PAGES) as u8);
+            let (list, lighting) = (list / LIGHTINGS.len(), LIGHTINGS[list % LIGHTINGS.len()]);
             let (layer, kind) = (LAYERS[list / UNORDERED.len()], UNORDERED[list % UNORDERED.len()]);
-            append(layer, kind, page, &mut |entries| entries.append(bucket));
+            append(layer, kind, lighting, page, &mut |entries| entries.append(bucket));
         }
         self.ordered.sort_unstable_by(|a, b| {
             (a.0, a.3.kind).cmp(&(b.0, b.3.kind)).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2))
         });
         for (layer, _, _, strip) in self.ordered.drain(..) {
-            append(layer, strip.kind, strip.page, &mut |entries| entries.extend(strip.entries()));
+            append(layer, strip.kind, strip.lighting, strip.page, &mut |entries| {
+                entries.extend(strip.entries())
+            });
         }
         self.draws.sort_unstable_by_key(|draw| (draw.kind.order(), draw.entries.start));
     }

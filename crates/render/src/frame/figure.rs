@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use portalspace_base::Frame;
 
-use super::batch::{Batch, Kind, Layer, Layers, Strip};
+use super::batch::{Batch, Kind, Layer, Layers, Lighting, Strip};
 use crate::{
     assets::{Blend, Facing, Material, Model},
     effects::{Finish, Finishes},
@@ -50,6 +50,7 @@ pub(super) struct Figure<'a> {
     pub layers: Layers,
     pub space: Space,
     pub lamps: [u32; 2],
+    pub lighting: Lighting,
     pub finish: Finish,
     /// What hooks have changed, part by part.
     pub finishes: Option<&'a Finishes>,
@@ -74,6 +75,7 @@ impl<'a> Figure<'a> {
             layers: Layers::NONE,
             space: Space::Outdoors,
             lamps: [0; 2],
+            lighting: Lighting::AtPixels,
             finish: Finish::PLAIN,
             finishes: None,
         }
@@ -179,7 +181,7 @@ impl<'a> Figure<'a> {
             Blend::Cutout if opacity == 255 => Kind::Cutout,
             _ => Kind::Blended,
         };
-        Some(Strip { kind, page, clusters: 0..0, entry })
+        Some(Strip { kind, page, lighting: self.lighting, clusters: 0..0, entry })
     }
 }
 

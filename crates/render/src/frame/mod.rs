@@ -9,7 +9,7 @@ mod stage;
 mod view;
 
 use batch::{Batch, Layers};
-pub(crate) use batch::{Kind, Layer};
+pub(crate) use batch::{Kind, Layer, Lighting};
 use bytemuck::Zeroable;
 use figure::Viewer;
 use flat::Flat;
@@ -85,7 +85,7 @@ pub(crate) struct Sources<'a> {
 impl Plan {
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
         let Sources { scene, view, settings, world, sky } = *from;
-        self.sight.look(world, view, settings.room_distance);
+        self.sight.look(world, view, settings);
         self.set_globals(from);
         self.light(from, actors);
         self.batch.clear();
@@ -176,7 +176,10 @@ impl Plan {
             }
             if object.emphasis == Emphasis::Selected {
                 let radius = (model.footprint * object.scale).max(SMALLEST_RING);
+                // The line widens with distance, to stay a few pixels across.
+                let width = 0.025 + 0.002 * object.frame.origin.distance(view.eye);
                 self.globals.ring = object.frame.origin.extend(radius);
+                self.globals.fog.w = radius / width;
             }
         }
         self.lamps.finish(&mut self.globals.lights);

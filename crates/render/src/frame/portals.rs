@@ -9,10 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Layer, Layers, Rect,
+    stage::GROWING_DISTANCE,
     view::{Frustum, View, clip_polygon},
 };
 use crate::{
     assets::{Opening, Room},
+    quality::Settings,
     world::{ROOM_MARGIN, Whereabouts, World},
 };
 
@@ -51,7 +53,7 @@ pub(super) struct Doorway {
 }
 
 impl Sight {
-    pub(super) fn look(&mut self, world: &World, view: &View, room_distance: f32) {
+    pub(super) fn look(&mut self, world: &World, view: &View, settings: &Settings) {
         self.rooms.clear();
         self.doorways.clear();
         self.corners.clear();
@@ -63,7 +65,7 @@ impl Sight {
             self.find_exits(world, view);
         }
         if let Some(window) = self.outdoors {
-            self.find_entrances(world, view, window, room_distance);
+            self.find_entrances(world, view, window, settings);
             self.flood(world, view, Layer::Beyond);
         }
     }
@@ -144,7 +146,7 @@ impl Sight {
         }
     }
 
-    fn find_entrances(&mut self, world: &World, view: &View, window: Rect, room_distance: f32) {
+    fn find_entrances(&mut self, world: &World, view: &View, window: Rect, settings: &Settings) {
         let frustum = Frustum::new(&view.to_clip, window);
         for (landblock, link) in &world.blocks {
             let offset = view.offset(*landblock);
@@ -152,11 +154,12 @@ impl Sight {
             for way in buildings.flat_map(|building| &building.doorways) {
                 let (centre, start) = (way.centre + offset, self.corners.len());
                 if way.height_of(view.eye - offset) > ROOM_MARGIN
+                    && centre.distance(view.eye) < settings.object_distance - GROWING_DISTANCE
                     && frustum.touches(centre, way.radius)
                     && let Some(cell) = way.leads_to
                     && let Some(seen) = through(way, offset, view, window, &mut self.corners)
                 {
-                    let share = (centre.distance(view.eye) - way.radius) / room_distance;
+                    let share = (centre.distance(view.eye) - way.radius) / settings.room_distance;
                     let darkness = match world.room(cell) {
                         Some(_) => share.remap(1.0 - DARKENING, 1.0, 0.0, 1.0).clamp(0.0, 1.0),
                         None => 1.0,

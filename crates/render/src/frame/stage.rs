@@ -7,7 +7,7 @@ use portalspace_base::{
 };
 
 use super::{
-    batch::{Batch, Kind, Layer, Layers, Strip},
+    batch::{Batch, Kind, Layer, Layers, Lighting, Strip},
     figure::{Figure, Role, Space, Viewer},
     lamps::Lamps,
     portals::Sight,
@@ -25,12 +25,14 @@ use crate::{
 
 /// Something with a radius under this many pixels is left out.
 const SMALLEST_PIXELS: f32 = 0.8;
-/// Scenery grows out of the ground over this many metres, at the limit of sight.
-const GROWING_DISTANCE: f32 = 30.0;
+/// Statics grow out of the ground over this many metres, at the limit of sight.
+pub(super) const GROWING_DISTANCE: f32 = 30.0;
 /// Statics farther than this many metres run no scripts.
 const PROP_DISTANCE: f32 = 200.0;
 /// Particles are taken to stay this close to their owner when choosing their layers, in metres.
 const PARTICLE_REACH: f32 = 1.5;
+/// The radius, in metres, above which a thing's vertices may be too far apart for lamps.
+const LARGE: f32 = 3.0;
 
 pub(super) struct Stage<'a> {
     pub batch: &'a mut Batch,
@@ -85,6 +87,7 @@ impl Stage<'_> {
                     let entry = [0, near, far, steps.x & 0xFFFF | steps.y << 16];
                     let strip = Strip {
                         kind: Kind::Terrain,
+                        lighting: self.lighting(Space::Outdoors, [near, far], radius),
                         page: 0,
                         clusters: cluster..cluster + 1,
                         entry,
@@ -219,7 +222,9 @@ impl Stage<'_> {
             if self.screen.touches(speck.frame.origin, reach)
                 && self.is_big_enough(speck.frame.origin, reach)
             {
+                let speck = speck.pulled_towards(self.view.eye);
                 let particle = Figure {
+                    lighting: self.lighting(space, [0; 2], reach),
                     layers,
                     space,
                     lamps: *lamps
@@ -263,9 +268,17 @@ impl Stage<'_> {
         if figure.layers.is_seen() {
             figure.lamps = self.lamps.reaching(figure.space, centre, radius);
         }
+        figure.lighting = self.lighting(figure.space, figure.lamps, radius);
         if figure.layers != Layers::NONE {
             figure.add_to(self.batch, &self.viewer);
         }
+    }
+
+    /// Out of doors, a lamp may shine on a large thing and miss all its vertices. Rooms are cut up
+    /// finely enough.
+    fn lighting(&self, space: Space, lamps: [u32; 2], radius: f32) -> Lighting {
+        let coarse = space == Space::Outdoors && lamps != [0; 2] && radius > LARGE;
+        if self.settings.frugal && !coarse { Lighting::AtVertices } else { Lighting::AtPixels }
     }
 
     fn layers_in_room(&self, (cell, room): (CellId, &Room), centre: Vec3, radius: f32) -> Layers {

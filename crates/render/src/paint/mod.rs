@@ -10,7 +10,7 @@ use inputs::{INDICES_AN_ENTRY, Inputs};
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
-    frame::{Kind, Layer, Plan, Rect},
+    frame::{Kind, Layer, Lighting, Plan, Rect},
     gpu::drawable,
     quality::Settings,
     store::{Memory, Pages},
@@ -147,7 +147,7 @@ struct Pass<'a> {
     pipelines: &'a Pipelines,
     pages: &'a Pages,
     tally: &'a mut Tally,
-    current: Option<Pipeline>,
+    current: Option<(Pipeline, Lighting)>,
 }
 
 impl Pass<'_> {
@@ -193,7 +193,7 @@ impl Pass<'_> {
                 true => indexed,
                 false => direct,
             };
-            self.choose(match (layer, draw.kind) {
+            let pipeline = match (layer, draw.kind) {
                 (Layer::Shadow, Kind::Cutout) => Pipeline::CasterCutout,
                 (Layer::Shadow, _) => Pipeline::Caster,
                 (_, Kind::Solid) => by_page(Pipeline::Solid, Pipeline::SolidIndexed),
@@ -203,7 +203,8 @@ impl Pass<'_> {
                 (_, Kind::Blended | Kind::Additive) => {
                     by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
                 }
-            });
+            };
+            self.choose(pipeline, draw.lighting);
             let page = match draw.kind {
                 Kind::Terrain => self.pages.ground_binding(),
                 _ => self.pages.binding(draw.page),
@@ -218,15 +219,15 @@ impl Pass<'_> {
 
     fn flat(&mut self, pipeline: Pipeline, vertices: &Range<u32>) {
         if !vertices.is_empty() {
-            self.choose(pipeline);
+            self.choose(pipeline, Lighting::AtPixels);
             self.count(vertices);
             self.raw.draw(vertices.clone(), 0..1);
         }
     }
 
-    fn choose(&mut self, pipeline: Pipeline) {
-        if self.current.replace(pipeline) != Some(pipeline) {
-            self.raw.set_pipeline(self.pipelines.get(pipeline));
+    fn choose(&mut self, pipeline: Pipeline, lighting: Lighting) {
+        if self.current.replace((pipeline, lighting)) != Some((pipeline, lighting)) {
+            self.raw.set_pipeline(self.pipelines.get(pipeline, lighting));
         }
     }
 

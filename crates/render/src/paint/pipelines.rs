@@ -4,7 +4,10 @@ use std::cell::OnceCell;
 
 use wgpu::{CompareFunction as Compare, StencilOperation};
 
-use crate::{frame::FlatVertex, quality::Settings};
+use crate::{
+    frame::{FlatVertex, Lighting},
+    quality::Settings,
+};
 
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 pub(super) const SHADOW_DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -35,7 +38,7 @@ pub(super) struct Pipelines {
     world: wgpu::ShaderModule,
     flat: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    made: [OnceCell<wgpu::RenderPipeline>; Pipeline::Lines as usize + 1],
+    made: [[OnceCell<wgpu::RenderPipeline>; 2]; Pipeline::Lines as usize + 1],
 }
 
 impl Pipelines {
@@ -66,22 +69,25 @@ impl Pipelines {
         }
     }
 
-    pub(super) fn get(&self, pipeline: Pipeline) -> &wgpu::RenderPipeline {
-        self.made[pipeline as usize].get_or_init(|| self.make(pipeline))
+    pub(super) fn get(&self, pipeline: Pipeline, lighting: Lighting) -> &wgpu::RenderPipeline {
+        self.made[pipeline as usize][lighting as usize]
+            .get_or_init(|| self.make(pipeline, lighting))
     }
 
-    fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+    fn make(&self, pipeline: Pipeline, lighting: Lighting) -> wgpu::RenderPipeline {
         use Pipeline::*;
+        let lit = if lighting == Lighting::AtVertices { "lit_" } else { "" };
+        let mesh = |fragment| (format!("{lit}mesh_vertex"), Some(format!("{lit}{fragment}")));
         let (vertex, fragment) = match pipeline {
-            Solid | Blended => ("mesh_vertex", Some("direct_surface")),
-            SolidIndexed | BlendedIndexed => ("mesh_vertex", Some("indexed_surface")),
-            Cutout => ("mesh_vertex", Some("direct_cutout")),
-            CutoutIndexed => ("mesh_vertex", Some("indexed_cutout")),
-            Terrain => ("terrain_vertex", Some("terrain_surface")),
-            Sky => ("sky_vertex", Some("sky_surface")),
-            Caster => ("caster_vertex", None),
-            CasterCutout => ("caster_vertex", Some("caster_cutout")),
-            Seal | Punch | Lines => ("flat_vertex", Some("flat_surface")),
+            Solid | Blended => mesh("direct_surface"),
+            SolidIndexed | BlendedIndexed => mesh("indexed_surface"),
+            Cutout => mesh("direct_cutout"),
+            CutoutIndexed => mesh("indexed_cutout"),
+            Terrain => ("terrain_vertex".into(), Some(format!("{lit}terrain_surface"))),
+            Sky => ("sky_vertex".into(), Some("sky_surface".into())),
+            Caster => ("caster_vertex".into(), None),
+            CasterCutout => ("caster_vertex".into(), Some("caster_cutout".into())),
+            Seal | Punch | Lines => ("flat_vertex".into(), Some("flat_surface".into())),
         };
         let flat = matches!(pipeline, Seal | Punch | Lines);
         let caster = matches!(pipeline, Caster | CasterCutout);
@@ -105,7 +111,7 @@ impl Pipelines {
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(vertex),
+                entry_point: Some(&vertex),
                 compilation_options: Default::default(),
                 buffers: if flat { &corners } else { &[] },
             },
@@ -128,7 +134,7 @@ impl Pipelines {
                     && matches!(pipeline, Cutout | CutoutIndexed),
                 ..Default::default()
             },
-            fragment: fragment.map(|name| wgpu::FragmentState {
+            fragment: fragment.as_deref().map(|name| wgpu::FragmentState {
                 module,
                 entry_point: Some(name),
                 compilation_options: Default::default(),
@@ -170,13 +176,13 @@ fn caster_depth() -> wgpu::DepthStencilState {
 }
 
 fn world_source(settings: &Settings) -> String {
-    format!(
-        "{}{}{}const SHADOW_TAPS = {};\nconst SHADOW_SIDE = {}.0;\nconst MULTISAMPLED = {};\n",
+    let Settings { shadow_taps, shadow_side, samples, frugal, .. } = *settings;
+    [
         include_str!("../shaders/common.wgsl"),
         include_str!("../shaders/mesh.wgsl"),
         include_str!("../shaders/terrain.wgsl"),
-        settings.shadow_taps,
-        settings.shadow_side,
-        settings.samples > 1,
-    )
+        &format!("const SHADOW_TAPS = {shadow_taps}; const SHADOW_SIDE = {shadow_side}.0;"),
+        &format!("const MULTISAMPLED = {}; const RIPPLES = {};", samples > 1, !frugal),
+    ]
+    .concat()
 }

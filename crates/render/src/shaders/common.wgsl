@@ -17,7 +17,7 @@ struct Globals {
     sun: vec4f,
     ambient: vec4f,
     fog_colour: vec4f,
-    fog: vec4f,        // start, 1 / depth, the road's layer, unused
+    fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
     ground: array<vec4f, 64>, // for each layer: repeats in a cell, 1 for water
     lights: array<Light, 64>,
@@ -111,16 +111,16 @@ fn sunshine(world: vec3f, normal: vec3f) -> f32 {
     return max(fade, lit * 0.25);
 }
 
-// Paints the selection ring onto whatever floor lies under the selected object.
-fn with_ring(colour: vec3f, world: vec3f, normal: vec3f) -> vec3f {
-    let radius = globals.ring.w;
-    if radius == 0.0 {
-        return colour;
-    }
+// A point as the selection ring sees it: in radii from its centre, and too high up to be painted
+// unless it is on a floor.
+fn ring_place(world: vec3f, is_floor: bool) -> vec3f {
+    let radius = max(globals.ring.w, 0.01);
     let offset = world - globals.ring.xyz;
-    let off_line = abs(length(offset.xy) - radius);
-    let width = 0.025 + 0.002 * distance(globals.ring.xyz, globals.eye.xyz);
-    let line = saturate(2.0 - off_line / width) * 0.8 + saturate(1.0 - off_line / (width * 6.0)) * 0.2;
-    let on_floor = normal.z > 0.5 && abs(offset.z) < 0.4 + radius * 0.7;
-    return mix(colour, vec3f(1.0, 0.82, 0.3), select(0.0, line, on_floor));
+    let height = select(1000.0, offset.z / (0.4 + radius * 0.7), is_floor && globals.ring.w > 0.0);
+    return vec3f(offset.xy / radius, height);
+}
+
+fn with_ring(colour: vec3f, place: vec3f) -> vec3f {
+    let line = saturate(2.0 - abs(length(place.xy) - 1.0) * globals.fog.w);
+    return mix(colour, vec3f(1.0, 0.82, 0.3), select(0.0, line * 0.9, abs(place.z) < 1.0));
 }

@@ -13,6 +13,7 @@ const GROUND = 4u;
 const HOVERED = 8u;
 
 const SEALED_AMBIENT = vec3f(0.2);
+const CLIP_ALPHA = 0.45;
 const SKY_DEPTH = 0.999999;
 
 struct Point {
@@ -76,111 +77,140 @@ fn caster_vertex(@builtin(vertex_index) index: u32) -> Point {
     return out;
 }
 
-fn layer_of(in: Point) -> u32 {
-    return (in.words.x >> 18u) & 255u;
+// What it takes to find a pixel's colour in a page.
+struct Spot {
+    uv: vec2f,
+    scale: vec2f,
+    // The entry's flags and layer, and the palette row in the high half.
+    words: vec2u,
+}
+
+fn spot_of(in: Point) -> Spot {
+    return Spot(in.uv, in.finish.xy, in.words.xy);
+}
+
+fn layer_of(spot: Spot) -> u32 {
+    return (spot.words.x >> 18u) & 255u;
 }
 
 // A small image is tiled across its layer, so wrapping needs only a scale. Clamping stops a
 // filter's width short of the edge.
-fn layer_uv(in: Point, side: f32) -> vec2f {
-    let uv = in.uv * in.finish.xy;
-    let margin = min(max(vec2f(0.5 / side), fwidth(uv)), in.finish.xy * 0.5);
-    return select(clamp(uv, margin, in.finish.xy - margin), uv, (in.words.x & WRAPPED) != 0u);
+fn layer_uv(spot: Spot, side: f32) -> vec2f {
+    let uv = spot.uv * spot.scale;
+    let margin = min(max(vec2f(0.5 / side), fwidth(uv)), spot.scale * 0.5);
+    return select(clamp(uv, margin, spot.scale - margin), uv, (spot.words.x & WRAPPED) != 0u);
 }
 
-fn direct_colour(in: Point) -> vec4f {
-    if (in.words.x & TEXTURED) == 0u {
-        return in.tint;
+fn direct_colour(spot: Spot) -> vec4f {
+    if (spot.words.x & TEXTURED) == 0u {
+        return vec4f(1.0);
     }
-    let uv = layer_uv(in, f32(textureDimensions(colours).x));
-    return in.tint * textureSample(colours, repeating, uv, layer_of(in));
+    let uv = layer_uv(spot, f32(textureDimensions(colours).x));
+    return textureSample(colours, repeating, uv, layer_of(spot));
 }
 
-fn look_up(in: Point, texel: vec2i, level: i32) -> vec4f {
-    let index = textureLoad(indices, texel, layer_of(in), level).x;
-    let colour = textureLoad(palettes, vec2u(index & 2047u, in.words.y >> 16u), 0).rgb;
-    return select(vec4f(colour, 1.0), vec4f(0.0), index < 8u && (in.words.x & KEYED) != 0u);
+fn look_up(spot: Spot, texel: vec2i, level: i32) -> vec4f {
+    let index = textureLoad(indices, texel, layer_of(spot), level).x;
+    let colour = textureLoad(palettes, vec2u(index & 2047u, spot.words.y >> 16u), 0).rgb;
+    return select(vec4f(colour, 1.0), vec4f(0.0), index < 8u && (spot.words.x & KEYED) != 0u);
 }
 
 // Indices cannot be filtered, so this looks four of them up and filters their colours.
-fn indexed_colour(in: Point) -> vec4f {
+fn indexed_colour(spot: Spot) -> vec4f {
     let full = textureDimensions(indices).x;
-    let texels = in.uv * in.finish.xy * f32(full);
+    let texels = spot.uv * spot.scale * f32(full);
     let footprint = max(length(dpdx(texels)), length(dpdy(texels)));
-    let level = u32(clamp(log2(footprint), 0.0, log2(f32(full))));
+    let level = u32(clamp(log2(max(footprint, 1.0)), 0.0, log2(f32(full))));
     let side = max(full >> level, 1u);
-    let at = layer_uv(in, f32(side)) * f32(side) - 0.5;
+    let at = layer_uv(spot, f32(side)) * f32(side) - 0.5;
     let low = vec2i(floor(at)) & vec2i(i32(side) - 1);
     let high = (low + 1) & vec2i(i32(side) - 1);
     let share = fract(at);
     let lod = i32(level);
-    let top = mix(look_up(in, low, lod), look_up(in, vec2i(high.x, low.y), lod), share.x);
-    let bottom = mix(look_up(in, vec2i(low.x, high.y), lod), look_up(in, high, lod), share.x);
+    let top = mix(look_up(spot, low, lod), look_up(spot, vec2i(high.x, low.y), lod), share.x);
+    let bottom = mix(look_up(spot, vec2i(low.x, high.y), lod), look_up(spot, high, lod), share.x);
     let sum = mix(top, bottom, share.y);
-    return in.tint * vec4f(sum.rgb / max(sum.a, 0.001), sum.a);
+    return vec4f(sum.rgb / max(sum.a, 0.001), sum.a);
 }
 
-fn shade(in: Point, albedo: vec3f) -> vec3f {
-    let normal = normalize(in.normal);
+// How a texel becomes a pixel: (texel * gain + haze) * its alpha. The result is premultiplied, so
+// that one blend state serves both glass and glow.
+struct Shading {
+    gain: vec3f,
+    // And how much of what lies behind is hidden.
+    haze: vec4f,
+    ring: vec3f,
+}
+
+// `sunny` is the share of the sun that no shadow takes.
+fn shading_of(in: Point, normal: vec3f, sunny: f32) -> Shading {
     let space = in.words.y & SPACE;
-    var direct = lamp_light(in.words.zw, in.world, normal);
-    let facing = dot(normal, globals.to_sun.xyz);
-    if space == OUTDOORS && facing > 0.0 {
-        direct += globals.sun.rgb * (facing * sunshine(in.world, normal));
-    }
+    let sun = select(0.0, saturate(dot(normal, globals.to_sun.xyz)) * sunny, space == OUTDOORS);
+    let direct = lamp_light(in.words.zw, in.world, normal) + globals.sun.rgb * sun;
     let ambient = select(sky_light(normal), SEALED_AMBIENT, space == SEALED);
-    var colour = albedo * min(ambient + direct * in.finish.w + in.finish.z, vec3f(1.0));
-    if (in.words.y & HOVERED) != 0u {
-        colour += albedo * 0.3 + 0.07;
-    }
-    if (in.words.y & GROUND) != 0u {
-        colour = with_ring(colour, in.world, normal);
-    }
-    return colour;
+    let sum = ambient + direct * in.finish.w;
+    // Indoors, too much light keeps its hue, or it would wash out to grey close to a torch.
+    let excess = select(max(max(sum.r, sum.g), max(sum.b, 1.0)), 1.0, space == OUTDOORS);
+    let light = min(sum / excess + in.finish.z, vec3f(1.0));
+    let hover = select(0.0, 1.0, (in.words.y & HOVERED) != 0u);
+    var shading = fogged(in, light + 0.3 * hover, fog_at(in.world));
+    shading.haze += vec4f(vec3f(0.07 * hover * in.tint.a), 0.0);
+    shading.ring = ring_place(in.world, (in.words.y & GROUND) != 0u && normal.z > 0.5);
+    return shading;
 }
 
-// Premultiplied, so that one blend state serves both glass and glow.
-fn blend(in: Point, colour: vec3f, alpha: f32, fog: f32) -> vec4f {
-    let covers = select(1.0, 0.0, (in.words.x & ADDITIVE) != 0u);
-    return vec4f(mix(colour, globals.fog_colour.rgb * covers, fog), covers) * alpha;
+fn fogged(in: Point, light: vec3f, fog: f32) -> Shading {
+    let covers = select(in.tint.a, 0.0, (in.words.x & ADDITIVE) != 0u);
+    let gain = in.tint.rgb * light * ((1.0 - fog) * in.tint.a);
+    return Shading(gain, vec4f(globals.fog_colour.rgb * fog, 1.0) * covers, vec3f(1000.0));
 }
 
-fn surface(in: Point, albedo: vec4f) -> vec4f {
-    return blend(in, shade(in, albedo.rgb), albedo.a, fog_at(in.world));
+fn pixel_shading(in: Point) -> Shading {
+    let normal = normalize(in.normal);
+    var sunny = 1.0;
+    if (in.words.y & SPACE) == OUTDOORS && dot(normal, globals.to_sun.xyz) > 0.0 {
+        sunny = sunshine(in.world, normal);
+    }
+    return shading_of(in, normal, sunny);
+}
+
+fn surface(shading: Shading, texel: vec4f) -> vec4f {
+    let colour = with_ring(texel.rgb * shading.gain + shading.haze.rgb, shading.ring);
+    return vec4f(colour, shading.haze.a) * texel.a;
 }
 
 // The edge of a clip map, sharpened to a pixel's width for alpha-to-coverage.
-fn cut_out(in: Point, albedo: vec4f) -> vec4f {
-    let coverage = saturate((albedo.a - 0.45) / max(fwidth(albedo.a), 0.001) + 0.5);
+fn cut_out(shading: Shading, texel: vec4f) -> vec4f {
+    let coverage = saturate((texel.a - CLIP_ALPHA) / max(fwidth(texel.a), 0.001) + 0.5);
     if coverage < select(0.5, 0.05, MULTISAMPLED) {
         discard;
     }
-    return vec4f(surface(in, vec4f(albedo.rgb, 1.0)).rgb, coverage);
+    return vec4f(surface(shading, vec4f(texel.rgb, 1.0)).rgb, coverage);
 }
 
 @fragment
 fn direct_surface(in: Point) -> @location(0) vec4f {
-    return surface(in, direct_colour(in));
+    return surface(pixel_shading(in), direct_colour(spot_of(in)));
 }
 
 @fragment
 fn indexed_surface(in: Point) -> @location(0) vec4f {
-    return surface(in, indexed_colour(in));
+    return surface(pixel_shading(in), indexed_colour(spot_of(in)));
 }
 
 @fragment
 fn direct_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(in, direct_colour(in));
+    return cut_out(pixel_shading(in), direct_colour(spot_of(in)));
 }
 
 @fragment
 fn indexed_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(in, indexed_colour(in));
+    return cut_out(pixel_shading(in), indexed_colour(spot_of(in)));
 }
 
 @fragment
 fn caster_cutout(in: Point) {
-    if direct_colour(in).a < 0.45 {
+    if direct_colour(spot_of(in)).a < CLIP_ALPHA {
         discard;
     }
 }
@@ -188,9 +218,49 @@ fn caster_cutout(in: Point) {
 // The sky melts into the fog at the horizon, where the land ends.
 @fragment
 fn sky_surface(in: Point) -> @location(0) vec4f {
-    let albedo = direct_colour(in);
     let sun = globals.sun.rgb * (saturate(dot(in.normal, globals.to_sun.xyz)) * in.finish.w);
     let light = min(globals.ambient.rgb + sun + in.finish.z, vec3f(1.0));
-    let haze = saturate(1.0 - normalize(in.world).z * 7.0);
-    return blend(in, albedo.rgb * light, albedo.a, haze * haze);
+    let low = saturate(1.0 - normalize(in.world).z * 7.0);
+    let shading = fogged(in, light, low * low);
+    let texel = direct_colour(spot_of(in));
+    return vec4f(texel.rgb * shading.gain + shading.haze.rgb, shading.haze.a) * texel.a;
+}
+
+// The same, lit at the vertices: a software renderer pays for every instruction at every pixel.
+struct LitPoint {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) gain: vec3f,
+    @location(2) haze: vec4f,
+    @location(3) ring: vec3f,
+    @location(4) @interpolate(flat, either) scale: vec2f,
+    @location(5) @interpolate(flat, either) words: vec2u,
+}
+
+@vertex
+fn lit_mesh_vertex(@builtin(vertex_index) index: u32) -> LitPoint {
+    let in = place(index);
+    let shading = shading_of(in, in.normal, 1.0);
+    let clip = globals.to_clip * vec4f(in.world, 1.0);
+    return LitPoint(clip, in.uv, shading.gain, shading.haze, shading.ring, in.finish.xy, in.words.xy);
+}
+
+@fragment
+fn lit_direct_surface(in: LitPoint) -> @location(0) vec4f {
+    return surface(Shading(in.gain, in.haze, in.ring), direct_colour(Spot(in.uv, in.scale, in.words)));
+}
+
+@fragment
+fn lit_indexed_surface(in: LitPoint) -> @location(0) vec4f {
+    return surface(Shading(in.gain, in.haze, in.ring), indexed_colour(Spot(in.uv, in.scale, in.words)));
+}
+
+@fragment
+fn lit_direct_cutout(in: LitPoint) -> @location(0) vec4f {
+    return cut_out(Shading(in.gain, in.haze, in.ring), direct_colour(Spot(in.uv, in.scale, in.words)));
+}
+
+@fragment
+fn lit_indexed_cutout(in: LitPoint) -> @location(0) vec4f {
+    return cut_out(Shading(in.gain, in.haze, in.ring), indexed_colour(Spot(in.uv, in.scale, in.words)));
 }

@@ -8,8 +8,13 @@ struct Ground {
     @location(2) normal: vec3f,
     // The overlays and roads, then the lamps.
     @location(3) @interpolate(flat, either) words: vec4u,
-    // The base texture's layer, its repeats and whether it is water.
-    @location(4) @interpolate(flat, either) base: vec3f,
+    // For the base and the three overlays: repeats in a cell, and 1 for water.
+    @location(4) @interpolate(flat, either) tilings: vec4f,
+    @location(5) @interpolate(flat, either) waters: vec4f,
+    // The base's layer, and the road's repeats.
+    @location(6) @interpolate(flat, either) base: vec2f,
+    // Light and fog at the vertices, for `lit_terrain_surface`.
+    @location(7) lit: vec4f,
 }
 
 @vertex
@@ -18,7 +23,13 @@ fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
     let packed = vertex_of(index, entry);
     let block = bitcast<vec2i>(vec2u(entry.w << 16u, entry.w)) >> vec2u(16u);
     let grid = vec2i((vec2u(packed.y) >> vec2u(16u, 20u)) & vec2u(15u));
-    let base = packed.y >> 26u;
+    let layers = (packed.yzzw >> vec4u(26u, 8u, 24u, 8u)) & vec4u(63u);
+    let traits = transpose(mat4x2f(
+        globals.ground[layers.x].xy,
+        globals.ground[layers.y].xy,
+        globals.ground[layers.z].xy,
+        globals.ground[layers.w].xy,
+    ));
 
     var out: Ground;
     // A centimetre low, as in the original, so that floors laid on the ground win.
@@ -27,14 +38,21 @@ fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
     out.normal = normalize(unpack_normal(vec2u(packed.y, packed.y >> 8u)));
     out.uv = vec2f((vec2u(packed.y) >> vec2u(24u, 25u)) & vec2u(1u));
     out.words = vec4u(packed.zw, entry.yz);
-    out.base = vec3f(f32(base), globals.ground[base].xy);
+    out.tilings = traits[0];
+    out.waters = traits[1];
+    out.base = vec2f(f32(layers.x), globals.ground[u32(globals.fog.z)].x);
+    out.lit = vec4f(min(daylight(out.normal, globals.sun.rgb), vec3f(1.0)), fog_at(out.world));
     return out;
 }
 
+fn daylight(normal: vec3f, sun: vec3f) -> vec3f {
+    return sky_light(normal) + sun * saturate(dot(normal, globals.to_sun.xyz));
+}
+
 // A layer's colour, and in place of alpha whether it is water. Water drifts.
-fn ground_colour(uv: vec2f, layer: u32, traits: vec2f) -> vec4f {
-    let drift = globals.eye.w * vec2f(0.01, 0.005) * traits.y;
-    return vec4f(textureSample(colours, repeating, uv * traits.x + drift, layer).rgb, traits.y);
+fn ground_colour(uv: vec2f, layer: u32, tiling: f32, water: f32) -> vec4f {
+    let drift = globals.eye.w * water * vec2f(0.01, 0.005);
+    return vec4f(textureSample(colours, repeating, uv * tiling + drift, layer).rgb, water);
 }
 
 // How much of what lies beneath shows. The byte holds the mask, counted from 1, above its turns.
@@ -44,13 +62,30 @@ fn mask(uv: vec2f, byte: u32) -> f32 {
     return textureSample(masks, clamping, flipped, (byte >> 2u) - 1u).r;
 }
 
-fn overlaid(under: vec4f, uv: vec2f, bits: u32) -> vec4f {
-    let layer = (bits >> 8u) & 63u;
-    return mix(ground_colour(uv, layer, globals.ground[layer].xy), under, mask(uv, bits & 255u));
+fn overlaid(under: vec4f, uv: vec2f, bits: u32, tiling: f32, water: f32) -> vec4f {
+    if (bits & 255u) == 0u {
+        return under;
+    }
+    return mix(ground_colour(uv, (bits >> 8u) & 63u, tiling, water), under, mask(uv, bits & 255u));
+}
+
+fn ground_albedo(in: Ground) -> vec4f {
+    var albedo = ground_colour(in.uv, u32(in.base.x), in.tilings.x, in.waters.x);
+    albedo = overlaid(albedo, in.uv, in.words.x, in.tilings.y, in.waters.y);
+    albedo = overlaid(albedo, in.uv, in.words.x >> 16u, in.tilings.z, in.waters.z);
+    albedo = overlaid(albedo, in.uv, in.words.y, in.tilings.w, in.waters.w);
+    if (in.words.y >> 16u) != 0u {
+        var unpaved = mask(in.uv, (in.words.y >> 16u) & 255u);
+        if (in.words.y >> 24u) != 0u {
+            unpaved *= mask(in.uv, in.words.y >> 24u);
+        }
+        albedo = mix(ground_colour(in.uv, u32(globals.fog.z), in.base.y, 0.0), albedo, unpaved);
+    }
+    return albedo;
 }
 
 // Ripples mirror the sky and glint in the sun.
-fn water(colour: vec3f, world: vec3f, sun: vec3f) -> vec3f {
+fn rippled(colour: vec3f, world: vec3f, sun: vec3f) -> vec3f {
     let time = globals.eye.w;
     // Whole waves in a landblock, so that none jumps when the camera crosses into the next.
     let at = world.xy * (6.2831853 / 192.0);
@@ -66,34 +101,26 @@ fn water(colour: vec3f, world: vec3f, sun: vec3f) -> vec3f {
     return mix(colour, globals.fog_colour.rgb, 0.06 + 0.6 * grazing) + sun * glint;
 }
 
+fn finished(in: Ground, colour: vec3f, fog: f32) -> vec4f {
+    return vec4f(mix(with_ring(colour, ring_place(in.world, true)), globals.fog_colour.rgb, fog), 1.0);
+}
+
 @fragment
 fn terrain_surface(in: Ground) -> @location(0) vec4f {
-    var albedo = ground_colour(in.uv, u32(in.base.x), in.base.yz);
-    if (in.words.x & 255u) != 0u {
-        albedo = overlaid(albedo, in.uv, in.words.x);
-        if (in.words.x >> 16u) != 0u {
-            albedo = overlaid(albedo, in.uv, in.words.x >> 16u);
-        }
-        if (in.words.y & 255u) != 0u {
-            albedo = overlaid(albedo, in.uv, in.words.y);
-        }
-    }
-    let road = u32(globals.fog.z) << 8u;
-    if (in.words.y >> 16u) != 0u {
-        albedo = overlaid(albedo, in.uv, road | ((in.words.y >> 16u) & 255u));
-        if (in.words.y >> 24u) != 0u {
-            albedo = overlaid(albedo, in.uv, road | (in.words.y >> 24u));
-        }
-    }
-
+    let albedo = ground_albedo(in);
     let normal = normalize(in.normal);
     let sun = globals.sun.rgb * sunshine(in.world, normal);
-    let light = sky_light(normal) + sun * saturate(dot(normal, globals.to_sun.xyz))
-        + lamp_light(in.words.zw, in.world, normal);
+    let light = daylight(normal, sun) + lamp_light(in.words.zw, in.world, normal);
     var colour = albedo.rgb * min(light, vec3f(1.0));
-    if albedo.a > 0.0 {
-        colour = mix(colour, water(colour, in.world, sun), albedo.a);
+    if RIPPLES {
+        if albedo.a > 0.0 {
+            colour = mix(colour, rippled(colour, in.world, sun), albedo.a);
+        }
     }
-    colour = with_ring(colour, in.world, normal);
-    return vec4f(mix(colour, globals.fog_colour.rgb, fog_at(in.world)), 1.0);
+    return finished(in, colour, fog_at(in.world));
+}
+
+@fragment
+fn lit_terrain_surface(in: Ground) -> @location(0) vec4f {
+    return finished(in, ground_albedo(in).rgb * in.lit.rgb, in.lit.a);
 }

@@ -97,7 +97,7 @@ fn planning_a_steady_frame_allocates_nothing() {
 fn recolouring_matches_repainting() {
     let mut studio = studio(Quality::Low);
     let dye = 0x0400_0204;
-    // Close enough to need no mip levels, which are made differently for indices.
+    // Mip levels are made differently for indices. This close, only edge-on faces use them.
     let close_up = |studio: &mut Studio, look| {
         let mut scene = studio.scene(YARD, CHEST + vec3(0.0, -0.6, 0.2), 0.0, 0.0);
         add(&mut scene, look, FEET);
@@ -109,11 +109,15 @@ fn recolouring_matches_repainting() {
     let repainted = close_up(&mut repainter, plain(HUMAN));
     assert!(looked_up.difference(&undyed) > 0.1);
     let error = looked_up.difference(&repainted);
-    assert!(error < 0.001, "{error}");
+    assert!(error < 0.005, "{error}");
 
     let mut other = dyed(dye);
     other.appearance.base_palette = RecordId(0x0400_0201);
-    assert_eq!(close_up(&mut studio, other).difference(&undyed), 0.0, "painted for another palette");
+    assert_eq!(
+        close_up(&mut studio, other).difference(&undyed),
+        0.0,
+        "painted for another palette"
+    );
 }
 
 #[test]
