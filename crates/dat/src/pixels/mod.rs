@@ -8,6 +8,11 @@ use crate::{Colour, Palette, PixelFormat, Texture};
 
 /// No side of a texture is longer, in pixels.
 const MAX_SIDE: u32 = 4096;
+/// A JPEG spends at least a bit on each block of 8 x 8 pixels.
+const MAX_JPEG_PIXELS_PER_BYTE: usize = 8 * 64;
+/// Each scan, however short, is a pass over the whole image. Encoders write about ten.
+const MAX_JPEG_SCANS: usize = 64;
+const START_OF_SCAN: [u8; 2] = [0xFF, 0xDA];
 /// A palette has this many shades of each of 256 colours. The first colour is a clip map's hole.
 const SHADES: usize = 8;
 
@@ -177,6 +182,14 @@ fn decode_jpeg(data: &[u8]) -> Result<Image, PixelError> {
     let info = info.ok_or_else(|| PixelError::Jpeg("it does not have three channels".into()))?;
     let (width, height) = (info.width.into(), info.height.into());
     check_dimensions(width, height)?;
+    // The decoder would reserve room for all that the header claims, and make up what is missing.
+    let needed = ((width * height) as usize).div_ceil(MAX_JPEG_PIXELS_PER_BYTE);
+    if data.len() < needed {
+        return Err(PixelError::TooShort { found: data.len(), needed });
+    }
+    if data.array_windows().filter(|&&pair| pair == START_OF_SCAN).count() > MAX_JPEG_SCANS {
+        return Err(PixelError::Jpeg(format!("it has more than {MAX_JPEG_SCANS} scans")));
+    }
     let rgb = decoder.decode().map_err(bad)?;
     let rgba: Vec<u8> = rgb.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 0xFF]).collect();
     if rgba.len() != (width * height * 4) as usize {
@@ -225,16 +238,35 @@ mod tests {
         }
     }
 
-    /// Six of the game's JPEGs are progressive. This one is a single block of mid grey.
+    /// A progressive JPEG whose scans are each a single block of mid grey.
+    fn grey_jpeg(width: u16, height: u16, scans: usize) -> Result<Image, PixelError> {
+        let quantisation = [&b"\xFF\xDB\0\x43\0"[..], &[1; 64]].concat();
+        let size = [height, width].map(u16::to_be_bytes).concat();
+        let frame =
+            [&b"\xFF\xC2\0\x11\x08"[..], &size, b"\x03\x01\x11\0\x02\x11\0\x03\x11\0"].concat();
+        let codes = [&b"\xFF\xC4\0\x14\0\x01"[..], &[0; 16]].concat();
+        let scans = b"\xFF\xDA\0\x0C\x03\x01\0\x02\0\x03\0\0\0\0\x1F".repeat(scans);
+        let jpeg = [&b"\xFF\xD8"[..], &quantisation, &frame, &codes, &scans, b"\xFF\xD9"].concat();
+        row(PixelFormat::JPEG, 0, &jpeg).to_rgba(None, false)
+    }
+
+    /// Six of the game's JPEGs are progressive.
     #[test]
     fn a_progressive_jpeg_gives_its_own_size() {
-        let quantisation = [&b"\xFF\xDB\0\x43\0"[..], &[1; 64]].concat();
-        let frame = b"\xFF\xC2\0\x11\x08\0\x08\0\x05\x03\x01\x11\0\x02\x11\0\x03\x11\0";
-        let codes = [&b"\xFF\xC4\0\x14\0\x01"[..], &[0; 16]].concat();
-        let scan = b"\xFF\xDA\0\x0C\x03\x01\0\x02\0\x03\0\0\0\0\x1F\xFF\xD9";
-        let jpeg = [&b"\xFF\xD8"[..], &quantisation, frame, &codes, scan].concat();
-        let image = row(PixelFormat::JPEG, 0, &jpeg).to_rgba(None, false).unwrap();
-        assert_eq!(image, Image { width: 5, height: 8, rgba: [128, 128, 128, 255].repeat(40) });
+        let rgba = [128, 128, 128, 255].repeat(40);
+        assert_eq!(grey_jpeg(5, 8, 1), Ok(Image { width: 5, height: 8, rgba }));
+    }
+
+    #[test]
+    fn a_tiny_jpeg_cannot_claim_a_huge_size() {
+        let refusal = PixelError::TooShort { found: 129, needed: 32_768 };
+        assert_eq!(grey_jpeg(4096, 4096, 1).err(), Some(refusal));
+    }
+
+    #[test]
+    fn a_jpeg_cannot_have_scans_without_end() {
+        assert!(grey_jpeg(5, 8, 64).is_ok());
+        assert_eq!(grey_jpeg(5, 8, 65), Err(PixelError::Jpeg("it has more than 64 scans".into())));
     }
 
     #[test]
