@@ -51,7 +51,9 @@ impl<const BITS: u32> Format<String> for PaddedText<BITS> {
     }
 
     fn write(text: &String, w: &mut Writer) {
-        let bytes = to_bytes(text);
+        let mut bytes = to_bytes(text);
+        // Else a zero of the text's own would be read as the closing one.
+        bytes.extend(text.ends_with('\0').then_some(0));
         match u16::try_from(bytes.len()) {
             Ok(short) if short < u16::MAX => w.put(&short),
             _ => w.put(&(u16::MAX, bytes.len() as u32)),
@@ -99,6 +101,11 @@ mod tests {
         let read = |bytes: &[u8]| <PaddedText>::read(&mut Reader::new(bytes)).unwrap();
         assert_eq!(read(&[2, 0, b'a', 0]), "a");
         assert_eq!(read(&[1, 0, 0, 0]), "");
+    }
+
+    #[test]
+    fn text_that_ends_in_a_zero_keeps_it() {
+        assert_stored::<PaddedText, _>("a\0".to_owned(), &[3, 0, b'a', 0, 0, 0, 0, 0]);
     }
 
     #[test]
