@@ -8,6 +8,7 @@ mod bell;
 mod config;
 mod ending;
 mod error;
+mod frame;
 mod guard;
 mod http;
 mod limits;

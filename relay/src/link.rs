@@ -1,10 +1,4 @@
-//! One player's UDP socket, and the frame that stands for its datagrams on the WebSocket.
-//!
-//! ```text
-//! message  = port:u16 datagram          port P or P+1; the first datagram's port is P
-//!          | 0:u16 entry*               the will, sent once when the link ends
-//! entry    = length:u16 port:u16 datagram           all big-endian
-//! ```
+//! One player's UDP socket.
 
 use std::cell::RefCell;
 use std::io;
@@ -12,12 +6,10 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
+use crate::frame::{Frame, Ports, will_datagrams, wrap};
 use crate::metrics::Metrics;
 use crate::udp::Udp;
 
-const WILL_PORT: u16 = 0;
-/// A will is sent all at once, outside the rate limits.
-const MAX_WILL_DATAGRAMS: usize = 32;
 const MAX_DATAGRAM_BYTES: usize = 65_536;
 
 thread_local! {
@@ -29,9 +21,8 @@ thread_local! {
 pub(crate) struct Link {
     /// Unconnected, because it must hear both of the server's ports.
     socket: Udp,
-    server: SocketAddr,
-    /// What the player calls the server's first port.
-    first_port: Option<u16>,
+    server: IpAddr,
+    ports: Ports,
     will: Vec<u8>,
     metrics: Arc<Metrics>,
 }
@@ -50,7 +41,8 @@ impl Link {
             (None, IpAddr::V6(_)) => Ipv6Addr::UNSPECIFIED.into(),
         };
         let socket = Udp::bind((source, 0).into())?;
-        Ok(Self { socket, server, first_port: None, will: Vec::new(), metrics })
+        let ports = Ports::new(server.port());
+        Ok(Self { socket, server: server.ip(), ports, will: Vec::new(), metrics })
     }
 
     pub(crate) fn source(&self) -> SocketAddr {
@@ -59,9 +51,9 @@ impl Link {
 
     /// Acts on one binary message from the player.
     pub(crate) fn handle_message(&mut self, message: &[u8]) {
-        match split_u16(message) {
-            Some((WILL_PORT, entries)) => entries.clone_into(&mut self.will),
-            Some((port, datagram)) => self.send(port, datagram),
+        match Frame::parse(message) {
+            Some(Frame::Will(entries)) => entries.clone_into(&mut self.will),
+            Some(Frame::Datagram { port, bytes }) => self.send(port, bytes),
             None => self.metrics.dropped.count("not_a_frame"),
         }
     }
@@ -73,7 +65,7 @@ impl Link {
                 let (length, sender) = ready!(self.socket.poll_receive(cx, inbox))?;
                 if let Some(port) = self.port_for(sender) {
                     self.metrics.to_player.count(length);
-                    return Poll::Ready(Ok([&port.to_be_bytes(), &inbox[..length]].concat()));
+                    return Poll::Ready(Ok(wrap(port, &inbox[..length])));
                 }
                 self.metrics.dropped.count("stranger");
             }
@@ -81,18 +73,14 @@ impl Link {
     }
 
     fn port_for(&self, sender: SocketAddr) -> Option<u16> {
-        let offset = sender.port().checked_sub(self.server.port())?;
-        let from_server = sender.ip() == self.server.ip() && offset <= 1;
-        self.first_port.filter(|_| from_server)?.checked_add(offset)
+        self.ports.player_port(sender.port()).filter(|_| sender.ip() == self.server)
     }
 
     fn send(&mut self, port: u16, datagram: &[u8]) {
-        let first_port = *self.first_port.get_or_insert(port);
-        let offset = port.checked_sub(first_port).filter(|&offset| offset <= 1);
-        let Some(port) = offset.and_then(|offset| self.server.port().checked_add(offset)) else {
+        let Some(port) = self.ports.real_port(port) else {
             return self.metrics.dropped.count("other_port");
         };
-        match self.socket.send(datagram, SocketAddr::new(self.server.ip(), port)) {
+        match self.socket.send(datagram, SocketAddr::new(self.server, port)) {
             Ok(_) => self.metrics.to_server.count(datagram.len()),
             Err(_) => self.metrics.dropped.count("send_failed"),
         }
@@ -102,25 +90,9 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         let will = std::mem::take(&mut self.will);
-        for (port, datagram) in will_entries(&will).take(MAX_WILL_DATAGRAMS) {
+        for (port, datagram) in will_datagrams(&will) {
             self.send(port, datagram);
         }
         self.metrics.wills.add(usize::from(!will.is_empty()));
     }
-}
-
-/// The whole entries; one that is cut short ends the will.
-fn will_entries(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
-    let entries = std::iter::from_fn(move || {
-        let (length, entry) = split_u16(rest)?;
-        let (port, entry) = split_u16(entry)?;
-        let datagram;
-        (datagram, rest) = entry.split_at_checked(length.into())?;
-        Some((port, datagram))
-    });
-    entries.filter(|&(port, _)| port != WILL_PORT)
-}
-
-fn split_u16(bytes: &[u8]) -> Option<(u16, &[u8])> {
-    bytes.split_first_chunk().map(|(number, rest)| (u16::from_be_bytes(*number), rest))
 }
