@@ -45,7 +45,7 @@ use unused::*;
 use crate::{FileKind, Key};
 
 /// A type of record. A value does not hold its own id.
-pub trait Record: Codec + Send + Sync + 'static {
+pub trait Record: Codec + PartialEq + Send + Sync + 'static {
     /// What picks one record of the type: `()` where there is only one.
     type Id: Copy;
     const NAME: &'static str;

@@ -103,6 +103,7 @@ fn total(counts: &[u32]) -> usize {
 }
 
 /// A tree of menus, depth first: each one's name, its class of object and its number of children.
+#[derive(PartialEq)]
 pub struct ObjectMenu(Vec<(String, u32, u32)>);
 
 impl Codec for ObjectMenu {

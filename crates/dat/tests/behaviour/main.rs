@@ -4,7 +4,6 @@ mod choosing;
 mod containers;
 mod library;
 mod looks;
-mod mutation;
 
 use portalspace_dat::{Container, FileKind, Files, choose};
 
