@@ -1,6 +1,8 @@
 //! The page's one owner of state. Each frame runs one way: input and datagrams go into the game, and
 //! its events and scene come out to the panels and the renderer.
 
+mod sources;
+
 use std::cell::RefCell;
 
 use portalspace_game::{Command, Ending, Event, Game, Phase, Session};
@@ -8,7 +10,10 @@ use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 
 use crate::{
     connection::{Account, Connection},
-    data::{Data, Reply},
+    data::{
+        Data, Reply,
+        sets::{self, SERVED, Sets},
+    },
     dom,
     panels::Panels,
     relay::Relay,
@@ -31,6 +36,7 @@ pub(crate) struct App {
     pub(crate) relay: Option<Relay>,
     pub(crate) view: Option<View>,
     pub(crate) data: Option<Data>,
+    pub(crate) sets: Sets,
     pub(crate) connection: Option<Connection>,
     pub(crate) failure: Option<Failure>,
     /// Milliseconds that a frame takes on this thread, smoothed.
@@ -82,6 +88,7 @@ pub(crate) fn command(command: Command) {
 
 pub(crate) fn start() {
     open_view();
+    sets::start();
     wasm_bindgen_futures::spawn_local(async {
         let relay = Relay::find().await;
         with(|app| app.meet_relay(relay));
@@ -124,6 +131,7 @@ impl App {
             relay: None,
             view: None,
             data: None,
+            sets: Sets::default(),
             connection: None,
             failure: None,
             frame_cpu: 0.0,
@@ -160,13 +168,22 @@ impl App {
         else {
             return;
         };
+        let Some(set) = self.sets.choice(relay, &server.name, &self.settings).map(str::to_owned)
+        else {
+            self.failure = None;
+            return self.sets.note =
+                format!("Add or choose the data files for {} first.", server.name);
+        };
         let handler = |event| with(|app| app.handle_socket(event));
         let opened = relay
             .socket_url(server)
             .and_then(|url| Connection::open(&url, account.clone(), handler));
         (self.failure, self.last_account) = (None, Some(account));
         match opened {
-            Ok(connection) => self.connection = Some(connection),
+            Ok(connection) => {
+                self.connection = Some(connection);
+                self.open_set(set);
+            }
             Err(cause) => self.fail(Failure::of_connection(
                 cause,
                 "Its operator can change that; see the hosting guide.",
@@ -190,25 +207,18 @@ impl App {
 
     fn meet_relay(&mut self, relay: Result<Relay, String>) {
         let relay = match relay {
-            Ok(relay) if relay.files.is_empty() => {
-                let cause = "This relay does not offer the game's data files.".into();
-                return self.fail(Failure::of_page(
-                    cause,
-                    "Start it with --data and the folder that holds them.",
-                ));
-            }
             Ok(relay) => relay,
             Err(cause) => {
                 return self
                     .fail(Failure::of_page(cause, "Check that it is running, then try again."));
             }
         };
-        match Data::start(relay.files.clone(), |reply| with(|app| app.handle_reply(reply))) {
-            Ok(data) => self.data = Some(data),
-            Err(error) => self.handle_reply(Reply::Trouble(dom::describe(&error))),
-        }
         crate::panels::screens::offer(&relay, &self.settings);
+        let one_click = relay.servers.iter().any(|server| relay.dictates_files(&server.name));
         self.relay = Some(relay);
+        if one_click {
+            self.open_set(SERVED.into());
+        }
     }
 
     fn handle_socket(&mut self, event: SocketEvent) {
@@ -222,12 +232,9 @@ impl App {
     fn handle_reply(&mut self, reply: Reply<'_>) {
         match (&reply, &mut self.view) {
             (Reply::Built { renderer, built }, Some(view)) => view.accept(*renderer, built),
-            (Reply::Trouble(cause), _) => {
-                self.fail(Failure::of_page(
-                    format!("The game's data cannot be read: {cause}."),
-                    "",
-                ));
-            }
+            (Reply::Opened { paths, passed_over, .. }, _) => self.accept_offer(paths, passed_over),
+            (Reply::Refused(refusal), _) => self.handle_refusal(refusal),
+            (Reply::Trouble(cause), _) => self.handle_trouble(cause),
             (Reply::Tick { .. }, _) if dom::now() - self.updated_at > FRAME_OVERDUE => {
                 self.update()
             }

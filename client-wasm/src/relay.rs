@@ -49,12 +49,19 @@ impl Relay {
                 format!("The relay at {base} did not answer ({}).", dom::describe(&error))
             })?;
         let remote = |ListedFile { name, size, etag }| RemoteFile {
-            url: format!("{base}data/{name}"),
+            // With its version in the URL, the browser's cache answers without asking the relay.
+            url: format!("{base}data/{name}?v={}", etag.trim_matches('"')),
             name,
             size,
             etag,
         };
         Ok(Self { files: data.into_iter().map(remote).collect(), base, servers, allow_insecure })
+    }
+
+    /// The practice server runs on the files that the relay serves, so no others will do.
+    pub(crate) fn dictates_files(&self, server: &str) -> bool {
+        !self.files.is_empty()
+            && self.servers.iter().any(|listed| listed.practice && listed.name == server)
     }
 
     /// The password crosses inside the game's protocol in the clear, so a plain socket must not leave this machine.

@@ -1,5 +1,7 @@
 //! What the page remembers between visits, as versioned JSON in `localStorage`. Never a password.
 
+use std::collections::BTreeMap;
+
 use portalspace_game::Bindings;
 use serde::{Deserialize, Serialize};
 use web_sys::Storage;
@@ -19,6 +21,8 @@ pub(crate) struct Settings {
     pub(crate) server: String,
     pub(crate) account: String,
     pub(crate) hints_dismissed: bool,
+    /// The id of the set of data files chosen for each server, by the server's name.
+    pub(crate) data_sets: BTreeMap<String, String>,
 }
 
 impl Default for Settings {
@@ -29,6 +33,7 @@ impl Default for Settings {
             server: String::new(),
             account: String::new(),
             hints_dismissed: false,
+            data_sets: BTreeMap::new(),
         }
     }
 }
@@ -87,8 +92,9 @@ mod tests {
     #[wasm_bindgen_test]
     fn version_1_opens_whole() {
         let stored = r#"{"version":1,"bindings":{"preset":"classic","changed":{"jump":["KeyP","Mouse4"]}},
-                         "server":"Home","account":"ann","hintsDismissed":true}"#;
+                         "server":"Home","account":"ann","hintsDismissed":true,"dataSets":{"Home":"relay"}}"#;
         let settings = Settings::parse(stored).unwrap();
+        assert_eq!(settings.data_sets["Home"], "relay");
         assert_eq!(settings.bindings.preset(), Preset::Classic);
         assert_eq!(settings.bindings.keys(Control::Jump), ["KeyP", "Mouse4"]);
         assert_eq!(

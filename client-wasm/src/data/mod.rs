@@ -1,20 +1,35 @@
 //! The page's side of the data worker, which reads records and builds meshes off the page's thread.
 
+mod local;
+mod lock;
 mod ranges;
+mod readers;
+pub(crate) mod sets;
+mod store;
 pub(crate) mod worker;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
-use portalspace_dat::{Answer, Key, Library};
+use portalspace_dat::{Answer, FileKind, Key, Library};
 use portalspace_game::DataIterations;
 use portalspace_render::Job;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
+pub(crate) use self::local::LocalFile;
 use crate::dom;
+
+/// Where a worker finds its files.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Source {
+    Served(Vec<RemoteFile>),
+    Local(Vec<LocalFile>),
+    /// The id of a set in the store.
+    Stored(String),
+}
 
 /// A data file that a relay serves.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,7 +42,6 @@ pub(crate) struct RemoteFile {
 
 #[derive(Serialize, Deserialize)]
 enum Request<'a> {
-    Open(Vec<RemoteFile>),
     Records(Vec<Key>),
     /// `renderer` tells one renderer's jobs from its successor's.
     Job {
@@ -40,7 +54,14 @@ enum Request<'a> {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply<'a> {
     Started,
-    Opened(DataIterations),
+    Opened {
+        iterations: DataIterations,
+        /// The files that were chosen, the portal file first.
+        paths: Vec<(FileKind, String)>,
+        /// A line for each file that looked like game data but was left out.
+        passed_over: Vec<String>,
+    },
+    Refused(Refusal),
     Records(Vec<(Key, Answer)>),
     Built {
         renderer: u32,
@@ -50,9 +71,18 @@ pub(crate) enum Reply<'a> {
     /// A worker's timers keep running in a hidden tab, where the page's do not.
     Tick {
         memory_bytes: u32,
+        bytes_read: u64,
     },
-    /// The files cannot be opened, or can no longer be read.
+    /// The files can no longer be read.
     Trouble(String),
+}
+
+/// Why files cannot be opened.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Refusal {
+    pub(crate) cause: String,
+    /// Paths that are equally likely to be the one meant, if that is the cause.
+    tie: Vec<String>,
 }
 
 /// Stops its worker when dropped.
@@ -62,14 +92,24 @@ pub(crate) struct Data {
     /// Known once the files are open.
     pub(crate) iterations: Option<DataIterations>,
     pub(crate) worker_bytes: u32,
-    files: Vec<RemoteFile>,
+    /// From the files, so far.
+    pub(crate) bytes_read: u64,
+    /// The id of the set that is being read. `None` for files that are only on offer.
+    pub(crate) set: Option<String>,
+    pub(crate) has_run_jobs: Cell<bool>,
+    /// Until the worker is ready for it.
+    source: Option<Source>,
     worker: Worker,
     _listeners: [EventListener; 2],
 }
 
 impl Data {
     /// `handler` must pass each reply on to [`Self::handle_reply`].
-    pub(crate) fn start(files: Vec<RemoteFile>, handler: fn(Reply<'_>)) -> Result<Self, JsValue> {
+    pub(crate) fn start(
+        set: Option<String>,
+        source: Source,
+        handler: fn(Reply<'_>),
+    ) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = Worker::new_with_options("worker.js", &options)?;
@@ -88,7 +128,10 @@ impl Data {
             library: Rc::new(Library::fed()),
             iterations: None,
             worker_bytes: 0,
-            files,
+            bytes_read: 0,
+            set,
+            has_run_jobs: Cell::new(false),
+            source: Some(source),
             worker,
             _listeners: listeners,
         })
@@ -96,13 +139,19 @@ impl Data {
 
     pub(crate) fn handle_reply(&mut self, reply: Reply<'_>) {
         match reply {
-            Reply::Started => self.send(&Request::Open(self.files.clone())),
-            Reply::Opened(iterations) => self.iterations = Some(iterations),
+            Reply::Started => {
+                // As an object, since a file cannot be put into bytes.
+                let source = serde_wasm_bindgen::to_value(&self.source.take()).unwrap_or_default();
+                self.post(&source, &Array::new());
+            }
+            Reply::Opened { iterations, .. } => self.iterations = Some(iterations),
             Reply::Records(records) => {
                 records.into_iter().for_each(|(key, answer)| self.library.supply(key, answer))
             }
-            Reply::Tick { memory_bytes } => self.worker_bytes = memory_bytes,
-            Reply::Built { .. } | Reply::Trouble(_) => {}
+            Reply::Tick { memory_bytes, bytes_read } => {
+                (self.worker_bytes, self.bytes_read) = (memory_bytes, bytes_read)
+            }
+            Reply::Built { .. } | Reply::Refused(_) | Reply::Trouble(_) => {}
         }
     }
 
@@ -114,12 +163,17 @@ impl Data {
     }
 
     pub(crate) fn run(&self, renderer: u32, job: &Job) {
+        self.has_run_jobs.set(true);
         self.send(&Request::Job { renderer, job: &job.to_bytes() });
     }
 
     fn send(&self, request: &Request<'_>) {
         let (message, transfer) = pack(request);
-        if let Err(error) = self.worker.post_message_with_transfer(&message, &transfer) {
+        self.post(&message, &transfer);
+    }
+
+    fn post(&self, message: &JsValue, transfer: &Array) {
+        if let Err(error) = self.worker.post_message_with_transfer(message, transfer) {
             tracing::warn!("cannot reach the data worker: {}", dom::describe(&error));
         }
     }

@@ -1,4 +1,4 @@
-//! Reads a served data file by HTTP ranges, a page at a time, and keeps the pages last used.
+//! Reads a file whose every read is costly, such as a served one, a page at a time, and keeps the pages last used.
 
 use std::{cell::RefCell, collections::VecDeque, io, ops::Range};
 
@@ -7,7 +7,7 @@ use portalspace_dat::ReadAt;
 use wasm_bindgen::JsValue;
 use web_sys::{XmlHttpRequest, XmlHttpRequestResponseType};
 
-use super::RemoteFile;
+use super::{RemoteFile, readers::count_read};
 use crate::dom;
 
 /// A small file will mostly be read anyway, so round trips cost it more than bytes do.
@@ -30,7 +30,8 @@ pub(super) struct RangeReader {
 impl RangeReader {
     /// Only a worker may wait for a request. `trouble` hears of a read that has failed for good.
     pub(super) fn over_http(file: RemoteFile, trouble: fn(&str)) -> Self {
-        Self::new(file.size, move |range| {
+        let small = file.size <= SMALL_FILE_BYTES;
+        let reader = Self::new(file.size, move |range| {
             let attempt = || {
                 request(&file, &range)
                     .map_err(|error| format!("{}: {}", file.name, dom::describe(&error)))
@@ -39,12 +40,16 @@ impl RangeReader {
                 .find_map(|_| attempt().ok())
                 .map_or_else(attempt, Ok)
                 .inspect_err(|cause| trouble(cause))
-        })
+        });
+        if small { Self { page_bytes: PAGE_BYTES_SMALL_FILE, ..reader } } else { reader }
     }
 
-    fn new(size: u64, fetch: impl Fn(Range<u64>) -> Result<Vec<u8>, String> + 'static) -> Self {
-        let page_bytes = if size <= SMALL_FILE_BYTES { PAGE_BYTES_SMALL_FILE } else { PAGE_BYTES };
-        Self { size, page_bytes, pages: RefCell::default(), fetch: Box::new(fetch) }
+    /// `fetch` must give exactly the bytes that are asked of it.
+    pub(super) fn new(
+        size: u64,
+        fetch: impl Fn(Range<u64>) -> Result<Vec<u8>, String> + 'static,
+    ) -> Self {
+        Self { size, page_bytes: PAGE_BYTES, pages: RefCell::default(), fetch: Box::new(fetch) }
     }
 }
 
@@ -75,6 +80,7 @@ impl ReadAt for RangeReader {
                 let range = number * self.page_bytes
                     ..self.size.min((number + wanted.count() as u64) * self.page_bytes);
                 let bytes = (self.fetch)(range).map_err(io::Error::other)?;
+                count_read(bytes.len());
                 for page in
                     (number..).zip(bytes.chunks(self.page_bytes as usize).map(<[u8]>::to_vec))
                 {

@@ -1,44 +1,56 @@
 //! The data worker. It has the files, so its reads can wait and nothing in its library is ever pending.
 
-use gloo_timers::callback::Interval;
-use portalspace_dat::{Library, choose};
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+};
+
+use gloo_events::EventListener;
+use gloo_timers::callback::{Interval, Timeout};
+use js_sys::Date;
+use portalspace_dat::{ChooseError, Chosen, Files, Library, choose};
 use portalspace_game::DataIterations;
 use portalspace_render::Job;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::{RemoteFile, Reply, Request, pack, ranges::RangeReader, unpack};
+use super::{Refusal, Reply, Request, pack, readers, unpack};
 use crate::dom;
 
 /// A little over a physics step.
 const TICK_MILLISECONDS: u32 = 40;
+/// How long jobs may run at a stretch. Browsers rest 4 ms between one timer and the next.
+const TURN_MILLISECONDS: f64 = 30.0;
 
+thread_local! {
+    static SERVING: Cell<bool> = const { Cell::new(false) };
+    /// Each with its renderer. A turn is due whenever there are any.
+    static JOBS: RefCell<VecDeque<(u32, Job)>> = const { RefCell::new(VecDeque::new()) };
+}
+
+/// The first message is the source, and the rest are requests.
 pub(crate) fn start() {
-    let mut library = None;
-    dom::listen(&scope(), "message", move |event: &MessageEvent| {
-        match (postcard::from_bytes(&unpack(event)), &library) {
-            (Ok(Request::Open(files)), _) => match open(files) {
-                Ok((opened, iterations)) => {
-                    library = Some(opened);
-                    send(&Reply::Opened(iterations));
+    EventListener::once(&scope(), "message", |event| {
+        let source = event.unchecked_ref::<MessageEvent>().data();
+        wasm_bindgen_futures::spawn_local(async {
+            match open(source).await {
+                Ok((files, opened)) => {
+                    serve(Library::new(files));
+                    send(&opened);
                 }
-                Err(cause) => report_trouble(&cause),
-            },
-            (Ok(Request::Records(keys)), Some(library)) => {
-                let answers = library
-                    .files()
-                    .map(|files| keys.into_iter().map(|key| (key, files.answer(key))).collect());
-                send(&Reply::Records(answers.unwrap_or_default()));
+                Err(refusal) => send(&Reply::Refused(refusal)),
             }
-            (Ok(Request::Job { renderer, job }), Some(library)) => match Job::from_bytes(job) {
-                Ok(job) => send(&Reply::Built { renderer, built: &job.run(library).to_bytes() }),
-                Err(error) => report_trouble(&error.to_string()),
-            },
-            _ => report_trouble("the data worker got a request that it cannot answer"),
-        }
-    });
-    Interval::new(TICK_MILLISECONDS, || send(&Reply::Tick { memory_bytes: crate::memory_bytes() }))
-        .forget();
+        });
+    })
+    .forget();
+    Interval::new(TICK_MILLISECONDS, || {
+        send(&Reply::Tick {
+            memory_bytes: crate::memory_bytes(),
+            bytes_read: readers::bytes_read(),
+        })
+    })
+    .forget();
     send(&Reply::Started);
 }
 
@@ -46,13 +58,68 @@ pub(crate) fn report_trouble(cause: &str) {
     send(&Reply::Trouble(cause.to_owned()));
 }
 
-fn open(files: Vec<RemoteFile>) -> Result<(Library, DataIterations), String> {
-    let sources = files
-        .into_iter()
-        .map(|file| (file.name.clone(), RangeReader::over_http(file, report_trouble)));
-    let files = choose(sources).map_err(|error| error.to_string())?.files;
-    let iterations = DataIterations::of(&files).map_err(|error| error.to_string())?;
-    Ok((Library::new(files), iterations))
+async fn open(source: JsValue) -> Result<(Files, Reply<'static>), Refusal> {
+    let source = serde_wasm_bindgen::from_value(source).map_err(refusal)?;
+    // A folder may hold files that cannot be read, and that matter to nobody.
+    let trouble = |cause: &str| {
+        if SERVING.get() {
+            report_trouble(cause);
+        }
+    };
+    let readers = readers::open(source, trouble).await;
+    let readers = readers.map_err(|error| refusal(dom::describe(&error)))?;
+    let Chosen { files, paths, rejected } = choose(readers).map_err(|error| match &error {
+        ChooseError::Tie { paths, .. } => Refusal { tie: paths.clone(), ..refusal(&error) },
+        _ => refusal(error),
+    })?;
+    let iterations = DataIterations::of(&files).map_err(refusal)?;
+    let passed_over = rejected.iter().map(ToString::to_string).collect();
+    Ok((files, Reply::Opened { iterations, paths, passed_over }))
+}
+
+fn refusal(cause: impl ToString) -> Refusal {
+    Refusal { cause: cause.to_string(), tie: Vec::new() }
+}
+
+/// Records are answered at once and jobs wait their turn, since the player stands still for ground
+/// that has not arrived but not for a picture.
+fn serve(library: Library) {
+    SERVING.set(true);
+    let library = Rc::new(library);
+    dom::listen(&scope(), "message", move |event: &MessageEvent| {
+        match postcard::from_bytes(&unpack(event)) {
+            Ok(Request::Records(keys)) => {
+                let answers = library
+                    .files()
+                    .map(|files| keys.into_iter().map(|key| (key, files.answer(key))).collect());
+                send(&Reply::Records(answers.unwrap_or_default()));
+            }
+            Ok(Request::Job { renderer, job }) => match Job::from_bytes(job) {
+                Ok(job) => JOBS.with_borrow_mut(|jobs| {
+                    if jobs.is_empty() {
+                        take_a_turn(library.clone());
+                    }
+                    jobs.push_back((renderer, job));
+                }),
+                Err(error) => report_trouble(&error.to_string()),
+            },
+            Err(_) => report_trouble("the data worker got a request that it cannot answer"),
+        }
+    });
+}
+
+/// Runs some jobs, once the messages that are waiting have been heard.
+fn take_a_turn(library: Rc<Library>) {
+    let turn = move || {
+        let started = Date::now();
+        while let Some((renderer, job)) = JOBS.with_borrow_mut(VecDeque::pop_front) {
+            send(&Reply::Built { renderer, built: &job.run(&library).to_bytes() });
+            if Date::now() - started > TURN_MILLISECONDS && !JOBS.with_borrow(VecDeque::is_empty) {
+                return take_a_turn(library);
+            }
+        }
+    };
+    Timeout::new(0, turn).forget();
 }
 
 fn send(reply: &Reply<'_>) {

@@ -1,5 +1,7 @@
 //! The screens outside the world: login, the character list, loading and failures.
 
+pub(crate) mod files;
+
 use portalspace_game::{CharacterSummary, Command, Game, Phase};
 use web_sys::Event;
 
@@ -19,9 +21,11 @@ const SCREENS: [&str; 4] = ["login", "characters", "loading", "failure"];
 pub(super) struct Screens {
     shown: Shown<Option<&'static str>>,
     characters: Shown<Vec<CharacterSummary>>,
+    files: files::FilesPanel,
 }
 
 pub(super) fn install() {
+    files::install();
     by_id("play").on("click", |_: &Event| {
         app::with(|app| {
             let practice = app
@@ -111,10 +115,15 @@ impl Screens {
                 app.game().into_iter().for_each(|game| self.list_characters(game));
                 Some("characters")
             }
-            _ if app.connection.is_none() && app.relay.is_some() => Some("login"),
+            _ if app.connection.is_none() && app.relay.is_some() && app.sets.listed => {
+                self.files.refresh(app);
+                Some("login")
+            }
             _ => {
                 let (share, step) = progress(app);
-                by_id("progress").fill(share, "");
+                let read = app.data.as_ref().map(|data| data.bytes_read).filter(|&read| read > 0);
+                let caption = read.map(|read| format!("{} read", files::size(read)));
+                by_id("progress").fill(share, &caption.unwrap_or_default());
                 by_id("loading-step").text(step);
                 Some("loading")
             }
@@ -122,6 +131,7 @@ impl Screens {
         if let Some(&screen) = self.shown.changed(screen) {
             switch_to(screen);
         }
+        files::refresh_copy_bar(&app.sets.list);
     }
 
     fn list_characters(&mut self, game: &Game) {

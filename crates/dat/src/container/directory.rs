@@ -1,14 +1,10 @@
 //! The directory: a B-tree of entries, sorted by id.
 
-use std::{collections::BTreeSet, sync::Arc};
-
 use portalspace_base::{
     RecordId,
     codec::{self, Codec, Reader, Writer},
     layout,
 };
-
-use super::{Container, Error};
 
 pub(super) const BRANCHES: usize = 62;
 pub(super) const NODE_SIZE: usize = 4 * BRANCHES + 4 + 24 * (BRANCHES - 1);
@@ -61,49 +57,5 @@ impl Codec for Node {
         (0..BRANCHES).for_each(|slot| w.put(self.branches.get(slot).unwrap_or(&0)));
         w.put(&(self.entries.len() as u32));
         (0..BRANCHES - 1).for_each(|i| w.put(&self.entries.get(i).copied().unwrap_or_default()));
-    }
-}
-
-/// Walks a directory in order. A part that cannot be read is one error, and the walk goes on.
-pub(super) struct Entries<'a> {
-    container: &'a Container,
-    /// The nodes from the root down, each with the index of its next entry.
-    path: Vec<(Arc<Node>, usize)>,
-    next_node: Option<u32>,
-    seen: BTreeSet<u32>,
-}
-
-impl<'a> Entries<'a> {
-    pub(super) fn new(container: &'a Container) -> Self {
-        let next_node = Some(container.header.root);
-        Self { container, path: Vec::new(), next_node, seen: BTreeSet::new() }
-    }
-}
-
-impl Iterator for Entries<'_> {
-    type Item = Result<Entry, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while let Some(offset) = self.next_node.take() {
-            if self.path.len() >= MAX_DEPTH || !self.seen.insert(offset) {
-                return Some(Err(Error::Damaged("the directory loops")));
-            }
-            match self.container.node(offset) {
-                Ok(node) => {
-                    self.next_node = node.branches.first().copied();
-                    self.path.push((node, 0));
-                }
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        loop {
-            let (node, index) = self.path.last_mut()?;
-            if let Some(&entry) = node.entries.get(*index) {
-                *index += 1;
-                self.next_node = node.branches.get(*index).copied();
-                return Some(Ok(entry));
-            }
-            self.path.pop();
-        }
     }
 }

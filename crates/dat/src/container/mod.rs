@@ -9,6 +9,8 @@
 
 mod directory;
 mod header;
+#[cfg(not(target_arch = "wasm32"))]
+mod walk;
 mod writer;
 
 use std::{
@@ -18,7 +20,7 @@ use std::{
 };
 
 pub use directory::Entry;
-use directory::{Entries, MAX_DEPTH, NODE_SIZE, Node};
+use directory::{MAX_DEPTH, NODE_SIZE, Node};
 use header::HEADER_END;
 pub use header::{FileKind, Header, Iterations};
 use portalspace_base::{
@@ -118,8 +120,11 @@ impl Container {
     }
 
     /// Every entry, in order of id. A part of the directory that cannot be read is one error.
+    ///
+    /// The browser has no such method: the real cell file's directory is over 20 MB.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn entries(&self) -> impl Iterator<Item = Result<Entry, Error>> {
-        Entries::new(self)
+        walk::Entries::new(self)
     }
 
     pub fn read_entry(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
