@@ -62,7 +62,12 @@ impl Data {
         &self.0
     }
 
-    pub(super) fn serve(&self, name: &str, headers: &HeaderMap) -> Option<Reply> {
+    pub(super) fn serve(
+        &self,
+        name: &str,
+        query: Option<&str>,
+        headers: &HeaderMap,
+    ) -> Option<Reply> {
         let file = self.0.iter().find(|file| file.name.eq_ignore_ascii_case(name))?;
         let OpenFile { size, etag, .. } = file;
         let unchanged = headers.get(header::IF_RANGE).is_none_or(|held| held == etag);
@@ -77,7 +82,15 @@ impl Data {
                 .with(header::CONTENT_RANGE, format!("bytes {start}-{}/{size}", end - 1)),
         };
         let reply = reply.with(header::ETAG, etag).with(header::ACCEPT_RANGES, "bytes");
-        Some(reply.with(header::CACHE_CONTROL, "no-cache, no-transform"))
+        // A URL that names the version never changes, which saves a round trip for each range.
+        let version = query.and_then(|query| query.strip_prefix("v="));
+        let caching =
+            if version == Some(etag.trim_matches('"')) && !reply.status().is_client_error() {
+                "private, max-age=31536000, immutable, no-transform"
+            } else {
+                "no-cache, no-transform"
+            };
+        Some(reply.with(header::CACHE_CONTROL, caching))
     }
 }
 

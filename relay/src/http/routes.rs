@@ -137,7 +137,10 @@ impl Exchange<'_> {
         if !self.visitor.may_have_data {
             return self.forbid("data", "This relay does not share data files. See --share-data.");
         }
-        self.shared.data.serve(name, self.headers()).unwrap_or_else(not_found)
+        self.shared
+            .data
+            .serve(name, self.request.uri().query(), self.headers())
+            .unwrap_or_else(not_found)
     }
 
     fn metrics(&self) -> Reply {

@@ -100,6 +100,19 @@ async fn data_is_served_whole_or_by_range_and_never_compressed() {
 }
 
 #[tokio::test]
+async fn data_is_cached_for_good_only_under_its_present_version() {
+    let (rig, _folder) = start(&[]).await;
+    let plain = rig.at.get("/data/disk.dat", &[]).await;
+    let version = plain.header("etag").unwrap().trim_matches('"');
+    for (query, for_good) in
+        [(format!("?v={version}"), true), ("?v=0".into(), false), ("".into(), false)]
+    {
+        let reply = rig.at.get(&format!("/data/disk.dat{query}"), &[]).await;
+        assert_eq!(reply.header("cache-control").unwrap().contains("immutable"), for_good);
+    }
+}
+
+#[tokio::test]
 async fn nothing_else_is_served() {
     let (rig, _folder) = start(&[]).await;
     for path in [
