@@ -7,10 +7,17 @@ use portalspace_game::{Command, Control, Session};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, WheelEvent};
 
-use crate::{app, dom, panels::keys};
+use crate::{
+    app,
+    dom::{self, Node},
+    panels::keys,
+};
 
 /// Wheel travel for one step, in pixels. A notch is about 100, and a touchpad sends many small amounts.
 const WHEEL_STEP: f64 = 50.0;
+/// Two clicks on one pixel are a pair if at most this many frames, and seconds, lie between them.
+const DOUBLE_CLICK_FRAMES: u32 = 6;
+const DOUBLE_CLICK_LIMIT: f64 = 2.0;
 
 thread_local! {
     /// The keys that are down and the control that each pressed, whatever it is bound to by now.
@@ -49,7 +56,7 @@ pub(crate) fn install() {
             dom::document().exit_pointer_lock();
         }
     });
-    canvas.on("dblclick", |_: &MouseEvent| tap("DoubleClick"));
+    on_double_click(&canvas, |_| tap("DoubleClick"));
     dom::listen(&window, "mousemove", move_pointer);
     canvas.on("mouseleave", |_: &MouseEvent| app::command(Command::Point(None)));
     dom::listen(&window, "contextmenu", |event: &Event| {
@@ -66,6 +73,23 @@ pub(crate) fn install() {
             * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { WHEEL_STEP };
         if travel.abs() >= WHEEL_STEP {
             tap(if std::mem::take(&mut travel) < 0.0 { "WheelUp" } else { "WheelDown" });
+        }
+    });
+}
+
+/// The browser's own double-click, and also two clicks that a slow page has pulled too far apart for that.
+pub(crate) fn on_double_click(node: &Node, handler: impl Fn(&MouseEvent) + 'static) {
+    let mut last: Option<(Vec2, f64, u32)> = None;
+    node.on("click", move |event: &MouseEvent| {
+        let click = (place(event), dom::now(), app::with(|app| app.frames));
+        let follows = |(at, time, frame): (Vec2, f64, u32)| {
+            let slow_page = at == click.0 && click.2.wrapping_sub(frame) <= DOUBLE_CLICK_FRAMES;
+            event.detail() >= 2 || slow_page && click.1 - time < DOUBLE_CLICK_LIMIT
+        };
+        if last.take().is_some_and(follows) {
+            handler(event);
+        } else {
+            last = Some(click);
         }
     });
 }
@@ -156,7 +180,6 @@ mod tests {
     use web_sys::KeyboardEventInit;
 
     use super::*;
-    use crate::dom::Node;
 
     fn stays_in(node: &Node, code: &str) -> bool {
         let init = KeyboardEventInit::new();

@@ -81,6 +81,7 @@ impl Portalspace {
                 wasm_bytes: app.memory_bytes(),
                 frames: app.frames,
                 pending_jobs: drawn.pending_jobs,
+                data_bytes_read: app.data.as_ref().map_or(0, |data| data.bytes_read),
             })
         })
     }
@@ -307,6 +308,7 @@ struct Stats {
     wasm_bytes: u32,
     frames: u32,
     pending_jobs: u32,
+    data_bytes_read: u64,
 }
 
 /// Holds an event until [`deliver`].

@@ -1,18 +1,26 @@
 //! The canvas, the GPU behind it, and the renderer.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicU32, Ordering},
+use std::{
+    cell::Cell,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU32, Ordering},
+    },
 };
 
 use glam::Vec2;
+use gloo_events::{EventListener, EventListenerOptions};
 use portalspace_base::{Guid, scene::Scene};
 use portalspace_game::Effect;
 use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlCanvasElement;
 
 use crate::{data::Data, dom};
+
+thread_local! {
+    static CONTEXT_LOST: Cell<bool> = const { Cell::new(false) };
+}
 
 pub(crate) struct View {
     pub(crate) renderer: Renderer,
@@ -24,6 +32,7 @@ pub(crate) struct View {
     quality: Quality,
     size: [u32; 2],
     lost: Arc<AtomicBool>,
+    _on_context_lost: EventListener,
 }
 
 impl View {
@@ -31,6 +40,7 @@ impl View {
     pub(crate) async fn open() -> Result<Self, String> {
         static OPENED: AtomicU32 = AtomicU32::new(0);
         let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
+        context_restored(&canvas).await;
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         let surface = instance
@@ -40,10 +50,33 @@ impl View {
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
-        let quality = Quality::automatic(gpu.software);
+        // wgpu does not report the loss of a WebGL2 context.
+        let flag = lost.clone();
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_context_lost =
+            EventListener::new_with_options(&canvas, "webglcontextlost", options, move |event| {
+                // This is what asks the browser to restore it.
+                event.prevent_default();
+                flag.store(true, Ordering::Relaxed);
+                CONTEXT_LOST.set(true);
+                let restored = |_: &_| CONTEXT_LOST.set(false);
+                EventListener::once(&dom::by_id("view").0, "webglcontextrestored", restored)
+                    .forget();
+            });
+        let quality = quality_in_address().unwrap_or(Quality::automatic(gpu.software));
         let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], quality);
         let id = OPENED.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { renderer, gpu, id, canvas, surface, quality, size: [0, 0], lost })
+        Ok(Self {
+            renderer,
+            gpu,
+            id,
+            canvas,
+            surface,
+            quality,
+            size: [0, 0],
+            lost,
+            _on_context_lost: on_context_lost,
+        })
     }
 
     /// In CSS pixels.
@@ -101,4 +134,24 @@ impl View {
             Err(error) => tracing::warn!("the data worker's answer cannot be read: {error}"),
         }
     }
+}
+
+/// A canvas keeps its WebGL2 context for life, so after a loss there is nothing for it but to wait.
+async fn context_restored(canvas: &HtmlCanvasElement) {
+    if CONTEXT_LOST.get() {
+        let restored = js_sys::Promise::new(&mut |resolve, _| {
+            EventListener::once(canvas, "webglcontextrestored", move |_| {
+                _ = resolve.call0(&JsValue::NULL)
+            })
+            .forget();
+        });
+        let _ = wasm_bindgen_futures::JsFuture::from(restored).await;
+    }
+}
+
+/// From `?quality=low`, `medium` or `high`.
+fn quality_in_address() -> Option<Quality> {
+    let query = dom::window().location().search().ok()?;
+    let named = query.split(['?', '&']).find_map(|pair| pair.strip_prefix("quality="))?;
+    named.parse().inspect_err(|error| tracing::warn!("{error}")).ok()
 }

@@ -1,6 +1,6 @@
 //! The camp: a pack of six that sticks to the player and faces them, a kill, and its loot.
 
-use portalspace_tests::{Browser, Graphics, Product, Thing};
+use portalspace_tests::{Browser, Graphics, Pixel, Product, Thing};
 
 use crate::LEFT;
 
@@ -8,13 +8,12 @@ const MONSTERS: &str = "P.objects().filter((it) => it.kind === 'monster' && it.h
 
 #[test]
 fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::with_hardy_players(), Browser::open(Graphics::WebGpu));
     browser.play(&product.url);
     browser.click("#hints-close");
     browser.travel(&[[84.0, 56.0], [97.0, 48.0], [144.0, 48.0], [160.0, 64.0], [164.0, 68.0]]);
-    browser.run("for (let step = 0; step < 4; step++) P.tap('zoomOut'); P.press('orbitUp');");
-    browser.wait_for_frames();
-    browser.run("P.release('orbitUp')");
+    browser.type_text("---");
+    browser.drag(Pixel { x: 500, y: 200 }, Pixel { x: 500, y: 330 }, LEFT);
 
     let gathered = format!(
         "{MONSTERS}.filter((it) => Math.hypot(it.position[0] - me().position[0], it.position[1] - me().position[1]) < 4.5).length === 6"
@@ -34,10 +33,9 @@ fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
         );
         places.push(pack);
         browser.key_down(key);
-        browser.wait_for_frames();
-        browser.run("P.press('jump')");
+        browser.run("window.from = me().position");
+        browser.wait("Math.hypot(me().position[0] - from[0], me().position[1] - from[1]) > 1.5");
         browser.key_up(key);
-        browser.run("P.release('jump')");
     }
     assert!(
         places[0].iter().zip(&places[2]).any(|(before, after)| before.distance_to(after) > 0.3),

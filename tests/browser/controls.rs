@@ -5,8 +5,7 @@ use portalspace_tests::{Browser, Graphics, Key, Pixel, Product};
 use crate::{LEFT, RIGHT};
 
 fn start() -> (Product, Browser) {
-    let (product, browser) =
-        (Product::on_reference_pack(str::to_owned), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
     browser.play(&product.url);
     (product, browser)
 }

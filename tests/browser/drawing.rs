@@ -13,7 +13,7 @@ fn so_does_webgl2() {
 }
 
 fn look_round(graphics: Graphics, backend: &str) {
-    let (product, browser) = (Product::on_reference_pack(str::to_owned), Browser::open(graphics));
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(graphics));
     browser.play(&product.url);
     assert_eq!(browser.get::<String>("P.stats().backend"), backend);
     browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#notices').style.visibility = 'hidden';");

@@ -31,7 +31,7 @@ fn one_click_logs_in_and_the_player_runs_to_the_inn_and_opens_its_door() {
     browser.wait(&format!("me().position[1] < {}", door.position[1] - 4.0));
     browser.key_up('s');
     let place = browser.aim(DOOR);
-    browser.click_at(place, LEFT, 1);
+    browser.click_at(place, LEFT, 0);
     browser.wait_for_frames();
     let shut = browser.screenshot("door-shut");
     browser.click_at(place, LEFT, 2);

@@ -11,8 +11,7 @@ fn failure(browser: &Browser) -> String {
 
 #[test]
 fn an_account_makes_a_character_enters_logs_off_and_is_told_of_a_wrong_password() {
-    let (product, browser) =
-        (Product::on_reference_pack(str::to_owned), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
     browser.visit(&product.url);
     browser.wait("shown('#play')");
     browser.screenshot("login");

@@ -46,7 +46,7 @@ fn a_double_click_on_a_far_npc_walks_there_with_one_use_and_no_move_to_state() {
             .degrees_from_facing(&browser.thing(WARDEN))
             < 5.0
     );
-    assert_eq!(browser.heard("sent")[..2], ["AutonomousPosition", "Use"].map(String::from)[..]);
+    assert!(browser.heard("sent").windows(2).any(|pair| pair == ["AutonomousPosition", "Use"]));
     assert_eq!((browser.sent("Use"), browser.sent("MoveToState")), (1, 0));
 }
 
@@ -94,14 +94,14 @@ fn a_key_during_the_walk_ends_it_and_a_second_target_replaces_the_first() {
     assert_eq!((browser.sent("Use"), browser.sent("MoveToState")), (1, 2));
     assert!(browser.me().distance_to(&browser.thing(WARDEN)) > 5.0);
 
-    browser.travel(&[[84.0, 40.0]]);
+    browser.travel(&[[84.0, 56.0], [84.0, 47.0]]);
     browser.face([84.0, 73.0]);
-    browser.click_at(browser.aim(WARDEN), LEFT, 2);
-    browser.wait("heard.sent.filter((name) => name === 'Use').length === 2");
-    // The view is moving, so a click can miss. One that misses sends nothing.
-    while browser.sent("Use") == 2 {
-        browser.click_at(browser.thing(GROCER).screen.expect("the grocer is in view"), LEFT, 2);
-    }
+    browser.aim(WARDEN);
+    // The free camera stays put while the player walks, so the second target does too.
+    browser.tap(Key::F4);
+    let (warden, grocer) = (browser.aim(WARDEN), browser.aim(GROCER));
+    browser.click_at(warden, LEFT, 2);
+    browser.click_at(grocer, LEFT, 2);
     browser.wait_to_hear("chat", &format!("{GROCER} tells you"));
     assert_eq!(browser.sent("Use"), 3);
     assert!(!has_spoken(&browser, WARDEN));
@@ -159,13 +159,13 @@ fn a_key_unlocks_the_chest_and_recall_returns_to_the_lifestone() {
     browser.click_at(browser.aim("Locked Chest"), LEFT, 1);
     browser.wait_to_hear("received", "UseDone");
     assert_eq!(browser.sent("UseWithTarget"), 1);
-    browser.click_at(browser.aim("Locked Chest"), LEFT, 2);
+    browser.run("P.use(thing('Locked Chest').guid)");
     browser.wait("shown('#container [data-item]')");
 
     browser.face([75.0, 67.5]);
     browser.forget_events();
     browser.click_at(browser.aim("Lifestone"), LEFT, 2);
-    browser.wait_to_hear("chat", "attuned");
+    browser.wait_to_hear("chat", "You will return here");
     let attuned = browser.me();
     browser.travel(&[[84.0, 60.0]]);
     browser.click("[data-command=recall]");

@@ -4,8 +4,9 @@ use serde::Deserialize;
 
 use crate::Browser;
 
-/// Keeps each event in `heard`, by kind.
+/// Keeps each event in `heard`, by kind, and notes the milliseconds since the page was opened.
 const LISTEN: &str = "window.heard = {};
+    window.arrivedAt = performance.now();
     for (const kind of ['sent', 'received', 'toast', 'status', 'chat', 'trace']) {
         heard[kind] = [];
         P.on(kind, (event) => heard[kind].push(event.name ?? event.text));

@@ -34,18 +34,26 @@ impl Product {
         Self::run("portalspace", &[&["--no-open"], flags].concat())
     }
 
-    /// On the reference pack, with the cast of the recordings as changed by `edit`.
-    pub fn on_reference_pack(edit: impl FnOnce(&str) -> String) -> Self {
+    /// On the reference pack, with the cast of the recordings.
+    pub fn on_reference_pack() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let world = folder.path().join("world.toml");
         portalspace_fixtures::write_pack(folder.path());
-        fs::write(&world, edit(REFERENCE_WORLD)).unwrap();
-        let mut product = Self::start(&[
-            "--data",
-            folder.path().to_str().unwrap(),
-            "--world",
-            world.to_str().unwrap(),
-        ]);
+        let data = folder.path().to_str().unwrap().to_owned();
+        Self::with_world(folder, REFERENCE_WORLD, &["--data", &data])
+    }
+
+    /// The practice world, with players who can stand in a pack for as long as a test takes.
+    pub fn with_hardy_players() -> Self {
+        let usual = portalspace_worldgen::generate().world_file;
+        let hardy = usual.replace("extra_health = 100", "extra_health = 2000");
+        assert_ne!(usual, hardy);
+        Self::with_world(tempfile::tempdir().unwrap(), &hardy, &[])
+    }
+
+    fn with_world(folder: TempDir, world: &str, flags: &[&str]) -> Self {
+        let path = folder.path().join("world.toml");
+        fs::write(&path, world).unwrap();
+        let mut product = Self::start(&[&["--world", path.to_str().unwrap()], flags].concat());
         product.folder = Some(folder);
         product
     }

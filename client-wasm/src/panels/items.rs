@@ -38,14 +38,16 @@ struct Entry {
 
 pub(super) fn install() {
     let windows = by_id("windows");
-    let on = |name, command: fn(Guid, &MouseEvent) -> Command| {
-        windows.on(name, move |event: &MouseEvent| {
-            guid_at(event, "item").into_iter().for_each(|item| app::command(command(item, event)));
-        });
+    let sends = |command: fn(Guid, &MouseEvent) -> Command| {
+        move |event: &MouseEvent| {
+            if let Some(item) = guid_at(event, "item") {
+                app::command(command(item, event));
+            }
+        }
     };
-    on("click", |item, _| Command::Select(Some(item)));
-    on("dblclick", |item, _| Command::Activate(item));
-    on("contextmenu", |item, event| Command::OpenMenu(item, input::place(event)));
+    windows.on("click", sends(|item, _| Command::Select(Some(item))));
+    input::on_double_click(&windows, sends(|item, _| Command::Activate(item)));
+    windows.on("contextmenu", sends(|item, event| Command::OpenMenu(item, input::place(event))));
 }
 
 impl Items {
