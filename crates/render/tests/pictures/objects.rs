@@ -89,7 +89,7 @@ fn planning_a_steady_frame_allocates_nothing() {
         assert!(studio.renderer.take_jobs().is_empty());
     });
     // All that is left is what wgpu needs to submit nothing.
-    assert_eq!(planning, count(&mut || drop(own.queue.submit([]))));
+    assert_eq!(planning, count(&mut || _ = own.queue.submit([])));
 }
 
 /// Looking colours up on the GPU must give what expanding the image with that palette gives.
