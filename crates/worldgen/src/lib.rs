@@ -9,6 +9,7 @@
 //! | `people`, `monsters`, `things` | what the server puts in the world |
 //! | `effects`, `sounds`, `tables` | particles, waves and the rules' tables |
 //! | `store` | turns all of those into records |
+//! | `real_size` | pads the world out to the size of the game's own files |
 
 mod art;
 mod cast;
@@ -20,6 +21,7 @@ mod motion;
 mod people;
 mod places;
 mod props;
+mod real_size;
 mod sounds;
 mod store;
 mod tables;
@@ -27,6 +29,7 @@ mod things;
 
 use portalspace_dat::FileKind;
 
+pub use crate::real_size::write_real_size;
 use crate::{cast::Cast, store::Store};
 
 /// The practice world.
