@@ -20,6 +20,8 @@ use crate::dom;
 
 /// A little over a physics step.
 const TICK_MILLISECONDS: u32 = 40;
+/// Small, since the renderer keeps what was built and few records are wanted twice.
+const LIBRARY_BYTES: usize = 8 << 20;
 /// How long jobs may run at a stretch. Browsers rest 4 ms between one timer and the next.
 const TURN_MILLISECONDS: f64 = 30.0;
 
@@ -36,7 +38,7 @@ pub(crate) fn start() {
         wasm_bindgen_futures::spawn_local(async {
             match open(source).await {
                 Ok((files, opened)) => {
-                    serve(Library::new(files));
+                    serve(Library::new(files).with_budget(LIBRARY_BYTES));
                     send(&opened);
                 }
                 Err(refusal) => send(&Reply::Refused(refusal)),

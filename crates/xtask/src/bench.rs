@@ -11,6 +11,8 @@ use crate::shell::{Run, Tool, cargo};
 pub(crate) enum Name {
     /// The release page in headless Chromium: download size, start-up, draw calls, frame time, memory.
     Page,
+    /// Data files of the real size, served and stored: bytes read, import time, memory on a long tour.
+    Data,
     /// The relay under load, and beside websocat.
     Relay,
 }
@@ -22,6 +24,10 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
             Name::Page => {
                 cargo("build --release --package portalspace").run()?;
                 cargo("bench --package portalspace-tests --bench page").read()?
+            }
+            Name::Data => {
+                cargo("build --release --package portalspace").run()?;
+                cargo("bench --package portalspace-tests --bench data").read()?
             }
             Name::Relay => cargo("bench --package portalspace-relay --bench relay")
                 .env("WEBSOCAT", Tool::WEBSOCAT.install()?)
