@@ -33,6 +33,8 @@ enum Task {
         #[arg(long)]
         json: bool,
     },
+    /// Logs in to a server with no browser, and prints a pass, fail or skip line for each step
+    Probe(portalspace_probe::Args),
     /// Writes the page's files to a folder, for a static host
     WritePage {
         #[arg(value_name = "DIR")]
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
     let outcome = match cli.task {
         None => serve::run(cli.serve),
         Some(Task::CheckData { folder, json }) => check::run(&folder, json),
+        Some(Task::Probe(args)) => portalspace_probe::run(args).map_err(Into::into),
         Some(Task::WritePage { folder }) => page::write(&folder),
     };
     if let Err(error) = &outcome {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::shell::{Run, cargo};
 
 /// Each crate of the product and the others that it may use, tests aside.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 11] = [
     ("base", &[]),
     ("relay", &[]),
     ("protocol", &["base"]),
@@ -15,6 +15,7 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("render", &["base", "dat"]),
     ("worldgen", &["base", "dat"]),
     ("game", &["base", "protocol", "dat", "physics"]),
+    ("probe", &["base", "dat", "game"]),
     ("sandbox", &["base", "protocol", "dat", "physics"]),
     ("client-wasm", &["base", "dat", "game", "render"]),
 ];

@@ -69,7 +69,7 @@ fn dev() -> Result<()> {
     let mut trunk = shell::command(Tool::TRUNK.install()?);
     cargo("build --package portalspace").run()?;
     let mut server = shell::command(shell::binary("debug", "portalspace"))
-        .args(["--no-open", "--allow-origin", "http://127.0.0.1:8081"])
+        .arg("--no-open")
         .spawn()
         .context("cannot start portalspace")?;
     let outcome = trunk.arg("serve").run();
