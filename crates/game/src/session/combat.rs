@@ -1,14 +1,14 @@
 //! Combat mode, the power bar, attacks and casts. The server repeats an attack until it is cancelled.
 
 use portalspace_base::Guid;
-use portalspace_dat::{SpellFlags, SpellTable};
+use portalspace_dat::{Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{
-    Action, AttackHeight, CombatMode, EquipSlots, GameEvent, IntProperty, Property, PropertyUpdate,
+    Action, AttackHeight, CombatMode, GameEvent, IntProperty, Property, PropertyUpdate,
     ServerMessage, WeenieError,
 };
 
 use super::Session;
-use crate::Class;
+use crate::{Class, Object};
 
 /// All in seconds.
 const FULL_BAR: f64 = 1.0;
@@ -77,6 +77,8 @@ pub struct CombatBar {
 pub struct SpellChoice {
     pub id: u32,
     pub name: String,
+    /// It is cast at an enemy.
+    pub harmful: bool,
 }
 
 impl Default for Combat {
@@ -138,7 +140,10 @@ impl Session {
     /// The spells that the combat panel offers. The attack keys cast the first three.
     pub fn spells(&self) -> Vec<SpellChoice> {
         let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let named = |id| Some(SpellChoice { id, name: table.spells.get(&id)?.name.clone() });
+        let named = |id| {
+            let spell = table.spells.get(&id)?;
+            Some(SpellChoice { id, name: spell.name.clone(), harmful: is_harmful(spell) })
+        };
         self.character.ready_spells().into_iter().filter_map(named).take(MAX_SPELLS).collect()
     }
 
@@ -216,7 +221,7 @@ impl Session {
             Action::CastTargetedSpell { target: self.player(), spell }
         } else if known.target_types == 0 {
             Action::CastUntargetedSpell { spell }
-        } else if known.flags.contains(SpellFlags::BENEFICIAL) {
+        } else if !is_harmful(known) {
             Action::CastTargetedSpell { target: self.selection.unwrap_or(self.player()), spell }
         } else {
             let Some(target) = self.enemy() else { return };
@@ -305,17 +310,7 @@ impl Session {
 
     /// The stance that suits what is in the player's hands.
     fn armed_for(&self) -> Stance {
-        let holds = |slot| {
-            self.equipped()
-                .any(|item| item.info.wielded_in.is_some_and(|slots| slots.contains(slot)))
-        };
-        if holds(EquipSlots::HELD) {
-            Stance::Magic
-        } else if holds(EquipSlots::MISSILE_WEAPON) {
-            Stance::Missile
-        } else {
-            Stance::Melee
-        }
+        self.equipped().find_map(Object::stance).unwrap_or(Stance::Melee)
     }
 
     /// The selection if it can be attacked, or else the closest monster, which becomes the selection.
@@ -331,4 +326,9 @@ impl Session {
         }
         hostile(self)
     }
+}
+
+fn is_harmful(spell: &Spell) -> bool {
+    spell.target_types != 0
+        && !spell.flags.intersects(SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED)
 }

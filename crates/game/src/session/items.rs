@@ -14,6 +14,17 @@ const WEAPONS: EquipSlots = EquipSlots::MELEE_WEAPON
 /// Slots that a single item fills several of. Any other item takes one of its possible slots.
 const BODY: EquipSlots = EquipSlots::from_bits_retain(0x7FFF);
 
+/// Seconds to wait for what is in an item's way to be put in the pack.
+const STOWING_LIMIT: f64 = 6.0;
+
+/// An item to wield once others have been put away, which in a combat stance takes a while.
+pub(super) struct Swap {
+    item: Guid,
+    slots: EquipSlots,
+    in_the_way: Vec<Guid>,
+    since: f64,
+}
+
 impl Session {
     /// What can be done to an object. A double-click does the first.
     pub fn verbs(&self, guid: Guid) -> impl Iterator<Item = Verb> + use<> {
@@ -160,12 +171,28 @@ impl Session {
                         || theirs.intersects(WEAPONS) && slots.intersects(WEAPONS)
                         || theirs == EquipSlots::SHIELD && needs_both_hands(slots)
                         || slots == EquipSlots::SHIELD && needs_both_hands(theirs)
+                        || theirs == EquipSlots::AMMUNITION
+                            && object
+                                .info
+                                .ammo_type
+                                .is_some_and(|kind| Some(kind) != worn.info.ammo_type)
                 }
             }
         });
-        for worn in in_the_way.map(Object::guid).collect::<Vec<_>>() {
-            self.stow(worn);
-        }
+        let in_the_way: Vec<Guid> = in_the_way.map(Object::guid).collect();
+        in_the_way.iter().for_each(|&worn| self.stow(worn));
+        self.swap = Some(Swap { item, slots, in_the_way, since: self.now });
+        self.finish_swap();
+    }
+
+    pub(super) fn finish_swap(&mut self) {
+        let worn = |&guid: &Guid| self.world.get(guid).is_some_and(|it| it.info.wielder.is_some());
+        self.swap.take_if(|swap| self.now - swap.since > STOWING_LIMIT);
+        let Some(Swap { item, slots, .. }) =
+            self.swap.take_if(|swap| !swap.in_the_way.iter().any(worn))
+        else {
+            return;
+        };
         self.out.act(Action::GetAndWieldItem { item, slots });
         if slots == EquipSlots::MISSILE_WEAPON {
             self.load(item);

@@ -20,7 +20,7 @@ use portalspace_physics::{Body, EventKind};
 use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMessage};
 
 use self::{
-    arrival::Arrival, combat::Combat, interaction::Interaction, movement::Steering,
+    arrival::Arrival, combat::Combat, interaction::Interaction, items::Swap, movement::Steering,
     pointer::Pointer, reports::Report,
 };
 pub use self::{
@@ -37,17 +37,19 @@ use crate::{
     world::{PlayerUpdate, World},
 };
 
-/// A slow frame is played in pieces of about this many seconds, a little over the physics' shortest
-/// step, so that a walk ends in the same place at any frame rate.
-const PIECE: f64 = 0.034;
-const MAX_PIECES: f64 = 10.0;
-/// Seconds. The physics skips a longer gap, which pieces would hide from it.
+/// Seconds between steps: just over the physics' shortest. The beat is fixed, so that the same keys
+/// lead to the same place at any frame rate.
+const BEAT: f64 = 0.033_34;
+/// A frame that is further behind than this many steps takes longer ones.
+const MAX_STEPS: f64 = 12.0;
+/// Seconds. The physics skips a longer gap, which steps would hide from it.
 const LONGEST_FRAME: f64 = 2.0;
 
 /// What panels read. To change anything they send a [`Command`].
 pub struct Session {
     pub(crate) out: Outbox,
     now: f64,
+    stepped_at: f64,
     world: World,
     character: Character,
     arrival: Arrival,
@@ -61,6 +63,7 @@ pub struct Session {
     panels: Vec<Panel>,
     menu: Option<(Guid, Vec2)>,
     container: Option<Guid>,
+    swap: Option<Swap>,
     examination: Option<Examination>,
     last_teller: Option<String>,
     camera: CameraRig,
@@ -76,6 +79,7 @@ impl Session {
         Self {
             out: Outbox::default(),
             now,
+            stepped_at: now,
             world,
             character: Character::default(),
             arrival: Arrival::Loading { shown_since: None },
@@ -88,6 +92,7 @@ impl Session {
             panels: Vec::new(),
             menu: None,
             container: None,
+            swap: None,
             examination: None,
             last_teller: None,
             camera: CameraRig::default(),
@@ -113,6 +118,11 @@ impl Session {
     /// Where an object is, if it stands in the world by itself.
     pub fn position(&self, guid: Guid) -> Option<Position> {
         self.world.position(guid)
+    }
+
+    /// Where the server last said that the player is, which is a round trip old.
+    pub fn confirmed_position(&self) -> Option<Position> {
+        self.world.confirmed
     }
 
     pub fn body(&self, guid: Guid) -> Option<&Body> {
@@ -144,17 +154,13 @@ impl Session {
         self.world.tend(now);
         self.advance(now, options);
         self.update_arrival(options.view_pending);
+        self.world.physics.draw_at(now);
         self.compose_scene(server_time, options);
     }
 
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
         // Physics first, so that an order is not applied to time that passed before it came.
-        // Not for each of a crowd that comes or goes at once, which would cost a pass over them all.
-        let in_crowds =
-            matches!(message, ServerMessage::ObjectCreate(_) | ServerMessage::ObjectDelete { .. });
-        if !in_crowds && now - self.now > PIECE {
-            self.advance(now, options);
-        }
+        self.advance(now, options);
         self.character.handle_message(&message);
         self.hear_combat(&message);
         match &message {
@@ -216,21 +222,21 @@ impl Session {
     /// Brings the physics, and all that hangs on it, up to `now`.
     fn advance(&mut self, now: f64, options: &Options) {
         self.out.traces.clone_from(&options.traces);
-        if now <= self.now {
-            return;
+        let beats = ((now - self.stepped_at) / BEAT).floor();
+        if beats >= 1.0 {
+            let abilities = self.character.abilities(&self.world.library);
+            self.world.physics.set_abilities(self.player(), abilities);
+            let steps = if beats * BEAT > LONGEST_FRAME { 1.0 } else { beats.min(MAX_STEPS) };
+            for _ in 0..steps as u32 {
+                self.step(self.stepped_at + BEAT * (beats / steps));
+            }
         }
-        let (player, gap) = (self.player(), now - self.now);
-        self.world.physics.set_abilities(player, self.character.abilities(&self.world.library));
-        let pieces =
-            if gap > LONGEST_FRAME { 1.0 } else { (gap / PIECE).floor().clamp(1.0, MAX_PIECES) };
-        for left in (0..pieces as u32).rev() {
-            self.step(now - gap * f64::from(left) / pieces);
-        }
+        self.now = self.now.max(now);
     }
 
     fn step(&mut self, now: f64) {
         let player = self.player();
-        self.now = now;
+        (self.now, self.stepped_at) = (now, now);
         self.world.physics.update(now);
         while let Some(event) = self.world.physics.poll_event() {
             match event.kind {
@@ -248,6 +254,7 @@ impl Session {
             self.report_position_if_due();
             self.update_interaction();
             self.update_combat();
+            self.finish_swap();
         }
     }
 

@@ -23,11 +23,15 @@ use crate::picking::Outlines;
 
 /// Far more than a crowded town has. A server that sends more has the rest ignored.
 const MAX_OBJECTS: usize = 20_000;
+/// Metres from its landblock's corner, beyond which a position is nonsense.
+const FURTHEST: f32 = 40_000.0;
 
 pub(crate) struct World {
     pub(crate) player: Guid,
     pub(crate) physics: physics::World,
     pub(crate) library: Rc<Library>,
+    /// Where the server last said that the player is.
+    pub(crate) confirmed: Option<Position>,
     objects: BTreeMap<Guid, Object>,
     /// Objects whose model or outline has yet to arrive.
     loading: BTreeSet<Guid>,
@@ -44,6 +48,7 @@ impl World {
             player,
             physics: physics::World::new(now),
             library,
+            confirmed: None,
             objects: BTreeMap::new(),
             loading: BTreeSet::new(),
             removed: BTreeSet::new(),
@@ -224,5 +229,7 @@ impl World {
 }
 
 fn is_sound(position: &Position) -> bool {
-    position.cell.0 != 0 && position.frame.origin.is_finite() && position.frame.rotation.is_finite()
+    position.cell.0 != 0
+        && position.frame.origin.length() < FURTHEST
+        && position.frame.rotation.is_finite()
 }

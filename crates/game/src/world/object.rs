@@ -9,7 +9,7 @@ use portalspace_protocol::message::{
     ObjectProperty, PhysicsInfo, PhysicsState, Property, RecordProperty, StringProperty, Usability,
 };
 
-use crate::picking::Outline;
+use crate::{Stance, picking::Outline};
 
 /// How near the player must be, edge to edge, to use an object that does not say. In metres.
 const DEFAULT_USE_RADIUS: f32 = 0.6;
@@ -88,9 +88,10 @@ impl Object {
         self.physics.state.bits()
     }
 
-    /// From 0 to 1, once the server has said.
+    /// A creature's, from 0 to 1, once the server has said.
     pub fn health(&self) -> Option<f32> {
-        if self.dead { Some(0.0) } else { self.health }
+        let lives = matches!(self.class(), Class::Player | Class::Monster | Class::Npc);
+        self.dead.then_some(0.0).or(self.health).filter(|_| lives)
     }
 
     pub fn class(&self) -> Class {
@@ -114,6 +115,21 @@ impl Object {
             None if kind.contains(ItemType::CONTAINER) => Class::Container,
             None => Class::Fixture,
         }
+    }
+
+    /// The stance that goes with wielding it, if it is a weapon.
+    pub fn stance(&self) -> Option<Stance> {
+        let slots = self.info.valid_slots?;
+        let stances = [
+            (EquipSlots::HELD, Stance::Magic),
+            (EquipSlots::MISSILE_WEAPON, Stance::Missile),
+            (EquipSlots::MELEE_WEAPON | EquipSlots::TWO_HANDED, Stance::Melee),
+        ];
+        stances.into_iter().find(|&(hands, _)| slots.intersects(hands)).map(|(_, stance)| stance)
+    }
+
+    pub fn is_key(&self) -> bool {
+        self.info.item_type.contains(ItemType::KEY)
     }
 
     pub(crate) fn is_living_monster(&self) -> bool {

@@ -169,11 +169,17 @@ impl World {
         let teleported = advance(&mut described.sequences.teleport, update.teleport).is_some();
         let forced =
             advance(&mut described.sequences.force_position, update.force_position).is_some();
-        if is_player && !teleported && !forced {
+        let is_echo = is_player && !teleported && !forced;
+        if !is_echo {
+            (described.position, described.parent) = (Some(position), None);
+            described.placement = update.placement.or(described.placement);
+        }
+        if is_player {
+            self.confirmed = Some(position);
+        }
+        if is_echo {
             return None;
         }
-        (described.position, described.parent) = (Some(position), None);
-        described.placement = update.placement.or(described.placement);
         let note = if teleported { " (teleport)" } else { "" };
         out.trace(
             Trace::Position,

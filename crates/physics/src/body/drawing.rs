@@ -94,6 +94,6 @@ impl Body {
 
     /// Seconds since the last step.
     fn unstepped(&self) -> f32 {
-        (self.now - self.stepped_at) as f32
+        (self.now - self.stepped_at) as f32 + self.ahead
     }
 }

@@ -134,6 +134,8 @@ pub struct Body {
     /// The world's clock, and the time up to which the body has been stepped.
     pub(crate) now: f64,
     pub(crate) stepped_at: f64,
+    /// Seconds past `now` that it is drawn at.
+    pub(crate) ahead: f32,
     trail: drawing::Trail,
     pub(crate) outbox: Vec<EventKind>,
 }
@@ -185,6 +187,7 @@ impl Body {
             pulls: PositionManager::default(),
             now,
             stepped_at: now,
+            ahead: 0.0,
             trail: drawing::Trail::default(),
             outbox: Vec::new(),
         }

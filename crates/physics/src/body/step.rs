@@ -253,8 +253,8 @@ impl Body {
         if is_item && !rests {
             return exactly(None);
         }
-        let sweep = Sweep::new(stage, scratch, self, position);
-        let placed = if self.local { sweep } else { sweep.ignoring_creatures() }.place(grounded);
+        let sweep = Sweep::new(stage, scratch, self, position).ignoring_creatures();
+        let placed = sweep.place(grounded);
         let strayed =
             |swept: &Swept| position.offset_to(&swept.position).truncate().length() > ITEM_LEEWAY;
         match placed.filter(|swept| !(is_item && strayed(swept))) {

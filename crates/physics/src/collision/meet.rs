@@ -110,7 +110,9 @@ impl<'a> Sweep<'a> {
             Probe::Lift(_) | Probe::Land(_) if other.kind != Kind::Item && obstacle.is_balls() => {
                 (Verdict::Clear, false)
             }
-            _ if self.is_escaping(other, obstacle) => (Verdict::Clear, false),
+            _ if self.is_escaping(other, obstacle) || self.is_tangled(other, obstacle) => {
+                (Verdict::Clear, false)
+            }
             probe => {
                 let verdict = self.meet_obstacle(obstacle);
                 (verdict, verdict != Verdict::Clear && probe == Probe::Move)
@@ -137,6 +139,18 @@ impl<'a> Sweep<'a> {
             core.iter_mut().for_each(|sphere| sphere.radius *= 0.5);
         }
         obstacle.overlaps(&core)
+    }
+
+    /// Whether two creatures began well inside each other. The server would not have let them, so
+    /// one of them is misplaced, and if each blocked the other neither could follow its orders.
+    fn is_tangled(&self, other: &Body, obstacle: Obstacle<'_>) -> bool {
+        const DEPTH: f32 = 0.05;
+        let creatures = self.body.kind == Kind::Creature && other.kind == Kind::Creature;
+        creatures && !self.body.targets.is_watching(other.guid) && {
+            let mut core = self.body.spheres_at(self.from.frame);
+            core.iter_mut().for_each(|sphere| sphere.radius -= DEPTH);
+            obstacle.overlaps(&core)
+        }
     }
 
     fn meet_obstacle(&mut self, obstacle: Obstacle<'a>) -> Verdict {

@@ -152,6 +152,15 @@ impl World {
         }
     }
 
+    /// Draws bodies as they look at `now`, without stepping them: for a caller that updates on a
+    /// fixed beat, so that the outcome does not depend on its frame rate.
+    pub fn draw_at(&mut self, now: f64) {
+        let ahead = (now - self.now).max(0.0).min(MIN_STEP) as f32;
+        for slot in 0..self.stage.slot_count() {
+            self.stage.at(slot).into_iter().for_each(|body| body.ahead = ahead);
+        }
+    }
+
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
@@ -177,7 +186,7 @@ impl World {
     pub(crate) fn update_slot(&mut self, slot: usize) {
         let now = self.now;
         while let Some(body) = self.stage.at(slot) {
-            body.now = now;
+            (body.now, body.ahead) = (now, 0.0);
             let owed = now - body.stepped_at;
             if !(0.0..=LONGEST_GAP).contains(&owed) || body.state.contains(State::FROZEN) {
                 body.stepped_at = now;

@@ -4,9 +4,14 @@ use portalspace_base::{CellId, Guid};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Body,
+    Body, State,
     map::{Cells, Map},
 };
+
+/// A body that enters a cell with this many in it is met by nobody there, so that a flood of bodies
+/// costs no more for each than a crowd does. Loose items make way sooner, for what can block.
+const CELL_LIMIT: usize = 256;
+const CELL_LIMIT_FOR_LITTER: usize = 32;
 
 /// A body is taken off the stage while it acts, so that it can change while it looks at the rest.
 #[derive(Default)]
@@ -96,8 +101,13 @@ impl Stage {
                 }
             }
         }
+        let litter = body.state.contains(State::ETHEREAL) && body.model.table.is_none();
+        let limit = if litter { CELL_LIMIT_FOR_LITTER } else { CELL_LIMIT };
         for &cell in cells.iter().filter(|cell| !body.cells.contains(cell)) {
-            self.by_cell.entry(cell).or_default().push(slot);
+            let listed = self.by_cell.entry(cell).or_default();
+            if listed.len() < limit {
+                listed.push(slot);
+            }
         }
         body.cells.clear();
         body.cells.extend_from_slice(cells);

@@ -4,8 +4,8 @@ use glam::Vec3;
 use portalspace_base::{Frame, Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    EquipSlots, GameEvent, IntProperty, ObjectProperty, ServerMessage, SlotKind, VitalId,
-    WeenieError,
+    CombatMode, EquipSlots, GameEvent, IntProperty, ObjectProperty, ServerMessage, SlotKind,
+    VitalId, WeenieError,
 };
 
 use super::{
@@ -16,12 +16,17 @@ use super::{
     refusal,
     thing::Place,
 };
-use crate::{looks, world_file::Behaviour};
+use crate::{
+    looks,
+    world_file::{Behaviour, Kind},
+};
 
 /// How far ahead of a player a dropped item lands, in metres.
 const DROP_DISTANCE: f32 = 1.1;
 /// How long a dropped item lies, in seconds.
 const LITTER_LIFE: f64 = 300.0;
+/// In seconds.
+const STANCE_CHANGE: f64 = 0.5;
 
 /// Requests.
 impl World {
@@ -30,6 +35,9 @@ impl World {
             Some(Place::Inside(holder) | Place::WornBy(holder)) if holder == who => {
                 if self.viewed_by(who) == Some(container) {
                     self.approach(who, container, Errand::Stow(item))
+                } else if container == who && self.is_fighting_with(who, item) {
+                    // ACE first changes to bare hands, and until then the hand is not free.
+                    self.after_for(who, STANCE_CHANGE, move |world| world.stow(who, item, who))
                 } else if container == who {
                     self.stow(who, item, who)
                 } else {
@@ -48,6 +56,14 @@ impl World {
             Some(thing) if thing.holder() == Some(who) => self.wield(who, item),
             _ => self.fetch(who, item, true),
         }
+    }
+
+    fn is_fighting_with(&self, who: Guid, item: Guid) -> bool {
+        let held = |(worn, kind): (Guid, &Kind)| {
+            worn == item && !matches!(kind.behaviour, Behaviour::Garment { .. })
+        };
+        self.players.get(&who).is_some_and(|player| player.mode != CombatMode::PEACE)
+            && self.worn_by(who).any(held)
     }
 
     fn fetch(&mut self, who: Guid, item: Guid, wield: bool) -> Option<()> {
@@ -316,10 +332,7 @@ impl World {
         held - self.worn_by(container).count() >= CAPACITY.into()
     }
 
-    pub(super) fn worn_by(
-        &self,
-        who: Guid,
-    ) -> impl Iterator<Item = (Guid, &crate::world_file::Kind)> {
+    pub(super) fn worn_by(&self, who: Guid) -> impl Iterator<Item = (Guid, &Kind)> {
         let contents = self.things.get(&who).into_iter().flat_map(|thing| &thing.contents);
         contents.filter_map(move |&item| {
             let thing = self.things.get(&item).filter(|thing| thing.place == Place::WornBy(who))?;

@@ -1,0 +1,14 @@
+//! Plays the game through real datagrams on a virtual clock: against the practice server, against
+//! a scripted one, and against recordings of ACE.
+
+mod combat;
+mod input;
+mod login;
+mod moving;
+mod nonsense;
+mod objects;
+mod peer;
+mod replay;
+mod script;
+mod stage;
+mod using;
