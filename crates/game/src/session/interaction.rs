@@ -42,6 +42,8 @@ struct Errand {
     target: Guid,
     name: String,
     stage: Stage,
+    /// The server has ordered a walk. ACE orders none to the vendor that was last used.
+    walked: bool,
     since: f64,
 }
 
@@ -133,7 +135,8 @@ impl Session {
             Some(degrees) if degrees.abs() > FACING => Stage::Turning,
             _ => Stage::Acting,
         };
-        self.interaction.errand = Some(Errand { request, target, name, stage, since: self.now });
+        self.interaction.errand =
+            Some(Errand { request, target, name, stage, walked: false, since: self.now });
         self.set_stage(stage);
         if stage == Stage::Turning {
             let goal = Goal::FaceObject { target, fallback: None };
@@ -144,6 +147,7 @@ impl Session {
     }
 
     pub(super) fn walk_ordered(&mut self) {
+        self.interaction.errand.iter_mut().for_each(|errand| errand.walked = true);
         let withdrawn = self.interaction.abandoned_at.is_some_and(|at| self.now - at < CROSSING)
             || self.combat.is_being_cancelled();
         match self.stage() {
@@ -214,7 +218,9 @@ impl Session {
         if !answered {
             return;
         }
-        let there = errand.stage == Stage::Acting || self.within_reach(errand.target, REACH_SLACK);
+        let there = errand.stage == Stage::Acting
+            || !errand.walked
+            || self.within_reach(errand.target, REACH_SLACK);
         let last_word = if there && matches!(event, GameEvent::InventoryServerSaveFailed { .. }) {
             format!("Could not pick up the {}", errand.name)
         } else if there {

@@ -180,3 +180,11 @@ fn an_offer_of_patches_names_the_file_and_both_versions() {
         stage.ending()
     );
 }
+
+#[test]
+fn a_far_use_that_the_server_answers_with_no_walk_is_not_called_a_failure() {
+    let mut stage = Stage::entered(TOWN);
+    stage.command(Command::Activate(stage.find("Grocer")));
+    stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
+    assert_eq!(stage.session().status(), Some("Using the Grocer"));
+}

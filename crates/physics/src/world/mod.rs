@@ -155,7 +155,7 @@ impl World {
     /// Draws bodies as they look at `now`, without stepping them: for a caller that updates on a
     /// fixed beat, so that the outcome does not depend on its frame rate.
     pub fn draw_at(&mut self, now: f64) {
-        let ahead = (now - self.now).max(0.0).min(MIN_STEP) as f32;
+        let ahead = if now > self.now { MIN_STEP.min(now - self.now) as f32 } else { 0.0 };
         for slot in 0..self.stage.slot_count() {
             self.stage.at(slot).into_iter().for_each(|body| body.ahead = ahead);
         }
