@@ -48,7 +48,7 @@ impl LocalFile {
         let entries: VecDeque<_> = entries.collect();
         let plain = drop.files().map(|list| Self::chosen(&list)).unwrap_or_default();
         async {
-            // On plain http the browser gives entries but will not open them.
+            // A drop that does not come from the file system has files but no entries.
             let found = files_under(entries).await;
             if found.is_empty() { plain } else { found }
         }
