@@ -43,6 +43,7 @@ pub(crate) struct App {
     pub(crate) frame_cpu: f64,
     pub(crate) frames: u32,
     last_account: Option<Account>,
+    /// When the last update ended. Counted from its start, slow ticks would queue faster than they ran.
     updated_at: f64,
 }
 
@@ -236,7 +237,8 @@ impl App {
             (Reply::Refused(refusal), _) => self.handle_refusal(refusal),
             (Reply::Trouble(cause), _) => self.handle_trouble(cause),
             (Reply::Tick { .. }, _) if dom::now() - self.updated_at > FRAME_OVERDUE => {
-                self.update()
+                self.update();
+                self.updated_at = dom::now();
             }
             _ => {}
         }
@@ -261,16 +263,16 @@ impl App {
         }
         crate::panels::refresh(self);
         self.frames = self.frames.wrapping_add(1);
-        self.frame_cpu += ((dom::now() - started) * 1000.0 - self.frame_cpu) * 0.1;
+        self.updated_at = dom::now();
+        self.frame_cpu += ((self.updated_at - started) * 1000.0 - self.frame_cpu) * 0.1;
     }
 
     fn update(&mut self) {
-        self.updated_at = dom::now();
         let Some(game) = self.connection.as_mut().and_then(|connection| connection.game.as_mut())
         else {
             return;
         };
-        game.update(self.updated_at);
+        game.update(dom::now());
         let Some(view) = &mut self.view else { return game.options.view_pending = true };
         game.options.viewport = view.viewport();
         if let Some(scene) =

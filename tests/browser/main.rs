@@ -3,8 +3,10 @@
 mod combat;
 mod controls;
 mod drawing;
+mod files;
 mod hosting;
 mod inn;
+mod interruptions;
 mod login;
 mod using;
 

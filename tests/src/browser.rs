@@ -17,6 +17,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use portalspace_fixtures::chromium;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 use crate::{Picture, Pixel, program};
@@ -39,14 +40,18 @@ pub struct Browser {
     runtime: Runtime,
     client: Client,
     driver: Child,
+    /// Holds the browser's profile, which a killed driver would leave behind.
+    _scratch: TempDir,
 }
 
 impl Browser {
     /// With a viewport of about 1024 x 600.
     pub fn open(graphics: Graphics) -> Self {
         let driver = chromium::driver().unwrap_or_else(|missing| panic!("{missing}"));
+        let scratch = tempfile::tempdir().unwrap();
         let mut driver = Command::new(driver)
             .arg("--port=0")
+            .env("TMPDIR", scratch.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -73,7 +78,7 @@ impl Browser {
                 builder.capabilities(capabilities).connect(&format!("http://127.0.0.1:{port}")),
             )
             .unwrap();
-        Self { runtime, client, driver }
+        Self { runtime, client, driver, _scratch: scratch }
     }
 
     pub fn visit(&self, url: &str) {

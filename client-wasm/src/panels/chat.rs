@@ -31,8 +31,7 @@ pub(super) fn focus() {
 
 pub(super) fn append(line: &ChatLine) {
     let log = by_id("chat-log");
-    let following = f64::from(log.0.scroll_height() - log.0.client_height())
-        - f64::from(log.0.scroll_top())
+    let following = f64::from(log.0.scroll_height() - log.0.client_height()) - log.0.scroll_top()
         < FOLLOW_PIXELS;
     log.add("p").class(&name_of(&line.kind), true).text(&line.text);
     if log.0.child_element_count() > MAX_LINES {
