@@ -213,13 +213,13 @@ impl Lobby {
         ];
         let difference = kinds.into_iter().find_map(|(file, kind)| {
             let ours = self.world.library.files()?.get(kind)?.iterations().ok()?.count();
-            let theirs = versions.iteration(file).filter(|&theirs| theirs != 0 && theirs != ours)?;
-            let verdict = if theirs > ours { "newer than expected" } else { "incomplete" };
-            let file = kind.usual_name();
-            Some(format!("Your DAT files are {verdict}.\n{file} is at version {theirs}; the server has {ours}"))
+            let theirs =
+                versions.iteration(file).filter(|&theirs| theirs != 0 && theirs != ours)?;
+            Some(if theirs > ours { "newer than expected" } else { "incomplete" })
         });
         match difference {
-            Some(reason) => self.boot(from, &reason),
+            // Like ACE, it names neither the file nor its own version.
+            Some(verdict) => self.boot(from, &format!("Your DAT files are {verdict}")),
             None => self.send(from, &ServerMessage::DddEnd),
         }
     }

@@ -147,7 +147,9 @@ fn data_files_of_another_version_are_named_with_both_versions() {
         stage.connect(Login { data: DataIterations { portal, ..usual.data }, ..usual });
         stage.until(2.0, |stage| stage.phase() == Phase::Ended);
         assert!(matches!(stage.game.ending(), Some(Ending::DataMismatch { .. })));
-        let named = format!("client_portal.dat is at version {portal}; the server has 2072");
+        let named =
+            format!("client_portal.dat is at version {portal}; most servers have the last, 2072");
+        assert!(!stage.ending().contains("client_cell_1.dat"));
         assert!(stage.ending().contains(&named), "{}", stage.ending());
         assert_eq!(stage.count("CharacterCreate"), 0);
     }

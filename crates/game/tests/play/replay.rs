@@ -167,7 +167,7 @@ fn aces_refusals_end_in_words() {
         ("a3_already_online.second", "already logged in"),
         (
             "a4_dat_iterations.older",
-            "(portal 2072, cell 982, language 994). It closed the connection because Your DAT files are incomplete",
+            "(portal 2072, cell 982, language 994). Yours are the game's last, so ask its operator for the server's own. The server closed the connection because Your DAT files are incomplete",
         ),
         ("a4_dat_iterations.newer", "newer than expected"),
         ("b7_one_session_per_address.second", "too many players from this address"),
