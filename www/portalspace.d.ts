@@ -8,7 +8,9 @@ declare namespace Portalspace {
   type Kind =
     | "player" | "monster" | "npc" | "door" | "portal" | "lifestone" | "corpse" | "container" | "item" | "fixture";
   type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine";
-  type Panel = "inventory" | "container" | "examine" | "keys" | "debug" | "menu";
+  type Panel =
+    | "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage"
+    | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu";
   type ChatKind = "speech" | "tell" | "emote" | "channel" | "system" | "combat" | "hurt" | "magic" | "error";
   type Control =
     | "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight"
@@ -17,7 +19,27 @@ declare namespace Portalspace {
     | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower"
     | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown"
     | "resetCamera" | "firstPerson" | "freeCamera"
-    | "chat" | "inventory" | "keys" | "debug";
+    | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug";
+
+  /** Whatever a panel can ask of the game. */
+  type Command =
+    | "logOff" | "disconnect" | "recall" | "releaseAll"
+    | { enter: Guid }
+    | { press: Control } | { release: Control } | { face: number }
+    | { select: Guid | null } | { activate: Guid } | { do: [Verb, Guid] } | { close: Panel }
+    | { say: string } | { cast: number } | { setPower: number } | { setRepeat: boolean };
+
+  interface Options {
+    quality: "low" | "medium" | "high" | null;
+    /** Each from 0 to 1. */
+    volumes: { master: number; effects: number; ambient: number };
+    /** From 0.75 to 1.5. */
+    interfaceScale: number;
+    hintsDismissed: boolean;
+    bindings: { preset: "modern" | "classic"; changed: Partial<Record<Control, string[]>> };
+    /** Moved panels, by id: 0 is against the left or top, 1 the right or bottom. */
+    places: Record<string, [x: number, y: number]>;
+  }
 
   interface Gauge {
     current: number;
@@ -95,6 +117,9 @@ declare namespace Portalspace {
     on<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
     off<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
 
+    options(): Options;
+    configure(changes: Partial<Options>): void;
+    send(command: Command): void;
     press(control: Control): void;
     release(control: Control): void;
     tap(control: Control): void;

@@ -99,7 +99,7 @@ pub(crate) fn start() {
 
 fn open_view() {
     wasm_bindgen_futures::spawn_local(async {
-        let view = View::open().await;
+        let view = View::open(with(|app| app.settings.quality)).await;
         with(|app| {
             match view {
             Ok(view) => app.view = Some(view),
@@ -253,6 +253,7 @@ impl App {
             tracing::warn!("the GPU device was lost; making a new one");
             open_view();
         }
+        self.view.iter_mut().for_each(|view| view.follow(self.settings.quality));
         self.update();
         let game = self.connection.as_ref().and_then(|connection| connection.game.as_ref());
         if let (Some(view), Some(scene)) =

@@ -1,10 +1,11 @@
 //! A few short verbs over the DOM. Text only ever goes in as text, never as markup.
 
+use glam::Vec2;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{
     CanvasRenderingContext2d, Document, Element, EventTarget, HtmlCanvasElement, HtmlElement,
-    HtmlInputElement, Window,
+    HtmlInputElement, NodeList, Window,
 };
 
 pub(crate) fn window() -> Window {
@@ -22,7 +23,10 @@ pub(crate) fn by_id(id: &str) -> Node {
 
 /// The elements that match a CSS selector.
 pub(crate) fn all(selector: &str) -> impl Iterator<Item = Node> + use<> {
-    let found = document().query_selector_all(selector).expect_throw(selector);
+    elements(document().query_selector_all(selector).expect_throw(selector))
+}
+
+fn elements(found: NodeList) -> impl Iterator<Item = Node> {
     (0..found.length())
         .filter_map(move |index| found.item(index))
         .map(|node| Node(node.unchecked_into()))
@@ -90,6 +94,25 @@ impl Node {
         button
     }
 
+    /// The elements inside that match a CSS selector.
+    pub(crate) fn all(&self, selector: &str) -> impl Iterator<Item = Self> + use<> {
+        elements(self.0.query_selector_all(selector).expect_throw(selector))
+    }
+
+    pub(crate) fn parent(&self) -> Option<Self> {
+        self.0.parent_element().map(|parent| Self(parent.unchecked_into()))
+    }
+
+    /// Its top left corner and its size, in CSS pixels.
+    pub(crate) fn bounds(&self) -> (Vec2, Vec2) {
+        let it = self.0.get_bounding_client_rect();
+        (Vec2::new(it.x() as f32, it.y() as f32), Vec2::new(it.width() as f32, it.height() as f32))
+    }
+
+    pub(crate) fn tip(&self, words: &str) -> &Self {
+        self.attribute("data-tip", words)
+    }
+
     pub(crate) fn add_text(&self, text: &str) -> &Self {
         self.0.append_with_str_1(text).unwrap_throw();
         self
@@ -130,7 +153,7 @@ impl Node {
     }
 
     /// Places an absolutely positioned element, in CSS pixels.
-    pub(crate) fn place(&self, at: glam::Vec2) -> &Self {
+    pub(crate) fn place(&self, at: Vec2) -> &Self {
         self.style("left", &format!("{}px", at.x as i32))
             .style("top", &format!("{}px", at.y as i32))
     }

@@ -2,6 +2,8 @@
 
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only methods that are pub")]
 
+mod options;
+
 use std::{cell::RefCell, collections::VecDeque};
 
 use glam::Vec2;
@@ -103,6 +105,10 @@ impl Portalspace {
         LISTENERS.with_borrow_mut(|listeners| {
             listeners.retain(|(name, known)| name != event || known != listener)
         });
+    }
+
+    pub fn send(&self, command: JsValue) -> Result<(), JsError> {
+        from_js(command).map(app::command)
     }
 
     pub fn press(&self, control: JsValue) -> Result<(), JsError> {
@@ -359,6 +365,10 @@ fn list(items: impl FnOnce(&Session) -> js_sys::Array) -> JsValue {
 
 pub(crate) fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
+}
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    js_sys::JSON::stringify(&to_js(value)).map(String::from).unwrap_or_default()
 }
 
 pub(crate) fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {

@@ -18,6 +18,8 @@ use web_sys::HtmlCanvasElement;
 
 use crate::{data::Data, dom};
 
+static RENDERERS_MADE: AtomicU32 = AtomicU32::new(0);
+
 thread_local! {
     static CONTEXT_LOST: Cell<bool> = const { Cell::new(false) };
 }
@@ -30,6 +32,8 @@ pub(crate) struct View {
     canvas: HtmlCanvasElement,
     surface: wgpu::Surface<'static>,
     quality: Quality,
+    /// The option as it was last seen. Until it changes, the address can overrule it.
+    chosen: Option<Quality>,
     size: [u32; 2],
     lost: Arc<AtomicBool>,
     _on_context_lost: EventListener,
@@ -37,8 +41,7 @@ pub(crate) struct View {
 
 impl View {
     /// On WebGPU where there is that, or else on WebGL2.
-    pub(crate) async fn open() -> Result<Self, String> {
-        static OPENED: AtomicU32 = AtomicU32::new(0);
+    pub(crate) async fn open(chosen: Option<Quality>) -> Result<Self, String> {
         let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
         context_restored(&canvas).await;
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -63,9 +66,9 @@ impl View {
                 EventListener::once(&dom::by_id("view").0, "webglcontextrestored", restored)
                     .forget();
             });
-        let quality = quality_in_address().unwrap_or(Quality::automatic(gpu.software));
+        let quality = quality_in_address().or(chosen).unwrap_or(Quality::automatic(gpu.software));
         let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], quality);
-        let id = OPENED.fetch_add(1, Ordering::Relaxed);
+        let id = RENDERERS_MADE.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             renderer,
             gpu,
@@ -73,10 +76,24 @@ impl View {
             canvas,
             surface,
             quality,
+            chosen,
             size: [0, 0],
             lost,
             _on_context_lost: on_context_lost,
         })
+    }
+
+    /// A preset fixes the pipelines, so another one needs another renderer.
+    pub(crate) fn follow(&mut self, chosen: Option<Quality>) {
+        let (gpu, before) = (&self.gpu, self.quality);
+        if std::mem::replace(&mut self.chosen, chosen) != chosen {
+            self.quality = chosen.unwrap_or(Quality::automatic(gpu.software));
+        }
+        if self.quality != before {
+            self.renderer =
+                Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], self.quality);
+            (self.id, self.size) = (RENDERERS_MADE.fetch_add(1, Ordering::Relaxed), [0, 0]);
+        }
     }
 
     /// In CSS pixels.

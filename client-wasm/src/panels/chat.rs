@@ -8,7 +8,7 @@ use crate::{app, dom::by_id};
 
 const MAX_LINES: u32 = 300;
 /// Within this many pixels of the bottom, the log follows new lines.
-const FOLLOW_PIXELS: f64 = 24.0;
+const FOLLOW_PIXELS: i32 = 24;
 
 pub(super) fn install() {
     by_id("chat-form").on("submit", |event: &Event| {
@@ -31,8 +31,8 @@ pub(super) fn focus() {
 
 pub(super) fn append(line: &ChatLine) {
     let log = by_id("chat-log");
-    let following = f64::from(log.0.scroll_height() - log.0.client_height()) - log.0.scroll_top()
-        < FOLLOW_PIXELS;
+    let following =
+        log.0.scroll_height() - log.0.client_height() - log.0.scroll_top() < FOLLOW_PIXELS;
     log.add("p").class(&name_of(&line.kind), true).text(&line.text);
     if log.0.child_element_count() > MAX_LINES {
         log.0.first_element_child().into_iter().for_each(|oldest| oldest.remove());
@@ -45,5 +45,5 @@ pub(super) fn append(line: &ChatLine) {
 /// Lines that come while the log is hidden do not move it.
 pub(super) fn scroll_to_end() {
     let log = by_id("chat-log");
-    log.0.set_scroll_top(log.0.scroll_height().into());
+    log.0.set_scroll_top(log.0.scroll_height());
 }

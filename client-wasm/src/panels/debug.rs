@@ -5,6 +5,7 @@ use std::{collections::VecDeque, fmt::Write};
 use portalspace_game::{Panel, Session, Trace};
 use web_sys::Event;
 
+use super::window;
 use crate::{
     app::{self, App},
     dom::{self, by_id},
@@ -35,7 +36,7 @@ pub(super) struct Overlay {
 }
 
 pub(super) fn install() {
-    by_id("debug").on("change", |_: &Event| {
+    window::add(Panel::Debug, "Debug", include_str!("debug.html")).on("change", |_: &Event| {
         let checked = |id| by_id(id).field().checked();
         app::with(|app| {
             let Some(game) = app.game_mut() else { return };
@@ -69,7 +70,6 @@ impl Overlay {
     }
 
     pub(super) fn refresh(&mut self, app: &App, session: &Session) {
-        by_id("debug").show(session.is_open(Panel::Debug));
         let elapsed = dom::now() - self.last.0;
         if elapsed < SECONDS_BETWEEN_READINGS {
             return;

@@ -1,9 +1,9 @@
 //! The panel in which keys are rebound, and the key names on buttons.
 
-use portalspace_game::{Bindings, Control, Preset, SLOTS};
+use portalspace_game::{Bindings, Control, Panel, Preset, SLOTS};
 use web_sys::MouseEvent;
 
-use super::{Shown, name_of, named};
+use super::{Shown, name_of, named, window};
 use crate::{
     app,
     dom::{self, Node, by_id},
@@ -20,19 +20,22 @@ pub(super) struct KeysPanel {
 }
 
 pub(super) fn install() {
-    by_id("keys").on("click", |event: &MouseEvent| {
-        app::with(|app| {
-            let slot = dom::data_at(event, "slot").and_then(|slot| slot.parse().ok());
-            app.panels.keys.listening = named(event, "bind").zip(slot);
-            let mut note = USUAL_NOTE;
-            if let Some(preset) = named::<Preset>(event, "preset") {
-                app.settings.change(|settings| settings.bindings = Bindings::new(preset));
-            } else if slot.is_some() {
-                note = "Press a key, or a mouse button over the world. Backspace clears.";
-            }
-            by_id("keys-note").text(note);
-        });
-    });
+    window::add(Panel::Keys, "Keys", include_str!("keys.html")).on(
+        "click",
+        |event: &MouseEvent| {
+            app::with(|app| {
+                let slot = dom::data_at(event, "slot").and_then(|slot| slot.parse().ok());
+                app.panels.keys.listening = named(event, "bind").zip(slot);
+                let mut note = USUAL_NOTE;
+                if let Some(preset) = named::<Preset>(event, "preset") {
+                    app.settings.change(|settings| settings.bindings = Bindings::new(preset));
+                } else if slot.is_some() {
+                    note = "Press a key, or a mouse button over the world. Backspace clears.";
+                }
+                by_id("keys-note").text(note);
+            });
+        },
+    );
     by_id("keys-note").text(USUAL_NOTE);
 }
 
@@ -57,7 +60,6 @@ pub(crate) fn capture(key: &str) -> bool {
 
 impl KeysPanel {
     pub(super) fn refresh(&mut self, open: bool, bindings: &Bindings) {
-        by_id("keys").show(open);
         self.listening = self.listening.filter(|_| open);
         if self.shown.changed((bindings.clone(), self.listening)).is_none() {
             return;

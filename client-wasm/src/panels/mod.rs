@@ -5,11 +5,14 @@ mod combat;
 mod debug;
 mod hints;
 mod hud;
+mod icon;
 mod items;
 pub(crate) mod keys;
 mod menu;
+mod options;
 mod radar;
 pub(crate) mod screens;
+mod window;
 
 use portalspace_base::Guid;
 use portalspace_game::{Command, Control, Event, Panel, Phase};
@@ -18,13 +21,16 @@ use web_sys::MouseEvent;
 
 use crate::{
     app::{self, App},
-    dom, script,
+    dom::{self, Node},
+    script,
 };
 
 /// What the panels remember from frame to frame, mostly so as to leave unchanged DOM alone.
 #[derive(Default)]
 pub(crate) struct Panels {
     screens: screens::Screens,
+    windows: window::Windows,
+    options: options::OptionsPanel,
     hud: hud::Hud,
     menu: menu::Menus,
     items: items::Items,
@@ -53,7 +59,7 @@ impl Panels {
 }
 
 pub(crate) fn install() {
-    dom::by_id("hud").on("click", |event: &MouseEvent| {
+    dom::listen(&dom::window(), "click", |event: &MouseEvent| {
         for command in commands_for(event) {
             app::command(command);
         }
@@ -66,10 +72,12 @@ pub(crate) fn install() {
             dom::by_id("view").focus();
         }
     });
+    window::install();
     screens::install();
     chat::install();
     items::install();
     combat::install();
+    options::install();
     keys::install();
     hints::install();
     debug::install();
@@ -77,22 +85,25 @@ pub(crate) fn install() {
 
 pub(crate) fn refresh(app: &mut App) {
     let mut panels = std::mem::take(&mut app.panels);
+    panels.options.refresh(&app.settings);
     panels.screens.refresh(app);
     let playing =
         app.game().filter(|game| game.phase() == Phase::World).and_then(|game| game.session());
     dom::by_id("hud").show(playing.is_some());
     panels.hud.refresh_notices(playing);
-    if let (Some(session), Some(data)) = (playing, &app.data) {
+    if let Some(session) = playing {
         let bindings = &app.settings.bindings;
+        panels.windows.refresh(session, &app.settings);
         panels.hud.refresh(session);
         panels.menu.refresh(session);
-        panels.items.refresh(session, &data.library);
+        panels.items.refresh(session);
         panels.combat.refresh(session);
         panels.keys.refresh(session.is_open(Panel::Keys), bindings);
         panels.hints.refresh(session, &app.settings);
         panels.radar.refresh(session);
         panels.debug.refresh(app, session);
     }
+    app.data.iter().for_each(|data| icon::paint_arrivals(&data.library));
     app.panels = panels;
 }
 
@@ -101,14 +112,18 @@ fn commands_for(event: &MouseEvent) -> Vec<Command> {
     if let Some(control) = named::<Control>(event, "control") {
         return vec![Command::Press(control), Command::Release(control)];
     }
-    let command = match dom::data_at(event, "command").as_deref() {
-        Some("recall") => Some(Command::Recall),
-        Some("logOff") => Some(Command::LogOff),
-        _ => (named(event, "close").map(Command::Close))
-            .or_else(|| Some(Command::Do(named(event, "verb")?, guid_at(event, "guid")?)))
-            .or_else(|| dom::data_at(event, "spell")?.parse().ok().map(Command::Cast)),
-    };
+    let command = dom::data_at(event, "command")
+        .and_then(|it| script::from_js(js_sys::JSON::parse(&it).unwrap_or(it.into())).ok())
+        .or_else(|| Some(Command::Do(named(event, "verb")?, guid_at(event, "guid")?)))
+        .or_else(|| dom::data_at(event, "spell")?.parse().ok().map(Command::Cast));
     command.into_iter().collect()
+}
+
+impl Node {
+    /// Makes a click on this send `command`.
+    fn sends(&self, command: &Command) -> &Self {
+        self.attribute("data-command", &script::to_json(command))
+    }
 }
 
 fn named<T: DeserializeOwned>(event: &web_sys::Event, attribute: &str) -> Option<T> {

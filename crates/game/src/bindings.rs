@@ -86,6 +86,11 @@ controls! {
     "Panels" {
         Chat "Chat" ["Enter" "NumpadEnter"] ["Enter"];
         Inventory "Pack" ["KeyI" "KeyB"] ["KeyI"];
+        Sheet "Character" ["KeyP"] ["F9"];
+        Spellbook "Spellbook" ["KeyN"] ["F6"];
+        Social "Social" ["KeyU"] ["F4"];
+        Map "Map" ["KeyM"] ["F10"];
+        Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];
         Debug "Debug overlay" ["F3"] ["F3"];
     }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Control, Event};
 
-#[derive(Clone, Debug, PartialEq)]
+/// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command {
     /// Makes a character of the first heritage and a ready-made template, with random looks.
     CreateCharacter {
@@ -23,8 +25,10 @@ pub enum Command {
     /// Lets go of everything, with no click or jump: the page has lost the keyboard.
     ReleaseAll,
     /// Where the pointer is, in the viewport's pixels; `None` when it is not over the world.
+    #[serde(skip)]
     Point(Option<Vec2>),
     /// The pointer moved by this many pixels.
+    #[serde(skip)]
     Drag(Vec2),
     /// Turns the player to a compass heading, as steering with the mouse does.
     Face(f32),
@@ -96,12 +100,21 @@ pub enum Panel {
     Inventory,
     Container,
     Examine,
+    Book,
+    Vendor,
+    Trade,
+    Salvage,
+    Sheet,
+    Spellbook,
+    Social,
+    Map,
+    Options,
     Keys,
     Debug,
     Menu,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Sex {
     Male,

@@ -62,6 +62,11 @@ impl Session {
 
             Control::Chat => self.out.events.push_back(Event::FocusChat),
             Control::Inventory => self.toggle(Panel::Inventory),
+            Control::Sheet => self.toggle(Panel::Sheet),
+            Control::Spellbook => self.toggle(Panel::Spellbook),
+            Control::Social => self.toggle(Panel::Social),
+            Control::Map => self.toggle(Panel::Map),
+            Control::Options => self.toggle(Panel::Options),
             Control::Keys => self.toggle(Panel::Keys),
             Control::Debug => self.toggle(Panel::Debug),
         }
@@ -176,7 +181,7 @@ impl Session {
                     self.out.act(Action::NoLongerViewingContents { container });
                 }
             }
-            Panel::Inventory | Panel::Keys | Panel::Debug => {}
+            _ => {}
         }
     }
 
