@@ -8,6 +8,7 @@ mod hosting;
 mod inn;
 mod interruptions;
 mod login;
+mod options;
 mod using;
 
 const LEFT: u64 = 0;
