@@ -4,7 +4,7 @@ use glam::Vec2;
 use portalspace_base::Guid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Event};
+use crate::{Control, Event, Reading, Social};
 
 /// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,12 @@ pub enum Command {
     /// A line typed into the chat box, slash commands included.
     Say(String),
     Recall,
+    Social(Social),
+    /// Answers the [`Question`](crate::Question) with that id.
+    Answer(u32, bool),
+    Book(Reading),
+    /// Writes on what is being examined.
+    Inscribe(String),
 
     Cast(u32),
     /// Power or accuracy, from 0 to 1.
@@ -71,6 +77,7 @@ impl Command {
             | Self::Activate(_)
             | Self::Do(..)
             | Self::OpenMenu(..)
+            | Self::Social(_)
             | Self::Say(_) => true,
             Self::Recall | Self::Cast(_) | Self::Face(_) | Self::LogOff => true,
             _ => false,

@@ -10,6 +10,7 @@ mod creation;
 mod event;
 mod link;
 mod lobby;
+mod names;
 mod picking;
 mod session;
 mod world;
@@ -27,12 +28,16 @@ pub use crate::{
     bindings::{Bindings, Control, Preset, SLOTS},
     camera::CameraMode,
     character::Gauge,
-    chat::{ChatKind, ChatLine},
+    chat::{ChatKind, ChatLine, ChatTab},
     command::{Command, Options, Panel, Sex, Trace, Verb},
     event::{Effect, Event},
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
-    session::{CombatBar, Examination, Hover, Session, SpellChoice, Stance},
+    session::{
+        Allegiance, Circle, CombatBar, Examination, Fellow, Fellowship, Friend, Hover, Member,
+        OpenBook, Preference, Question, Reading, Row, Section, Session, Social, SpellChoice,
+        Squelched, Stance,
+    },
     world::{Class, Object},
 };
 use crate::{event::Outbox, link::Link, lobby::Lobby};
@@ -164,7 +169,7 @@ impl Game {
             ServerMessage::CharacterLogOff | ServerMessage::CharacterList(_) => self.session = None,
             _ => {}
         }
-        if let Some(line) = chat::line_for(&message, self.session.as_ref().map(Session::player)) {
+        if let Some(line) = chat::line_for(&message, self.session.as_ref()) {
             self.out.events.push_back(Event::Chat(line));
         }
         self.lobby.handle_message(&message, &mut self.out);

@@ -173,7 +173,7 @@ impl Session {
         self.panels.retain(|&open| open != panel);
         match panel {
             Panel::Menu => self.menu = None,
-            Panel::Examine => self.examination = None,
+            Panel::Examine => self.examined = None,
             Panel::Container => {
                 if let Some(container) =
                     self.container.take().filter(|&guid| self.world.get(guid).is_some())

@@ -3,7 +3,7 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, EquipSlots, GameEvent, ItemType, Usability};
 
-use super::{Examination, Session, interaction::Request};
+use super::{Session, interaction::Request};
 use crate::{Class, Object, Panel, Verb};
 
 /// The hands can hold one of these at a time.
@@ -81,10 +81,6 @@ impl Session {
         ))
     }
 
-    pub fn examination(&self) -> Option<&Examination> {
-        self.examination.as_ref()
-    }
-
     pub(super) fn perform(&mut self, verb: Verb, guid: Guid) {
         self.close(Panel::Menu);
         let Some(object) = self.world.get(guid) else { return self.out.toast("Nothing selected") };
@@ -105,11 +101,7 @@ impl Session {
             Verb::Wield => self.wield(guid),
             Verb::Unwield => self.stow(guid),
             Verb::Drop => self.stop_and_send(Action::DropItem { item: guid }),
-            Verb::Examine => {
-                self.examination = Some(Examination::awaited(guid, name));
-                self.open(Panel::Examine);
-                self.out.act(Action::IdentifyObject { object: guid });
-            }
+            Verb::Examine => self.examine_object(guid),
         }
     }
 
@@ -125,13 +117,6 @@ impl Session {
             &GameEvent::CloseGroundContainer { container } if self.container == Some(container) => {
                 self.container = None;
                 self.close(Panel::Container);
-            }
-            GameEvent::IdentifyObjectResponse { object, appraisal } => {
-                if let Some(examination) =
-                    self.examination.as_mut().filter(|shown| shown.guid == *object)
-                {
-                    examination.fill(appraisal);
-                }
             }
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! One character's stay in the world. Each feature adds its own state and methods in a file beside this one.
 
 mod arrival;
+mod book;
 mod combat;
 mod controls;
 mod examine;
@@ -8,7 +9,10 @@ mod interaction;
 mod items;
 mod movement;
 mod pointer;
+mod question;
 mod reports;
+mod social;
+mod speech;
 mod view;
 
 use std::rc::Rc;
@@ -20,19 +24,24 @@ use portalspace_physics::{Body, EventKind};
 use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMessage};
 
 use self::{
-    arrival::Arrival, combat::Combat, interaction::Interaction, items::Swap, movement::Steering,
-    pointer::Pointer, reports::Report,
+    arrival::Arrival, book::Book, combat::Combat, examine::Examined, interaction::Interaction,
+    items::Swap, movement::Steering, pointer::Pointer, question::Questions, reports::Report,
+    social::Ties, speech::Speech,
 };
 pub use self::{
+    book::{OpenBook, Reading},
     combat::{CombatBar, SpellChoice, Stance},
-    examine::Examination,
+    examine::{Examination, Row, Section},
     pointer::Hover,
+    question::Question,
+    social::{
+        Allegiance, Circle, Fellow, Fellowship, Friend, Member, Preference, Social, Squelched,
+    },
 };
 use crate::{
     CameraMode, Command, Effect, Event, Gauge, Object, Options, Panel, Phase,
     camera::CameraRig,
     character::Character,
-    chat,
     event::Outbox,
     world::{PlayerUpdate, World},
 };
@@ -64,8 +73,11 @@ pub struct Session {
     menu: Option<(Guid, Vec2)>,
     container: Option<Guid>,
     swap: Option<Swap>,
-    examination: Option<Examination>,
-    last_teller: Option<String>,
+    examined: Option<Examined>,
+    book: Option<Book>,
+    speech: Speech,
+    ties: Ties,
+    questions: Questions,
     camera: CameraRig,
     scene: Scene,
     composed_at: f64,
@@ -93,8 +105,11 @@ impl Session {
             menu: None,
             container: None,
             swap: None,
-            examination: None,
-            last_teller: None,
+            examined: None,
+            book: None,
+            speech: Speech::default(),
+            ties: Ties::default(),
+            questions: Questions::default(),
             camera: CameraRig::default(),
             scene: Scene::default(),
             composed_at: now,
@@ -166,11 +181,11 @@ impl Session {
         match &message {
             ServerMessage::PlayerTeleport { teleport } => self.begin_teleport(*teleport),
             ServerMessage::Event { event, .. } => {
-                if let GameEvent::Tell { sender_name, sender, .. } = event
-                    && sender.is_player()
-                {
-                    self.last_teller = Some(sender_name.clone());
-                }
+                self.hear_speech(event);
+                self.hear_social(event);
+                self.hear_questions(event);
+                self.hear_appraisal(event);
+                self.hear_book(event);
                 self.hear_outcome(event);
                 self.hear_items(event);
             }
@@ -206,6 +221,10 @@ impl Session {
             Command::OpenMenu(guid, at) => self.open_menu(guid, at),
             Command::Close(panel) => self.close(panel),
             Command::Say(typed) => self.say(typed.trim()),
+            Command::Social(social) => self.socialise(social),
+            Command::Answer(question, yes) => self.answer(question, yes),
+            Command::Book(reading) => self.read(reading),
+            Command::Inscribe(text) => self.inscribe(text),
             Command::Recall => self.stop_and_send(Action::TeleToLifestone),
             Command::Cast(spell) => self.cast(spell),
             Command::SetPower(power) => self.set_power(power),
@@ -254,16 +273,10 @@ impl Session {
             self.report_position_if_due();
             self.update_interaction();
             self.update_combat();
+            self.tend_social();
+            self.tend_examination();
+            self.tend_book();
             self.finish_swap();
-        }
-    }
-
-    fn say(&mut self, typed: &str) {
-        match chat::parse(typed, self.last_teller.as_deref()) {
-            _ if typed.is_empty() => {}
-            Ok(Action::TeleToLifestone) => self.stop_and_send(Action::TeleToLifestone),
-            Ok(action) => self.out.act(action),
-            Err(line) => self.out.events.push_back(Event::Chat(line)),
         }
     }
 

@@ -116,8 +116,10 @@ impl Session {
 
     /// Autorun goes on: it is how players travel while they type.
     pub(super) fn release_keys(&mut self) {
-        self.steering.held.clear();
-        self.apply_keys();
+        // With no key held there is nothing to stop, and a pose lasts while the player types.
+        if !std::mem::take(&mut self.steering.held).is_empty() {
+            self.apply_keys();
+        }
         self.set_walking(false);
         if self.steering.charging_since.take().is_some() {
             // Stopping is what takes the body out of its crouch.
@@ -172,6 +174,12 @@ impl Session {
     pub(super) fn emote(&mut self, command: MotionCommand) {
         if self.can_move() {
             self.stop();
+            if !command.is_action() {
+                // A pose is held in the place of the forward key, until the keys next change.
+                self.world.physics.press(self.player(), command);
+                self.steering.applied[0] = Some(command);
+                return self.send_state(None);
+            }
             self.world.physics.play(self.player(), command, 1.0);
             self.steering.action_stamp = self.steering.action_stamp.wrapping_add(1);
             let stamp = self.steering.action_stamp;

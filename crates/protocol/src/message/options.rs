@@ -45,6 +45,13 @@ layout! {
     }
 }
 
+/// Where each numbered switch is kept: bits from 32 up are in `more_options`.
+const SWITCH_BITS: [u8; 53] = [
+    1, 2, 3, 17, 16, 32, 6, 7, 8, 9, 10, 11, 12, 13, 15, 18, 19, 20, 29, 21, 22, 23, 25, 26, 27,
+    28, 31, 30, 33, 37, 34, 35, 36, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53,
+    54, 55, 56, 57,
+];
+
 const HAS_SHORTCUTS: u32 = 0x1;
 const HAS_WINDOW_LAYOUT: u32 = 0x200;
 /// There is one spell bar, and each of these flags adds some more.
@@ -62,6 +69,22 @@ fn bar_flags(bars: usize) -> u32 {
 }
 
 impl CharacterOptions {
+    /// `option` is the number that `SetSingleCharacterOption` gives a switch.
+    pub fn is_on(&self, option: u32) -> bool {
+        SWITCH_BITS.get(option as usize).is_some_and(|bit| self.switches() >> bit & 1 != 0)
+    }
+
+    /// A number that is no switch changes nothing.
+    pub fn set(&mut self, option: u32, on: bool) {
+        let Some(bit) = SWITCH_BITS.get(option as usize) else { return };
+        let switches = self.switches() & !(1 << bit) | u64::from(on) << bit;
+        (self.options, self.more_options) = (switches as u32, Some((switches >> 32) as u32));
+    }
+
+    fn switches(&self) -> u64 {
+        u64::from(self.more_options.unwrap_or(0)) << 32 | u64::from(self.options)
+    }
+
     /// `layout_length` says how much of the unread input is the window layout.
     pub(super) fn read_with(r: &mut Reader<'_>, layout_length: fn(&[u8]) -> usize) -> Result<Self> {
         let flags: u32 = r.get()?;

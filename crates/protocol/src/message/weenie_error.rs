@@ -86,6 +86,9 @@ const NOTICES: &str = "\
 55E: {}";
 
 const ERRORS: &str = "\
+2: The server could not make sense of that request.
+7 8 B 43: The server cannot move you that way.
+F: The spell went wrong.
 1D: You are too busy.
 1E: {} is too busy to take anything.
 24: You are already in the air.

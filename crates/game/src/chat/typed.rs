@@ -1,0 +1,338 @@
+//! What a typed line means: speech, or one of the slash commands.
+
+use portalspace_base::Guid;
+use portalspace_protocol::message::{Action, Channel, ChatType, RoomKind};
+
+use super::{ChatKind, ChatLine};
+use crate::{Preference, Social};
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Typed {
+    Speech(String),
+    Act(Action),
+    /// A teleport, which moving would break off.
+    Recall(Action),
+    /// Sent once the player has said yes to this.
+    Confirm(&'static str, Action),
+    Tell {
+        name: String,
+        text: String,
+    },
+    Reply(String),
+    /// To whoever was last told something.
+    Retell(String),
+    Room(RoomKind, String),
+    Social(Social),
+    /// With a message for those who send a tell, or else the reverse of how things stand.
+    Away(Option<String>),
+    Unfriend(String),
+    ListFriends,
+    ListSquelches,
+    Locate,
+}
+
+/// A command's names, what follows them, and its meaning; `None` if what follows will not do.
+type Entry = (&'static str, &'static str, fn(&str) -> Option<Typed>);
+
+const TALK: &[Entry] = &[
+    ("say s", "TEXT", |rest| text(rest).map(Typed::Speech)),
+    ("tell t w whisper", "NAME, TEXT", |rest| {
+        let (name, said) = rest.split_once(',')?;
+        Some(Typed::Tell { name: text(name)?, text: text(said)? })
+    }),
+    ("reply r", "TEXT", |rest| text(rest).map(Typed::Reply)),
+    ("retell rt", "TEXT", |rest| text(rest).map(Typed::Retell)),
+    ("emote e em me", "TEXT", |rest| act(Action::Emote { text: text(rest)? })),
+    ("afk", "[MESSAGE]", |rest| Some(Typed::Away(text(rest)))),
+];
+
+const CHANNELS: &[Entry] = &[
+    ("fellowship f fellow", "TEXT", |rest| channel(Channel::FELLOWSHIP, rest)),
+    ("a guild gu", "TEXT", |rest| room(RoomKind::ALLEGIANCE, rest)),
+    ("patron p", "TEXT", |rest| channel(Channel::PATRON, rest)),
+    ("vassals v vassal", "TEXT", |rest| channel(Channel::VASSALS, rest)),
+    ("monarch m", "TEXT", |rest| channel(Channel::MONARCH, rest)),
+    ("covassals c", "TEXT", |rest| channel(Channel::CO_VASSALS, rest)),
+    ("ab", "TEXT", |rest| channel(Channel::ALLEGIANCE, rest)),
+    ("general cg", "TEXT", |rest| room(RoomKind::GENERAL, rest)),
+    ("trade ct", "TEXT", |rest| room(RoomKind::TRADE, rest)),
+    ("lfg clfg", "TEXT", |rest| room(RoomKind::LOOKING_FOR_GROUP, rest)),
+    ("roleplay crp", "TEXT", |rest| room(RoomKind::ROLEPLAY, rest)),
+    ("society soc", "TEXT", |rest| room(RoomKind::SOCIETY, rest)),
+    ("olthoi o", "TEXT", |rest| room(RoomKind::OLTHOI, rest)),
+    ("join", ROOMS, |rest| listen(rest, true)),
+    ("leave", ROOMS, |rest| listen(rest, false)),
+];
+const ROOMS: &str = "general | trade | lfg | roleplay | allegiance | society";
+
+const PEOPLE: &[Entry] = &[
+    ("friends", "[add NAME | remove NAME]", |rest| match split(rest) {
+        (word, _) if word.is_empty() => Some(Typed::ListFriends),
+        (word, name) if word == "add" => Some(Typed::Social(Social::AddFriend(text(name)?))),
+        (word, name) if word == "remove" => text(name).map(Typed::Unfriend),
+        _ => None,
+    }),
+    ("squelch", "[-account | -KIND] NAME", |rest| squelch(rest, true)),
+    ("unsquelch", "[-account | -KIND] NAME", |rest| squelch(rest, false)),
+    ("filter", FILTERS, |rest| filter(rest, true)),
+    ("unfilter", FILTERS, |rest| filter(rest, false)),
+    ("allegiance", ALLEGIANCE, allegiance),
+    ("motd", "[set TEXT | clear]", |rest| {
+        let (word, rest) = split(rest);
+        act(match &*word {
+            "" => Action::QueryMotd,
+            "set" => Action::SetMotd { text: text(rest)? },
+            "clear" => Action::ClearMotd,
+            _ => return None,
+        })
+    }),
+    ("permit", "add NAME | remove NAME", |rest| {
+        let (word, name) = split(rest);
+        act(match &*word {
+            "add" => Action::AddPlayerPermission { name: text(name)? },
+            "remove" => Action::RemovePlayerPermission { name: text(name)? },
+            _ => return None,
+        })
+    }),
+    ("consent", "on | off | who | clear | remove NAME", |rest| {
+        let (word, name) = split(rest);
+        act(match &*word {
+            "on" | "off" => {
+                return Some(Typed::Social(Social::Prefer(
+                    Preference::AcceptLooting,
+                    word == "on",
+                )));
+            }
+            "who" => Action::DisplayPlayerConsentList,
+            "clear" => Action::ClearPlayerConsentList,
+            "remove" => Action::RemoveFromPlayerConsentList { name: text(name)? },
+            _ => return None,
+        })
+    }),
+];
+const ALLEGIANCE: &str = "hometown | info NAME | name [NAME] | boot NAME | ban NAME | unban NAME | \
+                          bans | officer 1-3 NAME | demote NAME | officers | lock | unlock";
+const FILTERS: &str = "speech | tell | emote | combat | magic | spellcasting | appraisal | \
+                       allegiance | fellowship | recall | craft | salvaging";
+
+/// The kinds of line that can be squelched.
+pub(crate) const SQUELCHABLE: [(&str, ChatType); 12] = [
+    ("speech", ChatType::SPEECH),
+    ("tell", ChatType::TELL),
+    ("emote", ChatType::EMOTE),
+    ("combat", ChatType::COMBAT),
+    ("magic", ChatType::MAGIC),
+    ("spellcasting", ChatType::SPELLCASTING),
+    ("appraisal", ChatType::APPRAISAL),
+    ("allegiance", ChatType::ALLEGIANCE),
+    ("fellowship", ChatType::FELLOWSHIP),
+    ("recall", ChatType::RECALL),
+    ("craft", ChatType::CRAFT),
+    ("salvaging", ChatType::SALVAGING),
+];
+
+const TRAVEL: &[Entry] = &[
+    ("lifestone ls lif", "", |_| Some(Typed::Recall(Action::TeleToLifestone))),
+    ("marketplace mp mar", "", |_| Some(Typed::Recall(Action::TeleToMarketPlace))),
+    ("hr hor", "", |_| Some(Typed::Recall(Action::TeleToHouse))),
+    ("hom hoa", "", |_| Some(Typed::Recall(Action::TeleToMansion))),
+    ("ah alh", "", |_| Some(Typed::Recall(Action::RecallAllegianceHometown))),
+    ("pkarena pka", "", |_| Some(Typed::Recall(Action::TeleToPkArena))),
+    ("pklarena pla", "", |_| Some(Typed::Recall(Action::TeleToPklArena))),
+    ("house", "recall | mansion_recall", |rest| match &*split(rest).0 {
+        "recall" => Some(Typed::Recall(Action::TeleToHouse)),
+        "mansion_recall" | "alleg_recall" => Some(Typed::Recall(Action::TeleToMansion)),
+        _ => None,
+    }),
+];
+
+const ONESELF: &[Entry] = &[
+    ("loc", "", |_| Some(Typed::Locate)),
+    ("age", "", |_| act(Action::QueryAge { name: String::new() })),
+    ("birth", "", |_| act(Action::QueryBirth { name: String::new() })),
+    ("pklite pkl", "", |_| {
+        let warning = "Become a Player Killer Lite? Others of that kind can then attack you.";
+        Some(Typed::Confirm(warning, Action::EnterPkLite))
+    }),
+    ("die", "", |_| {
+        Some(Typed::Confirm("Kill your character? It costs what any death does.", Action::Suicide))
+    }),
+];
+
+const TOPICS: [(&str, &[Entry]); 5] = [
+    ("Talk", TALK),
+    ("Channels", CHANNELS),
+    ("People", PEOPLE),
+    ("Travel", TRAVEL),
+    ("Yourself", ONESELF),
+];
+
+/// What a line asks for, or a line to show instead. A command that is not ours goes to the server.
+pub(crate) fn parse(typed: &str) -> Result<Typed, ChatLine> {
+    let Some(command) = typed.strip_prefix(['/', '@']) else {
+        return Ok(Typed::Speech(typed.into()));
+    };
+    let (word, rest) = split(command);
+    let for_server = Typed::Act(Action::Talk { text: format!("@{command}") });
+    if matches!(&*word, "help" | "?" | "") {
+        let about = rest.trim_start_matches(['/', '@']).to_ascii_lowercase();
+        return match entry(&about) {
+            _ if about.is_empty() => Err(ChatLine::new(ChatKind::System, overview())),
+            Some(entry) => Err(ChatLine::new(ChatKind::System, usage(entry))),
+            None => Ok(Typed::Act(Action::Talk { text: format!("@acehelp {about}") })),
+        };
+    }
+    let Some(entry @ (_, _, meaning)) = entry(&word) else { return Ok(for_server) };
+    meaning(rest).ok_or_else(|| ChatLine::new(ChatKind::Error, format!("Type {}", usage(entry))))
+}
+
+fn entry(word: &str) -> Option<&'static Entry> {
+    let mut all = TOPICS.iter().flat_map(|(_, entries)| *entries);
+    all.find(|(names, ..)| names.split(' ').any(|name| name == word))
+}
+
+fn overview() -> String {
+    let topics = TOPICS.map(|(topic, entries)| {
+        let firsts = entries.iter().filter_map(|(names, ..)| names.split(' ').next());
+        format!("{topic}: /{}\n", firsts.collect::<Vec<_>>().join(" /"))
+    });
+    topics.concat()
+        + "/help COMMAND says more. *wave* makes a gesture. Other commands go to the server."
+}
+
+fn usage((names, follows, _): &Entry) -> String {
+    let (name, others) = names.split_once(' ').unwrap_or((names, ""));
+    let usage = format!("/{name} {follows}");
+    match others {
+        "" => usage.trim_end().to_owned(),
+        _ => format!("{} (or /{})", usage.trim_end(), others.replace(' ', ", /")),
+    }
+}
+
+/// The first word in lower case, and the rest.
+fn split(line: &str) -> (String, &str) {
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    (word.to_ascii_lowercase(), rest.trim())
+}
+
+fn text(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn act(action: Action) -> Option<Typed> {
+    Some(Typed::Act(action))
+}
+
+fn channel(channel: Channel, said: &str) -> Option<Typed> {
+    act(Action::ChatChannel { channel, text: text(said)? })
+}
+
+fn room(room: RoomKind, said: &str) -> Option<Typed> {
+    Some(Typed::Room(room, text(said)?))
+}
+
+fn listen(room: &str, on: bool) -> Option<Typed> {
+    let preference = match &*room.to_ascii_lowercase() {
+        "general" => Preference::HearGeneral,
+        "trade" => Preference::HearTrade,
+        "lfg" => Preference::HearLfg,
+        "roleplay" => Preference::HearRoleplay,
+        "allegiance" => Preference::HearAllegiance,
+        "society" => Preference::HearSociety,
+        _ => return None,
+    };
+    Some(Typed::Social(Social::Prefer(preference, on)))
+}
+
+fn squelchable(word: &str) -> Option<ChatType> {
+    let word = word.trim_start_matches('-');
+    SQUELCHABLE.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|entry| entry.1)
+}
+
+fn squelch(rest: &str, on: bool) -> Option<Typed> {
+    let (chat_type, name) = match split(rest) {
+        _ if rest.is_empty() => return Some(Typed::ListSquelches),
+        (flag, name) if flag == "-account" => {
+            return act(Action::ModifyAccountSquelch { on, name: text(name)? });
+        }
+        (flag, name) if flag.starts_with('-') => (squelchable(&flag)?, name),
+        _ => (ChatType::ALL, rest),
+    };
+    act(Action::ModifyCharacterSquelch { on, player: Guid::NONE, name: text(name)?, chat_type })
+}
+
+fn filter(kind: &str, on: bool) -> Option<Typed> {
+    act(Action::ModifyGlobalSquelch { on, chat_type: squelchable(kind)? })
+}
+
+fn allegiance(rest: &str) -> Option<Typed> {
+    const UNLOCK: u32 = 1;
+    const LOCK: u32 = 2;
+    let (word, name) = split(rest);
+    act(match &*word {
+        "hometown" => return Some(Typed::Recall(Action::RecallAllegianceHometown)),
+        "info" => Action::AllegianceInfoRequest { name: text(name)? },
+        "name" => text(name)
+            .map_or(Action::QueryAllegianceName, |name| Action::SetAllegianceName { name }),
+        "boot" => Action::BreakAllegianceBoot { name: text(name)?, whole_account: false },
+        "ban" => Action::AddAllegianceBan { name: text(name)? },
+        "unban" => Action::RemoveAllegianceBan { name: text(name)? },
+        "bans" => Action::ListAllegianceBans,
+        "officer" => {
+            let (level, name) = split(name);
+            let level = level.parse().ok().filter(|level| (1..=3).contains(level))?;
+            Action::SetAllegianceOfficer { name: text(name)?, level }
+        }
+        "demote" => Action::RemoveAllegianceOfficer { name: text(name)? },
+        "officers" => Action::ListAllegianceOfficers,
+        "lock" => Action::DoAllegianceLockAction { action: LOCK },
+        "unlock" => Action::DoAllegianceLockAction { action: UNLOCK },
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_lines_are_understood() {
+        let talk = |text: &str| Typed::Act(Action::Talk { text: text.into() });
+        let tell = Typed::Tell { name: "Ann Lee".into(), text: "hi, you".into() };
+        let (player, name, chat_type) = (Guid::NONE, "Ann Lee".into(), ChatType::TELL);
+        let squelch = Action::ModifyCharacterSquelch { on: true, player, name, chat_type };
+        for (typed, meaning) in [
+            ("Olá", Typed::Speech("Olá".into())),
+            ("/T Ann Lee , hi, you", tell),
+            ("@ls", Typed::Recall(Action::TeleToLifestone)),
+            ("/ct WTS bow", Typed::Room(RoomKind::TRADE, "WTS bow".into())),
+            ("/squelch -tell Ann Lee", Typed::Act(squelch)),
+            ("/acehelp pop", talk("@acehelp pop")),
+            ("@Pop", talk("@Pop")),
+            ("/help pop", talk("@acehelp pop")),
+        ] {
+            assert_eq!(parse(typed), Ok(meaning));
+        }
+    }
+
+    #[test]
+    fn a_mistyped_command_is_explained_and_not_said_aloud() {
+        for (typed, hint) in [
+            ("/t Ann hi", "Type /tell NAME, TEXT (or /t, /w, /whisper)"),
+            ("/e", "/emote TEXT"),
+            ("/join pub", "general | trade"),
+            ("/allegiance officer 4 Ann", "officer 1-3 NAME"),
+            ("/help", "Travel: /lifestone /marketplace"),
+        ] {
+            let shown = parse(typed).unwrap_err().text;
+            assert!(shown.contains(hint), "{typed}: {shown}");
+        }
+    }
+
+    #[test]
+    fn no_name_hides_another() {
+        for (names, ..) in TOPICS.iter().flat_map(|(_, entries)| *entries) {
+            assert!(names.split(' ').all(|name| entry(name).unwrap().0 == *names), "{names}");
+        }
+    }
+}

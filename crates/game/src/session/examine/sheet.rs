@@ -1,0 +1,141 @@
+//! An examination being written, and what is said alike of creatures and of things.
+//!
+//! Properties go by ACE's numbers, each beside the words that explain it.
+
+use std::sync::Arc;
+
+use portalspace_dat::{SkillTable, SpellTable};
+use portalspace_protocol::message::{
+    Appraisal, BoolProperty, FloatProperty, Highlights, IntProperty, ObjectInfo, StringProperty,
+};
+
+use super::{Examination, Row, Section};
+
+/// In the order in which the server numbers them, from 1.
+pub(super) const ATTRIBUTES: &str = "Strength,Endurance,Quickness,Coordination,Focus,Self";
+/// Each rating's property on a creature, and on what it wears.
+const RATINGS: [(&str, [u32; 2]); 11] = [
+    ("Damage", [307, 370]),
+    ("Damage resistance", [308, 371]),
+    ("Critical chance", [313, 372]),
+    ("Critical resistance", [315, 373]),
+    ("Critical damage", [314, 374]),
+    ("Critical damage resistance", [316, 375]),
+    ("Healing", [323, 376]),
+    ("Drain resistance", [351, 378]),
+    ("Vitality", [379, 379]),
+    ("Player-killer damage", [381, 383]),
+    ("Player-killer resistance", [382, 384]),
+];
+
+pub(super) struct Sheet<'a> {
+    pub(super) shown: Examination,
+    pub(super) info: &'a ObjectInfo,
+    pub(super) appraisal: &'a Appraisal,
+    pub(super) skills: Arc<SkillTable>,
+    pub(super) spells: Arc<SpellTable>,
+}
+
+impl Sheet<'_> {
+    pub(super) fn int(&self, key: u32) -> Option<i32> {
+        self.appraisal.ints.get(IntProperty(key)).copied()
+    }
+
+    /// A property that is there and above zero.
+    pub(super) fn count(&self, key: u32) -> Option<u32> {
+        self.int(key)?.try_into().ok().filter(|&count| count > 0)
+    }
+
+    pub(super) fn float(&self, key: u32) -> Option<f64> {
+        self.appraisal.floats.get(FloatProperty(key)).copied()
+    }
+
+    pub(super) fn flag(&self, key: u32) -> Option<bool> {
+        self.appraisal.bools.get(BoolProperty(key)).copied()
+    }
+
+    pub(super) fn text(&self, key: u32) -> Option<String> {
+        let text = self.appraisal.strings.get(StringProperty(key))?.trim();
+        (!text.is_empty()).then(|| text.to_owned())
+    }
+
+    pub(super) fn skill(&self, id: u32) -> String {
+        self.skills.skills.get(&id).map_or_else(|| format!("Skill {id}"), |it| it.name.clone())
+    }
+
+    pub(super) fn fact(&mut self, label: &'static str, value: Option<String>) {
+        self.shown.facts.extend(value.map(|value| (label, value)));
+    }
+
+    /// Left out if it has no rows.
+    pub(super) fn section(&mut self, title: &'static str, rows: Vec<Option<Row>>) {
+        let rows: Vec<Row> = rows.into_iter().flatten().collect();
+        if !rows.is_empty() {
+            self.shown.sections.push(Section { title, rows });
+        }
+    }
+
+    pub(super) fn ratings(&mut self) {
+        let rating = |(label, keys): &(&str, [u32; 2])| {
+            row(
+                label,
+                keys.iter().find_map(|&key| self.int(key)).filter(|&it| it != 0).map(grouped),
+            )
+        };
+        self.section("Ratings", RATINGS.iter().map(rating).collect());
+    }
+
+    pub(super) fn prose(&mut self) {
+        use StringProperty as Key;
+        let description =
+            self.text(Key::LONG_DESCRIPTION.0).or(self.text(Key::SHORT_DESCRIPTION.0));
+        let all = [description, self.text(Key::USE.0), self.text(Key::PORTAL_DESTINATION.0)];
+        self.shown.paragraphs = all.into_iter().flatten().collect();
+    }
+}
+
+pub(super) fn row(label: &str, value: Option<String>) -> Option<Row> {
+    Some(Row { label: label.into(), value: value?, ..Row::default() })
+}
+
+/// A row whose figure has `bit` in `highlights`.
+pub(super) fn marked(
+    label: &str,
+    value: Option<String>,
+    highlights: Option<Highlights>,
+    bit: u16,
+) -> Option<Row> {
+    let changed = highlights.filter(|all| all.enchanted & bit != 0);
+    Some(Row { improved: changed.map(|all| all.improved & bit != 0), ..row(label, value)? })
+}
+
+/// With commas between the thousands.
+pub(super) fn grouped(number: impl Into<i64>) -> String {
+    let mut text = number.into().to_string();
+    let first = usize::from(text.starts_with('-'));
+    (first + 1..text.len()).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
+    text
+}
+
+/// Its two largest units.
+pub(super) fn duration(seconds: u32) -> String {
+    match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60) {
+        (0, 0, 0) => format!("{seconds} s"),
+        (0, 0, minutes) => format!("{minutes} min {} s", seconds % 60),
+        (0, hours, minutes) => format!("{hours} h {minutes} min"),
+        (days, hours, _) => format!("{days} d {hours} h"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!(
+            [0, 999, 1000, -123_456, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "-123,456", "1,234,567"]
+        );
+    }
+}
