@@ -134,6 +134,10 @@ declare namespace Portalspace {
     setPower(power: number): void;
     setRepeat(on: boolean): void;
     setTimeOfDay(share: number | null): void;
+    /** The guid that a click at these CSS pixels would take. */
+    pick(x: number, y: number): number | undefined;
+    /** Off, each part of each model is a draw call of its own. */
+    setBatching(on: boolean): void;
     logOff(): void;
   }
 }

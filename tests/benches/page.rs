@@ -1,44 +1,32 @@
-//! The release page in headless Chromium, in the practice world's village. The last line is one JSON object.
+//! The release page in headless Chromium, from opening it to playing in the practice world. The last
+//! line is one JSON object.
+
+mod runs;
 
 use std::{fs, io::Write, process::Command};
 
 use portalspace_tests::{Browser, Graphics, Product, program};
-use serde_json::{Value, json};
+use serde_json::json;
 
-const RUNS: usize = 3;
-/// Enough for the smoothed frame time to forget the loading.
-const SETTLING_FRAMES: u32 = 60;
+use self::runs::Figures;
 
 fn main() {
     let product = Product::start(&[]);
-    let runs: Vec<Value> = (0..RUNS).map(|_| visit(&product)).collect();
-    let mut figures = json!({ "download_gzip_bytes": download_bytes() });
-    for key in runs[0].as_object().unwrap().keys() {
-        let mut values: Vec<f64> = runs.iter().map(|run| run[key].as_f64().unwrap()).collect();
-        values.sort_by(f64::total_cmp);
-        figures[key] = json!((values[RUNS / 2] * 100.0).round() / 100.0);
-    }
+    let mut figures = json!(runs::medians(|_| visit(&product)));
+    figures["download_gzip_bytes"] = download_bytes().into();
     println!("{figures}");
 }
 
-/// In a new browser, so with nothing cached.
-fn visit(product: &Product) -> Value {
+/// In a new browser, so first with nothing cached.
+fn visit(product: &Product) -> Figures {
     let browser = Browser::open(Graphics::WebGpu);
-    browser.play(&product.url);
-    let start_ms: f64 = browser.get("arrivedAt");
-    browser.wait("P.stats().pendingJobs === 0");
-    browser.wait(&format!(
-        "P.stats().frames > {}",
-        browser.get::<u32>("P.stats().frames") + SETTLING_FRAMES
-    ));
-    let stats: Value = browser.get("P.stats()");
-    json!({
-        "cold_start_ms": start_ms,
-        "village_draw_calls": stats["drawCalls"],
-        "village_triangles": stats["triangles"],
-        "village_frame_cpu_ms": stats["frameCpuMs"],
-        "village_wasm_bytes": stats["wasmBytes"],
-    })
+    let start = |key: &str| {
+        browser.play(&product.url);
+        let figure = (key.to_owned(), browser.get("arrivedAt"));
+        browser.visit("about:blank");
+        figure
+    };
+    ["cold_start_ms", "warm_start_ms"].map(start).into()
 }
 
 /// Every file of the page, compressed as the relay sends it.

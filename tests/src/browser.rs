@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use crate::{Picture, Pixel, program};
+use crate::{Picture, Pixel, devtools::DevTools, program};
 
 /// Only so that a broken product fails instead of hanging; no test depends on being quicker.
 const GIVE_UP: Duration = Duration::from_secs(120);
@@ -109,6 +109,13 @@ impl Browser {
             }
             thread::sleep(Duration::from_millis(40));
         }
+    }
+
+    /// Calls a method of Chromium's DevTools protocol, and gives its result.
+    pub fn devtools(&self, method: &str, parameters: Value) -> Value {
+        let command = DevTools(json!({ "cmd": method, "params": parameters }));
+        let result = self.runtime.block_on(self.client.issue_cmd(command));
+        result.unwrap_or_else(|error| panic!("{method}: {error}"))
     }
 
     pub fn text(&self, css: &str) -> String {

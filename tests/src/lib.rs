@@ -2,6 +2,7 @@
 //! `cargo xtask test browser` builds the programs first. Screenshots are left in `target/screenshots`.
 
 mod browser;
+mod devtools;
 mod picture;
 mod play;
 mod product;

@@ -34,6 +34,7 @@ pub struct Renderer {
     painter: Painter,
     tally: Tally,
     progress: Progress,
+    batching: bool,
 }
 
 /// How much of the camera's surroundings has loaded, as of the last frame.
@@ -97,6 +98,7 @@ impl Renderer {
             plan: Plan::default(),
             tally: Tally::default(),
             progress: Progress::default(),
+            batching: true,
         }
     }
 
@@ -110,9 +112,17 @@ impl Renderer {
         self.world.reconsider();
     }
 
+    /// While it is off, each part of each model is a draw call. That shows what batching is worth.
+    pub fn set_batching(&mut self, on: bool) {
+        self.batching = on;
+    }
+
     /// Draws a frame and submits it.
     pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) {
         self.advance(scene, UPLOAD_BYTES);
+        if !self.batching {
+            self.plan.batch.split_by_part();
+        }
         self.tally = self.painter.paint(&self.plan, &self.store.memory, target);
     }
 

@@ -14,7 +14,10 @@ mod world_file;
 use std::{net::SocketAddr, sync::Arc};
 
 use portalspace_dat::Library;
-use portalspace_protocol::transport::{Port, ServerTransmit};
+use portalspace_protocol::{
+    message::ServerMessage,
+    transport::{Port, ServerTransmit},
+};
 pub use udp::UdpServer;
 pub use world_file::{WorldError, WorldFile};
 
@@ -47,6 +50,11 @@ impl Sandbox {
         self.lobby.world.advance(now);
         self.lobby.run_timers();
         self.lobby.exchange();
+    }
+
+    /// Tells a client something that the world knows nothing of, as a benchmark does of its crowd.
+    pub fn send(&mut self, to: SocketAddr, message: &ServerMessage) {
+        self.lobby.server.send(to, message.queue(), message.encode());
     }
 
     pub fn poll_transmit(&mut self) -> Option<ServerTransmit> {

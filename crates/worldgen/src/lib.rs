@@ -9,7 +9,7 @@
 //! | `people`, `monsters`, `things` | what the server puts in the world |
 //! | `effects`, `sounds`, `tables` | particles, waves and the rules' tables |
 //! | `store` | turns all of those into records |
-//! | `real_size` | pads the world out to the size of the game's own files |
+//! | `real_size` | pads the world out to the size of the game's own files, or with a town as heavy as its own |
 
 mod art;
 mod cast;
@@ -29,7 +29,7 @@ mod things;
 
 use portalspace_dat::FileKind;
 
-pub use crate::real_size::write_real_size;
+pub use crate::real_size::{write_real_size, write_town};
 use crate::{cast::Cast, store::Store};
 
 /// The practice world.

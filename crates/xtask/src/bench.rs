@@ -9,8 +9,10 @@ use crate::shell::{Run, Tool, cargo};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Name {
-    /// The release page in headless Chromium: download size, start-up, draw calls, frame time, memory.
+    /// The release page in headless Chromium: download size, and start-up in the practice world.
     Page,
+    /// A town with crowds of players, then a melee: draw calls, processor time, memory.
+    Town,
     /// Data files of the real size, served and stored: bytes read, import time, memory on a long tour.
     Data,
     /// The relay under load, and beside websocat.
@@ -21,14 +23,9 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
     let mut figures = Map::new();
     for name in only.as_ref().map_or(Name::value_variants(), std::slice::from_ref) {
         let output = match name {
-            Name::Page => {
-                cargo("build --release --package portalspace").run()?;
-                cargo("bench --package portalspace-tests --bench page").read()?
-            }
-            Name::Data => {
-                cargo("build --release --package portalspace").run()?;
-                cargo("bench --package portalspace-tests --bench data").read()?
-            }
+            Name::Page => in_browser("page")?,
+            Name::Town => in_browser("town")?,
+            Name::Data => in_browser("data")?,
             Name::Relay => cargo("bench --package portalspace-relay --bench relay")
                 .env("WEBSOCAT", Tool::WEBSOCAT.install()?)
                 .read()?,
@@ -44,4 +41,9 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
         figures.iter().for_each(|(key, value)| println!("{key:40} {value}"));
     }
     Ok(())
+}
+
+fn in_browser(bench: &str) -> Result<String> {
+    cargo("build --release --package portalspace").run()?;
+    cargo(&format!("bench --package portalspace-tests --bench {bench}")).read()
 }

@@ -76,6 +76,7 @@ impl BitOr for Layers {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Draw {
     pub layer: Layer,
     pub kind: Kind,
@@ -192,6 +193,23 @@ impl Batch {
             });
         }
         self.draws.sort_unstable_by_key(|draw| (draw.kind.order(), draw.entries.start));
+    }
+
+    /// Cuts the draw calls wherever the instance changes. Terrain has no parts, and stays whole.
+    pub(crate) fn split_by_part(&mut self) {
+        let whole = self.draws.len();
+        for index in 0..whole {
+            let draw = self.draws[index].clone();
+            let entries = &self.entries[draw.entries.start as usize..draw.entries.end as usize];
+            let alike =
+                |a: &Texel, b: &Texel| draw.kind == Kind::Terrain || (a[1] ^ b[1]) << 8 == 0;
+            let mut end = draw.entries.start;
+            self.draws.extend(entries.chunk_by(alike).map(|part| {
+                end += part.len() as u32;
+                Draw { entries: end - part.len() as u32..end, ..draw }
+            }));
+        }
+        self.draws.drain(..whole);
     }
 }
 

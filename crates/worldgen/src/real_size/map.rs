@@ -73,7 +73,7 @@ fn write_land(landblock: Landblock, props: &[RecordId], cell: &mut Output) {
 }
 
 /// The height and kind of a point, counted from the map's south-west corner.
-fn point(at: IVec2) -> (u8, TerrainPoint) {
+pub(super) fn point(at: IVec2) -> (u8, TerrainPoint) {
     const SPAN: i32 = 8 * 256;
     let from_road = (at.x - (8 * i32::from(tour::ROAD_START.x()) + 4)).abs();
     if from_road <= 1 {

@@ -4,6 +4,7 @@
 mod map;
 mod props;
 mod tour;
+mod town;
 
 use std::{
     collections::HashSet,
@@ -15,6 +16,8 @@ use std::{
 use portalspace_base::RecordId;
 use portalspace_dat::{Container, ContainerWriter, FileKind, Iterations, Library, Record, choose};
 
+pub use self::town::write_town;
+
 /// The patch level of the game's high-resolution file.
 const HIGH_RES_ITERATION: u32 = 497;
 
@@ -25,9 +28,7 @@ const HIGH_RES_ITERATION: u32 = 497;
 /// north. From there "Waygate 1" to "Waygate 20" lead one to the next across the map, and back to the
 /// start. So that the road takes a minute instead of half an hour, everyone runs 30 times too fast.
 pub fn write_real_size(folder: &Path) -> io::Result<()> {
-    let world = crate::generate();
-    let chosen = choose(world.files.map(|(name, bytes)| (name.to_owned(), bytes)));
-    let practice = Library::new(chosen.map_err(io::Error::other)?.files);
+    let (practice, world_file) = practice_world()?;
     let files = practice.files().expect("the library was made from files");
     fs::create_dir_all(folder)?;
     let create = |kind, records| Output::create(folder, kind, records, files.get(kind));
@@ -49,7 +50,14 @@ pub fn write_real_size(folder: &Path) -> io::Result<()> {
     for output in [portal, high_res, cell, language] {
         output.writer.finish()?;
     }
-    fs::write(folder.join("world.toml"), tour::add_waygates(world.world_file))
+    fs::write(folder.join("world.toml"), tour::add_waygates(world_file))
+}
+
+/// Its records and its world file.
+fn practice_world() -> io::Result<(Library, String)> {
+    let world = crate::generate();
+    let chosen = choose(world.files.map(|(name, bytes)| (name.to_owned(), bytes)));
+    Ok((Library::new(chosen.map_err(io::Error::other)?.files), world.world_file))
 }
 
 /// A file that is being written, up to a number of records.

@@ -12,12 +12,12 @@ use super::{Output, Stamp};
 use crate::{kit::chance, land::HOME};
 
 /// Above every number that the practice world uses.
-const FIRST_NUMBER: u32 = 0x1_0000;
+pub(super) const FIRST_NUMBER: u32 = 0x1_0000;
 /// A mesh, a surface, a surface texture and a texture.
 const RECORDS_A_PROP: u32 = 4;
 /// Which of the village's meshes to copy. The game's own are mostly small.
 const POLYGONS: std::ops::RangeInclusive<usize> = 12..=120;
-const TEXTURES: [(u32, PixelFormat); 8] = [
+pub(super) const TEXTURES: [(u32, PixelFormat); 8] = [
     (32, PixelFormat::A8R8G8B8),
     (64, PixelFormat::A8R8G8B8),
     (128, PixelFormat::A8R8G8B8),
@@ -37,7 +37,8 @@ pub(super) fn write(
     high_res: &mut Output,
 ) -> io::Result<Vec<RecordId>> {
     let mut meshes = village_meshes(practice).map_err(io::Error::other)?;
-    let (mut textures, mut large) = (TEXTURES.map(texture), LARGE_TEXTURES.map(texture));
+    let stamp = |kind| Stamp::of(&texture(kind, 0));
+    let (mut textures, mut large) = (TEXTURES.map(stamp), LARGE_TEXTURES.map(stamp));
     let mut props = Vec::new();
     for number in FIRST_NUMBER..FIRST_NUMBER + portal.room / RECORDS_A_PROP {
         let [mesh, picture, image, surface] =
@@ -88,7 +89,7 @@ fn village_meshes(practice: &Library) -> Result<Vec<Stamp>, portalspace_dat::Mis
 }
 
 /// Opaque, pale noise. Any bytes are a picture in these formats.
-fn texture((side, format): (u32, PixelFormat)) -> Stamp {
+pub(super) fn texture((side, format): (u32, PixelFormat), variant: u32) -> Texture {
     let bits_a_pixel = match format {
         PixelFormat::A8R8G8B8 => 32,
         PixelFormat::R8G8B8 => 24,
@@ -96,7 +97,7 @@ fn texture((side, format): (u32, PixelFormat)) -> Stamp {
         PixelFormat::DXT5 => 8,
         _ => 4,
     };
-    let byte = |at: u32| 0xE0 + (chance(at as i32, 0, side) * 32.0) as u8;
+    let byte = |at: u32| 0xE0 + (chance(at as i32, variant as i32, side) * 32.0) as u8;
     let data = (0..side * side * bits_a_pixel / 8).map(byte).collect();
-    Stamp::of(&Texture { width: side, height: side, format, data, ..Texture::default() })
+    Texture { width: side, height: side, format, data, ..Texture::default() }
 }

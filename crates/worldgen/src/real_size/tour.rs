@@ -34,9 +34,7 @@ pub(super) fn stops_at(landblock: Landblock) -> bool {
 }
 
 pub(super) fn add_waygates(mut world_file: String) -> String {
-    let portal = world_file.lines().skip_while(|line| *line != "[kinds.portal_in]");
-    let setup = portal.take(8).find(|line| line.starts_with("setup ="));
-    let setup = setup.expect("the practice world has a portal").to_owned();
+    let setup = line_of(&world_file, "portal_in", "setup");
     for number in 0..WAYGATES {
         let ((here, [x, y]), (there, at)) = (stop(number), stop((number + 1) % WAYGATES));
         let spot = |cell: CellId, [x, y]: [f32; 2]| {
@@ -51,6 +49,13 @@ pub(super) fn add_waygates(mut world_file: String) -> String {
         );
     }
     world_file
+}
+
+/// The line that sets one key of one of the practice world's kinds.
+pub(super) fn line_of(world_file: &str, kind: &str, key: &str) -> String {
+    let (heading, start) = (format!("[kinds.{kind}]"), format!("{key} ="));
+    let mut lines = world_file.lines().skip_while(|line| *line != heading);
+    lines.find(|line| line.starts_with(&start)).expect("the practice world has it").to_owned()
 }
 
 /// Where one arrives beside a waygate. Every fourth is in a dungeon.
