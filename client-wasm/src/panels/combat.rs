@@ -52,7 +52,7 @@ impl CombatPanel {
     }
 
     fn list_spells(&mut self, session: &Session) {
-        let Some(spells) = self.spells.changed(session.spells()) else { return };
+        let Some(spells) = self.spells.changed(session.spell_bar().1) else { return };
         let list = by_id("spells");
         list.clear();
         for spell in spells {

@@ -69,8 +69,8 @@ controls! {
         AttackLow "Attack low, or first spell" ["Digit1"] ["Delete" "Digit1"];
         AttackMedium "Attack medium, or second spell" ["Digit2"] ["End" "Digit2"];
         AttackHigh "Attack high, or third spell" ["Digit3"] ["PageDown" "Digit3"];
-        LessPower "Less power" ["KeyZ"] ["Insert"];
-        MorePower "More power" ["KeyX"] ["PageUp"];
+        LessPower "Less power, or previous spell bar" ["KeyZ"] ["Insert"];
+        MorePower "More power, or next spell bar" ["KeyX"] ["PageUp"];
     }
     "Camera" {
         ZoomIn "Zoom in" ["WheelUp" "Equal"] ["WheelUp" "NumpadSubtract"];
@@ -94,6 +94,11 @@ controls! {
         Keys "Keys" ["KeyK"] ["F1"];
         Debug "Debug overlay" ["F3"] ["F3"];
     }
+}
+
+impl Control {
+    /// What casts each of the first places on the spell bar.
+    pub const SPELLS: &[Self] = &[Self::AttackLow, Self::AttackMedium, Self::AttackHigh];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use portalspace_base::Guid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Event, Reading, Social};
+use crate::{Control, DesignCommand, Event, Reading, Social, SpellCommand, Stat};
 
 /// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,10 @@ pub enum Command {
         sex: Sex,
     },
     Enter(Guid),
+    Design(DesignCommand),
+    /// The server keeps a deleted character for a while, and until then can restore it.
+    Delete(Guid),
+    Restore(Guid),
     /// Back to the character list.
     LogOff,
     Disconnect,
@@ -51,6 +55,14 @@ pub enum Command {
     Inscribe(String),
 
     Cast(u32),
+    Spells(SpellCommand),
+    /// Spends the experience for so many points, or for as many as are left to buy.
+    Raise {
+        stat: Stat,
+        points: u32,
+    },
+    /// Spends credits on a skill.
+    Train(u32),
     /// Power or accuracy, from 0 to 1.
     SetPower(f32),
     SetRepeat(bool),
@@ -79,6 +91,7 @@ impl Command {
             | Self::OpenMenu(..)
             | Self::Social(_)
             | Self::Say(_) => true,
+            Self::Spells(_) | Self::Raise { .. } | Self::Train(_) => true,
             Self::Recall | Self::Cast(_) | Self::Face(_) | Self::LogOff => true,
             _ => false,
         };

@@ -17,6 +17,7 @@ mod world;
 
 use std::rc::Rc;
 
+use portalspace_base::scene::Scene;
 use portalspace_dat::Library;
 use portalspace_protocol::message::{GameEvent, ServerMessage};
 pub use portalspace_protocol::{
@@ -27,16 +28,17 @@ pub use portalspace_protocol::{
 pub use crate::{
     bindings::{Bindings, Control, Preset, SLOTS},
     camera::CameraMode,
-    character::Gauge,
+    character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
     chat::{ChatKind, ChatLine, ChatTab},
     command::{Command, Options, Panel, Sex, Trace, Verb},
+    creation::{AttributeField, Choice, ChoiceField, DesignCommand, DesignForm, Shade, SkillField},
     event::{Effect, Event},
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
     session::{
-        Allegiance, Circle, CombatBar, Examination, Fellow, Fellowship, Friend, Hover, Member,
-        OpenBook, Preference, Question, Reading, Row, Section, Session, Social, SpellChoice,
-        Squelched, Stance,
+        ActiveSpell, Allegiance, Circle, CombatBar, Component, Examination, Fellow, Fellowship,
+        Friend, Hover, Member, OpenBook, Preference, Question, Reading, Row, SPELL_BARS, Section,
+        Session, Social, SpellChoice, SpellCommand, Squelched, Stance,
     },
     world::{Class, Object},
 };
@@ -92,6 +94,11 @@ impl Game {
         match (command, &mut self.session) {
             (Command::Disconnect, _) => self.lobby.end(Ending::Left),
             (Command::CreateCharacter { name, sex }, None) => self.lobby.create(name, sex),
+            (Command::Design(command), None) => self.lobby.design(now, command, &mut self.out),
+            (Command::Delete(character), None) => self.lobby.delete(now, character, &mut self.out),
+            (Command::Restore(character), None) => {
+                self.lobby.restore(now, character, &mut self.out)
+            }
             (Command::Enter(character), None) => self.lobby.enter(now, character, &mut self.out),
             (command, Some(session)) => session.handle_command(now, command, &self.options),
             (command, None) => self.out.events.extend(command.refusal_outside_world()),
@@ -105,7 +112,7 @@ impl Game {
         self.receive(now);
         match &mut self.session {
             Some(session) => session.update(now, self.link.server_time(now), &self.options),
-            None => self.lobby.update(now, &self.library, &mut self.out),
+            None => self.lobby.update(now, &self.library, self.options.viewport, &mut self.out),
         }
         self.flush();
     }
@@ -139,7 +146,17 @@ impl Game {
         &self.lobby.list.characters
     }
 
-    /// Why the last attempt to make or enter a character failed.
+    /// The character that is being designed.
+    pub fn design(&self) -> Option<DesignForm> {
+        self.lobby.form()
+    }
+
+    /// What to draw behind the design.
+    pub fn preview(&self) -> Option<&Scene> {
+        self.lobby.preview()
+    }
+
+    /// Why the last attempt to make, delete, restore or enter a character failed.
     pub fn refusal(&self) -> Option<&str> {
         self.lobby.refusal.as_deref()
     }
@@ -163,7 +180,13 @@ impl Game {
             ServerMessage::Event { player, event: GameEvent::PlayerDescription(_), .. }
             | ServerMessage::PlayerCreate { player } => {
                 self.session.get_or_insert_with(|| {
-                    Session::new(now, *player, self.library.clone(), &self.options)
+                    Session::new(
+                        now,
+                        *player,
+                        &self.lobby.list.account,
+                        self.library.clone(),
+                        &self.options,
+                    )
                 });
             }
             ServerMessage::CharacterLogOff | ServerMessage::CharacterList(_) => self.session = None,

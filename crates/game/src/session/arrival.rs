@@ -45,7 +45,7 @@ impl Session {
                     self.arrival = Arrival::Done;
                     self.out.act(Action::LoginComplete);
                     self.note_report();
-                    self.fetch_spells();
+                    self.fetch_tables();
                 }
             }
             Arrival::Loading { .. } | Arrival::Done => {}

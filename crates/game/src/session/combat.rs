@@ -1,7 +1,6 @@
-//! Combat mode, the power bar, attacks and casts. The server repeats an attack until it is cancelled.
+//! Combat mode, the power bar, and attacks. The server repeats an attack until it is cancelled.
 
 use portalspace_base::Guid;
-use portalspace_dat::{Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{
     Action, AttackHeight, CombatMode, GameEvent, IntProperty, Property, PropertyUpdate,
     ServerMessage, WeenieError,
@@ -10,23 +9,22 @@ use portalspace_protocol::message::{
 use super::Session;
 use crate::{Class, Object};
 
+const POWER_STEP: f32 = 0.125;
 /// All in seconds.
 const FULL_BAR: f64 = 1.0;
 /// How long an attack waits for the server to change mode, or to end the attack before it.
 const PATIENCE: f64 = 4.0;
 const REPEAT_ATTACKS_OPTION: u32 = 0;
-/// As many as fit in the combat panel.
-const MAX_SPELLS: usize = 12;
 
 pub(super) struct Combat {
     stance: Stance,
-    pub(super) power: f32,
+    power: f32,
     height: AttackHeight,
     /// An attack that has been asked for and not yet sent.
     charge: Option<Charge>,
     fight: Fight,
     /// A spell that waits for the server to change mode, and since when.
-    spell: Option<(u32, f64)>,
+    pub(super) spell: Option<(u32, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -71,14 +69,6 @@ pub struct CombatBar {
     /// Low, medium or high as 0, 1 or 2, while attacking.
     pub height: Option<usize>,
     pub repeat: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct SpellChoice {
-    pub id: u32,
-    pub name: String,
-    /// It is cast at an enemy.
-    pub harmful: bool,
 }
 
 impl Default for Combat {
@@ -137,23 +127,6 @@ impl Session {
         }
     }
 
-    /// The spells that the combat panel offers. The attack keys cast the first three.
-    pub fn spells(&self) -> Vec<SpellChoice> {
-        let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let named = |id| {
-            let spell = table.spells.get(&id)?;
-            Some(SpellChoice { id, name: spell.name.clone(), harmful: is_harmful(spell) })
-        };
-        self.character.ready_spells().into_iter().filter_map(named).take(MAX_SPELLS).collect()
-    }
-
-    /// Asks for the spell table ahead of the first cast. It is large, and many never need it.
-    pub(super) fn fetch_spells(&self) {
-        if !self.character.ready_spells().is_empty() {
-            self.spells();
-        }
-    }
-
     pub(super) fn toggle_combat(&mut self) {
         self.cancel_attack();
         let mode = match (self.combat.stance, self.armed_for()) {
@@ -171,6 +144,14 @@ impl Session {
         }
     }
 
+    /// A step of power, or in the magic stance the next spell bar, as in the original.
+    pub(super) fn step_power(&mut self, way: i8) {
+        match self.combat.stance {
+            Stance::Magic => self.turn_spell_bar(way.into()),
+            _ => self.set_power(self.combat.power + POWER_STEP * f32::from(way)),
+        }
+    }
+
     pub(super) fn set_repeat(&mut self, on: bool) {
         self.character.set_repeats_attacks(on);
         self.out.act(Action::SetSingleCharacterOption { option: REPEAT_ATTACKS_OPTION, on });
@@ -184,10 +165,7 @@ impl Session {
     /// Attacks at `height`, or with a wand in hand casts the spell in `slot`.
     pub(super) fn strike(&mut self, height: AttackHeight, slot: usize) {
         if self.armed_for() == Stance::Magic {
-            return match self.spells().get(slot) {
-                Some(spell) => self.cast(spell.id),
-                None => self.out.toast("No spell there"),
-            };
+            return self.cast_from_bar(slot);
         }
         let Some(target) = self.enemy() else { return };
         let fighting = self.combat.fight.target();
@@ -206,29 +184,6 @@ impl Session {
         // In the middle of a fight the server takes the new height and power for the next blow.
         let since = if fighting == Some(target) { self.now - FULL_BAR } else { self.now };
         self.combat.charge = Some(Charge { target, since });
-    }
-
-    pub(super) fn cast(&mut self, spell: u32) {
-        let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let Some(known) = table.spells.get(&spell) else { return self.out.toast("No such spell") };
-        if self.armed_for() != Stance::Magic {
-            return self.out.toast("Wield a wand to cast spells");
-        } else if self.combat.stance != Stance::Magic {
-            self.combat.spell = Some((spell, self.now));
-            return self.out.act(Action::ChangeCombatMode { mode: CombatMode::MAGIC });
-        }
-        let action = if known.flags.contains(SpellFlags::SELF_TARGETED) {
-            Action::CastTargetedSpell { target: self.player(), spell }
-        } else if known.target_types == 0 {
-            Action::CastUntargetedSpell { spell }
-        } else if !is_harmful(known) {
-            Action::CastTargetedSpell { target: self.selection.unwrap_or(self.player()), spell }
-        } else {
-            let Some(target) = self.enemy() else { return };
-            Action::CastTargetedSpell { target, spell }
-        };
-        self.interaction.expect_answer(self.now);
-        self.stop_and_send(action);
     }
 
     pub(super) fn cancel_attack(&mut self) {
@@ -309,12 +264,12 @@ impl Session {
     }
 
     /// The stance that suits what is in the player's hands.
-    fn armed_for(&self) -> Stance {
+    pub(super) fn armed_for(&self) -> Stance {
         self.equipped().find_map(Object::stance).unwrap_or(Stance::Melee)
     }
 
     /// The selection if it can be attacked, or else the closest monster, which becomes the selection.
-    fn enemy(&mut self) -> Option<Guid> {
+    pub(super) fn enemy(&mut self) -> Option<Guid> {
         let hostile = |session: &Self| {
             let target = session.selection().filter(|target| target.guid != session.player())?;
             let fair_game = target.is_living_monster()
@@ -326,9 +281,4 @@ impl Session {
         }
         hostile(self)
     }
-}
-
-fn is_harmful(spell: &Spell) -> bool {
-    spell.target_types != 0
-        && !spell.flags.intersects(SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED)
 }

@@ -9,7 +9,6 @@ use super::Session;
 use crate::{CameraMode, Class, Control, Event, Object, Panel, Trace, Verb};
 
 const ZOOM_STEP: f32 = 1.18;
-const POWER_STEP: f32 = 0.125;
 /// How far off a monster can be and still count as one of the closest, in metres.
 const MONSTER_RANGE: f32 = 75.0;
 
@@ -44,8 +43,8 @@ impl Session {
             Control::AttackLow => self.strike(AttackHeight::LOW, 0),
             Control::AttackMedium => self.strike(AttackHeight::MEDIUM, 1),
             Control::AttackHigh => self.strike(AttackHeight::HIGH, 2),
-            Control::LessPower => self.set_power(self.combat.power - POWER_STEP),
-            Control::MorePower => self.set_power(self.combat.power + POWER_STEP),
+            Control::LessPower => self.step_power(-1),
+            Control::MorePower => self.step_power(1),
 
             Control::ZoomIn => self.camera.zoom(1.0 / ZOOM_STEP),
             Control::ZoomOut => self.camera.zoom(ZOOM_STEP),

@@ -1,12 +1,15 @@
 //! One character's stay in the world. Each feature adds its own state and methods in a file beside this one.
 
+mod advancement;
 mod arrival;
 mod book;
 mod combat;
+mod components;
 mod controls;
 mod examine;
 mod interaction;
 mod items;
+mod magic;
 mod movement;
 mod pointer;
 mod question;
@@ -25,13 +28,15 @@ use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMess
 
 use self::{
     arrival::Arrival, book::Book, combat::Combat, examine::Examined, interaction::Interaction,
-    items::Swap, movement::Steering, pointer::Pointer, question::Questions, reports::Report,
-    social::Ties, speech::Speech,
+    items::Swap, magic::Magic, movement::Steering, pointer::Pointer, question::Questions,
+    reports::Report, social::Ties, speech::Speech,
 };
 pub use self::{
     book::{OpenBook, Reading},
-    combat::{CombatBar, SpellChoice, Stance},
+    combat::{CombatBar, Stance},
+    components::Component,
     examine::{Examination, Row, Section},
+    magic::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand},
     pointer::Hover,
     question::Question,
     social::{
@@ -67,6 +72,7 @@ pub struct Session {
     selection: Option<Guid>,
     interaction: Interaction,
     combat: Combat,
+    magic: Magic,
     pointer: Pointer,
     /// The open ones, oldest first.
     panels: Vec<Panel>,
@@ -85,7 +91,13 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(now: f64, player: Guid, library: Rc<Library>, options: &Options) -> Self {
+    pub(crate) fn new(
+        now: f64,
+        player: Guid,
+        account: &str,
+        library: Rc<Library>,
+        options: &Options,
+    ) -> Self {
         let mut world = World::new(now, player, library);
         world.physics.set_sticking(options.sticking);
         Self {
@@ -100,6 +112,7 @@ impl Session {
             selection: None,
             interaction: Interaction::default(),
             combat: Combat::default(),
+            magic: Magic::new(account),
             pointer: Pointer::default(),
             panels: Vec::new(),
             menu: None,
@@ -176,7 +189,8 @@ impl Session {
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
         // Physics first, so that an order is not applied to time that passed before it came.
         self.advance(now, options);
-        self.character.handle_message(&message);
+        self.character.handle_message(now, &message);
+        self.hear_magic(&message);
         self.hear_combat(&message);
         match &message {
             ServerMessage::PlayerTeleport { teleport } => self.begin_teleport(*teleport),
@@ -227,6 +241,9 @@ impl Session {
             Command::Inscribe(text) => self.inscribe(text),
             Command::Recall => self.stop_and_send(Action::TeleToLifestone),
             Command::Cast(spell) => self.cast(spell),
+            Command::Spells(command) => self.arrange_spells(command),
+            Command::Raise { stat, points } => self.raise(stat, points),
+            Command::Train(skill) => self.train(skill),
             Command::SetPower(power) => self.set_power(power),
             Command::SetRepeat(on) => self.set_repeat(on),
             Command::LogOff => {
@@ -234,7 +251,12 @@ impl Session {
                 self.out.toast("Logging off…");
                 self.out.messages.push(ClientMessage::CharacterLogOff);
             }
-            Command::CreateCharacter { .. } | Command::Enter(_) | Command::Disconnect => {}
+            Command::CreateCharacter { .. }
+            | Command::Design(_)
+            | Command::Delete(_)
+            | Command::Restore(_)
+            | Command::Enter(_)
+            | Command::Disconnect => {}
         }
     }
 

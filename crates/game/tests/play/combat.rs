@@ -163,8 +163,8 @@ fn arrows_and_bolts_are_seen_to_fly_and_cannot_be_selected() {
         wield(&mut stage, weapon);
         stage.command(Command::Select(Some(prowler)));
         // Straight from peace, with one key.
-        let slot = stage.session().spells().iter().position(|spell| spell.id == 27).unwrap();
-        stage.tap([Control::AttackLow, Control::AttackMedium][slot]);
+        stage.command(Command::Spells(SpellCommand::Add { spell: 27, place: None }));
+        stage.tap(Control::AttackLow);
         stage.until(5.0, |stage| {
             stage.named(projectile).iter().any(|&it| stage.session().body(it).is_some())
         });

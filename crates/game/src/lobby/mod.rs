@@ -1,17 +1,25 @@
 //! Everything outside the world: the data check, the character list, entering, and how a connection ends.
 
+mod design;
+
+use glam::Vec2;
 use portalspace_base::Guid;
 use portalspace_dat::{FileKind, Library, Missing};
 use portalspace_protocol::{
     message::{
-        CharacterError, CharacterList, ClientMessage, CreateResult, DataFile, DataVersions, Patch,
-        ServerMessage,
+        CharacterError, CharacterList, ClientMessage, CreateResult, DataFile, DataVersions,
+        NewCharacter, Patch, ServerMessage,
     },
     transport::CloseReason,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Phase, Sex, creation, event::Outbox};
+use self::design::Studio;
+use crate::{
+    Phase, Sex,
+    creation::{self, Draft},
+    event::Outbox,
+};
 
 /// Seconds to wait for an answer that ACE sometimes never gives.
 const PATIENCE: f64 = 30.0;
@@ -37,6 +45,9 @@ pub struct DataIterations {
 }
 
 impl DataIterations {
+    /// Those of the game's last patch.
+    const LAST: Self = Self { portal: 2072, cell: 982, language: 994 };
+
     pub fn of(files: &portalspace_dat::Files) -> Result<Self, portalspace_dat::Error> {
         let count = |file: &portalspace_dat::Container| {
             file.iterations().map(|iterations| iterations.count())
@@ -51,6 +62,21 @@ impl DataIterations {
             (DataFile::CELL, FileKind::Cell, self.cell),
             (DataFile::LANGUAGE, FileKind::Language, self.language),
         ]
+    }
+
+    /// ACE's plain refusal names no file and no version, but ACE itself expects the game's last.
+    fn likely_fault(self) -> String {
+        if self == Self::LAST {
+            return " Yours are the game's last, so ask its operator for the server's own.".into();
+        }
+        let pairs = self.files().into_iter().zip(Self::LAST.files());
+        let name = |((_, kind, ours), (.., last)): ((_, FileKind, _), (_, _, _))| {
+            format!(
+                " {} is at version {ours}; most servers have the last, {last}.",
+                kind.usual_name()
+            )
+        };
+        pairs.filter(|(ours, last)| ours != last).map(name).collect()
     }
 
     /// Names each file that the server wants to patch, with both versions.
@@ -101,6 +127,7 @@ pub(crate) struct Lobby {
     spare_names: u8,
     random: fastrand::Rng,
     step: Step,
+    studio: Studio,
 }
 
 #[derive(PartialEq)]
@@ -119,6 +146,10 @@ enum Step {
         sex: Sex,
     },
     Creating {
+        since: f64,
+    },
+    /// Deleting or restoring a character.
+    Amending {
         since: f64,
     },
     Entering {
@@ -141,6 +172,7 @@ impl Lobby {
             spare_names: SPARE_NAMES,
             random: fastrand::Rng::with_seed(login.seed),
             step: Step::Connecting,
+            studio: Studio::Closed,
         }
     }
 
@@ -167,7 +199,7 @@ impl Lobby {
 
     pub(crate) fn create(&mut self, name: String, sex: Sex) {
         if matches!(self.step, Step::Choosing) {
-            match creation::tidy_name(&name) {
+            match self.check_room().and_then(|()| creation::tidy_name(&name)) {
                 Ok(name) => (self.step, self.refusal) = (Step::Designing { name, sex }, None),
                 Err(cause) => self.refuse(cause),
             }
@@ -175,16 +207,31 @@ impl Lobby {
     }
 
     pub(crate) fn enter(&mut self, now: f64, character: Guid, out: &mut Outbox) {
-        if matches!(self.step, Step::Choosing)
-            && self.list.characters.iter().any(|known| known.guid == character)
-        {
+        if self.slot_of(character, false).is_some() {
             (self.step, self.refusal, self.quick_start) =
                 (Step::Entering { character, since: now }, None, false);
+            self.studio = Studio::Closed;
             out.messages.push(ClientMessage::CharacterEnterWorldRequest);
         }
     }
 
-    pub(crate) fn update(&mut self, now: f64, library: &Library, out: &mut Outbox) {
+    pub(crate) fn delete(&mut self, now: f64, character: Guid, out: &mut Outbox) {
+        if let Some(slot) = self.slot_of(character, false) {
+            (self.step, self.refusal) = (Step::Amending { since: now }, None);
+            let account = self.list.account.clone();
+            out.messages.push(ClientMessage::CharacterDelete { account, slot });
+        }
+    }
+
+    pub(crate) fn restore(&mut self, now: f64, character: Guid, out: &mut Outbox) {
+        if self.slot_of(character, true).is_some() {
+            (self.step, self.refusal) = (Step::Amending { since: now }, None);
+            out.messages.push(ClientMessage::CharacterRestore { character });
+        }
+    }
+
+    pub(crate) fn update(&mut self, now: f64, library: &Library, viewport: Vec2, out: &mut Outbox) {
+        self.tend_studio(now, library, viewport.x / viewport.y.max(1.0));
         match &self.step {
             Step::Choosing if self.quick_start && self.check != DataCheck::Answered => {
                 match self.list.characters.iter().find(|known| known.deletion_seconds == 0) {
@@ -198,20 +245,14 @@ impl Lobby {
                     }
                 }
             }
-            Step::Designing { name, sex } => {
-                match creation::design(library, name, *sex, &mut self.random) {
-                    Ok(mut character) => {
-                        character.account.clone_from(&self.list.account);
-                        out.messages.push(ClientMessage::CharacterCreate(Box::new(character)));
-                        self.step = Step::Creating { since: now };
-                    }
-                    Err(Missing::Pending) => {}
-                    Err(cause) => self.refuse(format!(
-                        "The data files do not describe such a character: {cause}."
-                    )),
-                }
-            }
-            Step::Creating { since } | Step::Entering { since, .. } if now - since > PATIENCE => {
+            Step::Designing { name, sex } => match Draft::new(library, *sex, &mut self.random) {
+                Ok(draft) => self.ask_for(now, draft.request(name), out),
+                Err(Missing::Pending) => {}
+                Err(cause) => self.refuse(undescribed(&cause)),
+            },
+            Step::Creating { since } | Step::Amending { since } | Step::Entering { since, .. }
+                if now - since > PATIENCE =>
+            {
                 self.refuse("The server did not answer.");
             }
             _ => {}
@@ -238,10 +279,19 @@ impl Lobby {
             (ServerMessage::CharacterList(list), _) => {
                 (self.list, self.step) = (list.clone(), Step::Choosing)
             }
+            // It also answers a restoring. No new list follows either.
             (ServerMessage::CharacterCreateResponse { character: Some(character), .. }, _) => {
-                // No new list follows.
-                self.list.characters.push(character.clone());
-                self.step = Step::Choosing;
+                match self.list.characters.iter_mut().find(|known| known.guid == character.guid) {
+                    Some(restored) => restored.clone_from(character),
+                    None => self.list.characters.push(character.clone()),
+                }
+                (self.step, self.studio) = (Step::Choosing, Studio::Closed);
+            }
+            (ServerMessage::CharacterCreateResponse { result, .. }, Step::Amending { .. }) => {
+                self.refuse(result)
+            }
+            (ServerMessage::CharacterError(CharacterError::NOT_OWNED), Step::Amending { .. }) => {
+                self.refuse("It is too late to restore this character.")
             }
             (ServerMessage::CharacterCreateResponse { result, .. }, Step::Creating { .. }) => {
                 let misnamed =
@@ -261,9 +311,10 @@ impl Lobby {
             (ServerMessage::PlayerCreate { .. }, _) => {
                 (self.step, self.quick_start) = (Step::Playing, false)
             }
-            (&ServerMessage::CharacterError(error), Step::Entering { .. })
-                if error != CharacterError::ALREADY_ONLINE =>
-            {
+            (
+                &ServerMessage::CharacterError(error),
+                Step::Entering { .. } | Step::Amending { .. },
+            ) if error != CharacterError::ALREADY_ONLINE => {
                 self.refuse(error);
             }
             (&ServerMessage::CharacterError(error), _) => self.end(Ending::Refused(error)),
@@ -272,7 +323,10 @@ impl Lobby {
                 self.end(match self.check {
                     DataCheck::Answered => Ending::DataMismatch {
                         ours: self.data,
-                        said: format!(" It closed the connection{reason}"),
+                        said: format!(
+                            "{} The server closed the connection{reason}",
+                            self.data.likely_fault()
+                        ),
                     },
                     _ => Ending::Booted(reason),
                 });
@@ -287,8 +341,43 @@ impl Lobby {
         }
     }
 
+    /// A character's place in the list, if the player may act on it now and it is `deleted` or not.
+    fn slot_of(&mut self, character: Guid, deleted: bool) -> Option<u32> {
+        let mut slots =
+            (0..).zip(&self.list.characters).filter(|_| matches!(self.step, Step::Choosing));
+        let (slot, known) = slots.find(|(_, known)| known.guid == character)?;
+        if (known.deletion_seconds != 0) == deleted {
+            return Some(slot);
+        }
+        self.refuse(format!(
+            "{} has {}been deleted.",
+            known.name,
+            if deleted { "not " } else { "" }
+        ));
+        None
+    }
+
+    /// ACE leaves the limit to the client.
+    fn check_room(&self) -> Result<(), String> {
+        let slots = self.list.slots;
+        if self.list.characters.len() >= slots as usize {
+            return Err(format!("This account has room for only {slots} characters."));
+        }
+        Ok(())
+    }
+
+    fn ask_for(&mut self, now: f64, character: NewCharacter, out: &mut Outbox) {
+        let character = NewCharacter { account: self.list.account.clone(), ..character };
+        out.messages.push(ClientMessage::CharacterCreate(Box::new(character)));
+        self.step = Step::Creating { since: now };
+    }
+
     fn refuse(&mut self, cause: impl ToString) {
         (self.step, self.refusal, self.quick_start) =
             (Step::Choosing, Some(cause.to_string()), false);
     }
+}
+
+fn undescribed(cause: &Missing) -> String {
+    format!("The data files do not describe such a character: {cause}.")
 }

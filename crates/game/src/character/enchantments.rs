@@ -1,0 +1,138 @@
+//! The spells in force on the player: which of them count, and for how much longer.
+
+use portalspace_protocol::message::{Enchantment, GameEvent, LayeredSpell};
+
+/// Bits of an enchantment's effect.
+pub(super) const ON_ATTRIBUTE: u32 = 0x1;
+pub(super) const ON_VITAL: u32 = 0x2;
+pub(super) const ON_SKILL: u32 = 0x10;
+pub(super) const ON_ATTACK_SKILLS: u32 = 0x1_0000;
+pub(super) const ON_DEFENCE_SKILLS: u32 = 0x2_0000;
+const ON_ONE: u32 = 0x1000;
+const ON_EVERY_ONE: u32 = 0x2000;
+const MULTIPLIES: u32 = 0x4000;
+const ADDS: u32 = 0x8000;
+const VITAE: u32 = 0x80_0000;
+/// Not a spell, but the wait before an item can be used again.
+const COOLDOWN: u32 = 0x100_0000;
+const BENEFICIAL: u32 = 0x200_0000;
+
+/// Only the server ends an enchantment. Its clock for them ticks every few seconds, so one can
+/// outlast its time by that much.
+#[derive(Default)]
+pub(crate) struct Enchantments(Vec<Active>);
+
+pub(crate) struct Active {
+    pub(crate) cast: Enchantment,
+    /// By our own clock.
+    began: f64,
+}
+
+impl Active {
+    /// `None` for what lasts as long as an item is worn, and for vitae.
+    pub(crate) fn seconds_left(&self, now: f64) -> Option<f64> {
+        (self.cast.duration >= 0.0).then(|| (self.began + self.cast.duration - now).max(0.0))
+    }
+
+    pub(crate) fn is_beneficial(&self) -> bool {
+        self.has(BENEFICIAL)
+    }
+
+    pub(crate) fn is_vitae(&self) -> bool {
+        self.has(VITAE)
+    }
+
+    fn has(&self, bits: u32) -> bool {
+        self.cast.effect & bits == bits
+    }
+
+    /// Within a category power decides. Among equals, an armour set's highest spell wins, and
+    /// after that the newest.
+    fn outranks(&self, other: &Self) -> bool {
+        let rank = |Self { cast, began }: &Self| {
+            let of_a_set = cast.spell_set.is_some_and(|set| set != 0);
+            (cast.power, of_a_set.then_some(cast.spell.id), *began, cast.spell.layer)
+        };
+        self.cast.category == other.cast.category && rank(self) > rank(other)
+    }
+}
+
+impl Enchantments {
+    pub(super) fn hear(&mut self, now: f64, event: &GameEvent) {
+        match event {
+            GameEvent::PlayerDescription(sheet) => {
+                self.0.clear();
+                for all in sheet.enchantments.iter() {
+                    self.add(now, all.multiplying.iter().chain(&all.adding).chain(&all.vitae));
+                }
+            }
+            GameEvent::MagicUpdateEnchantment(one) => self.add(now, [one]),
+            GameEvent::MagicUpdateMultipleEnchantments(several) => self.add(now, several),
+            GameEvent::MagicRemoveEnchantment(one) | GameEvent::MagicDispelEnchantment(one) => {
+                self.remove(*one)
+            }
+            GameEvent::MagicRemoveMultipleEnchantments(several)
+            | GameEvent::MagicDispelMultipleEnchantments(several) => {
+                several.iter().for_each(|&one| self.remove(one));
+            }
+            // Death ends what was cast, but not what is worn, nor the vitae.
+            GameEvent::MagicPurgeEnchantments => self.0.retain(|it| it.cast.duration < 0.0),
+            GameEvent::MagicPurgeBadEnchantments => {
+                self.0.retain(|it| it.cast.duration < 0.0 || it.is_beneficial())
+            }
+            _ => {}
+        }
+    }
+
+    /// Each, and whether another of its category overrides it.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&Active, bool)> {
+        self.0.iter().map(|it| (it, self.0.iter().any(|other| other.outranks(it))))
+    }
+
+    /// What vitals and skills are multiplied by after a death.
+    pub(super) fn vitae(&self) -> f32 {
+        self.0.iter().find(|it| it.is_vitae()).map_or(1.0, |it| it.cast.amount)
+    }
+
+    pub(super) fn factor(&self, kind: u32, key: u32) -> f32 {
+        self.on_figure(kind | MULTIPLIES, key).product()
+    }
+
+    pub(super) fn bonuses(&self, kind: u32, key: u32) -> impl Iterator<Item = f32> {
+        self.on_figure(kind | ADDS, key)
+    }
+
+    /// What is added to every skill of a group, such as [`ON_ATTACK_SKILLS`].
+    pub(super) fn group_bonus(&self, group: u32) -> f32 {
+        self.strongest(move |it| it.has(ON_SKILL | ADDS | group) && it.cast.key == 0).sum()
+    }
+
+    fn on_figure(&self, bits: u32, key: u32) -> impl Iterator<Item = f32> {
+        self.strongest(move |it| {
+            it.has(bits | ON_ONE) && it.cast.key == key
+                || it.has(bits | ON_EVERY_ONE) && it.cast.key == 0 && !it.is_vitae()
+        })
+    }
+
+    /// The amounts of the best of each category, among those that apply.
+    fn strongest(&self, applies: impl Fn(&Active) -> bool + Copy) -> impl Iterator<Item = f32> {
+        let applying = move || self.0.iter().filter(move |it| applies(it));
+        applying()
+            .filter(move |it| !applying().any(|other| other.outranks(it)))
+            .map(|it| it.cast.amount)
+    }
+
+    fn add<'a>(&mut self, now: f64, new: impl IntoIterator<Item = &'a Enchantment>) {
+        for cast in new.into_iter().filter(|cast| cast.effect & COOLDOWN == 0) {
+            self.remove(cast.spell);
+            self.0.push(Active { cast: cast.clone(), began: now + cast.start });
+        }
+    }
+
+    /// ACE gives vitae layer 0 in some messages and layer 1 in others.
+    fn remove(&mut self, spell: LayeredSpell) {
+        self.0.retain(|it| {
+            it.cast.spell != spell && !(it.is_vitae() && it.cast.spell.id == spell.id)
+        });
+    }
+}
