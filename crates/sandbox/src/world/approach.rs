@@ -7,7 +7,7 @@ use portalspace_protocol::message::{
     GameEvent, MoveFlags, MoveTo, MovementKind, TurnTo, WeenieError,
 };
 
-use super::{MOMENT, World, movement::RUNNING_TURN_SPEED, thing::Place};
+use super::{MOMENT, World, movement::RUNNING_TURN_SPEED, packs::Transfer, refusal, thing::Place};
 use crate::{motion, world_file::Behaviour};
 
 // Durations are in seconds.
@@ -35,22 +35,25 @@ pub(super) enum Errand {
     Use,
     /// Use this item on the target.
     Apply(Guid),
-    /// Pick up the item, which is the target or is in it.
-    Take {
+    /// Move an item to or from the target.
+    Move(Transfer),
+    Give {
         item: Guid,
-        wield: bool,
+        amount: i32,
     },
-    /// Put this item in the target.
-    Stow(Guid),
+    Trade,
 }
 
 impl World {
     pub(super) fn begin_use(&mut self, who: Guid, target: Guid, errand: Errand) -> Option<()> {
         self.cancel_walk(who);
-        let carried = |item| self.things.get(&item).is_some_and(|item| item.holder() == Some(who));
+        let carried = |item| self.has(who, item);
         match errand {
             Errand::Apply(item) if !carried(item) => self.use_done(who, WeenieError::NONE),
             _ if self.is_busy(who) => self.use_done(who, WeenieError::TOO_BUSY),
+            Errand::Use if carried(target) && self.is_on_table(who, target) => {
+                self.use_done(who, refusal::BEING_TRADED)
+            }
             Errand::Use if carried(target) => self.eat(who, target),
             _ if target != who && self.knows(who, target) => self.approach(who, target, errand),
             _ => self.use_done(who, WeenieError::NONE),
@@ -68,7 +71,7 @@ impl World {
     pub(super) fn approach(&mut self, who: Guid, target: Guid, errand: Errand) -> Option<()> {
         self.cancel_walk(who);
         if self.in_reach(who, target)? {
-            if let Errand::Take { .. } | Errand::Stow(_) = errand {
+            if let Errand::Move(_) = errand {
                 return self.arrive(who, target, errand);
             }
             // It does not wait for the client to turn, and nothing cancels it now.
@@ -130,13 +133,11 @@ impl World {
         match errand {
             Errand::Use => self.activate(who, target),
             Errand::Apply(key) => self.try_key(who, key, target),
-            Errand::Take { item, wield } => {
-                self.stoop(who, item, move |w| w.take(who, item, wield))
+            Errand::Move(transfer) => {
+                self.stoop(who, transfer.item, move |w| w.complete_transfer(who, transfer))
             }
-            Errand::Stow(item) => self.stoop(who, item, move |w| {
-                w.stow(who, item, target)?;
-                w.stand_ready(who)
-            }),
+            Errand::Give { item, amount } => self.give(who, target, item, amount),
+            Errand::Trade => self.open_trade(who, target),
         }
     }
 
@@ -161,7 +162,8 @@ impl Errand {
     fn abandoned(self) -> GameEvent {
         match self {
             Self::Use | Self::Apply(_) => GameEvent::UseDone { error: WeenieError::NONE },
-            Self::Take { item, .. } | Self::Stow(item) => {
+            Self::Trade => GameEvent::WeenieError { error: refusal::TOO_FAR_TO_TRADE },
+            Self::Move(Transfer { item, .. }) | Self::Give { item, .. } => {
                 GameEvent::InventoryServerSaveFailed { item, error: WeenieError::ACTION_CANCELLED }
             }
         }

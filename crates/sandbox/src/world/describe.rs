@@ -1,5 +1,7 @@
 //! What a client is told about a thing when it first sees it.
 
+use std::sync::Arc;
+
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
     Attachment, EquipSlots, ItemType, ObjectDescription, ObjectFlags, ObjectInfo, PhysicsInfo,
@@ -8,14 +10,16 @@ use portalspace_protocol::message::{
 
 use super::{
     World,
+    salvage::BAGFUL,
     thing::{Place, Thing},
 };
-use crate::world_file::{Behaviour, Slot};
+use crate::world_file::{Behaviour, Kind, Slot};
 
 /// The pose of a thing that lies on the ground.
 pub(super) const RESTING: u32 = 101;
-/// How many items a pack, chest or corpse takes.
-pub(super) const CAPACITY: u8 = 102;
+/// How many items a creature, chest or corpse takes.
+const CAPACITY: u8 = 102;
+const SIDE_PACKS: u8 = 7;
 const RADAR_BLUE: u8 = 1;
 const RADAR_YELLOW: u8 = 8;
 
@@ -46,6 +50,16 @@ pub(super) fn grip(behaviour: &Behaviour) -> Option<(u32, u32)> {
 
 pub(super) fn slots(behaviour: &Behaviour) -> EquipSlots {
     EquipSlots::from_bits_retain(behaviour.worn_at().unwrap_or(0))
+}
+
+/// How many items, and how many packs, a thing can hold.
+pub(super) fn capacities(behaviour: &Behaviour) -> Option<(u8, u8)> {
+    match *behaviour {
+        Behaviour::Player => Some((CAPACITY, SIDE_PACKS)),
+        Behaviour::Pack { holds } => Some((holds as u8, 0)),
+        Behaviour::Chest { .. } | Behaviour::Corpse => Some((CAPACITY, 0)),
+        _ => behaviour.is_creature().then_some((CAPACITY, 0)),
+    }
 }
 
 /// The layers of the body that a garment covers.
@@ -88,12 +102,16 @@ impl World {
             ..PhysicsInfo::default()
         };
         let mut info = info(thing);
-        let rank = self.file.kinds.values().position(|other| std::sync::Arc::ptr_eq(other, kind));
-        info.class = rank.map_or(1, |rank| rank as u32 + 2);
+        info.class = self.class_of(kind);
         if self.projectiles.contains_key(&guid) {
             info.flags |= ObjectFlags::UI_HIDDEN;
         }
         Some(ObjectDescription { guid, appearance: thing.appearance.clone(), physics, info })
+    }
+
+    pub(super) fn class_of(&self, kind: &Arc<Kind>) -> u32 {
+        let rank = self.file.kinds.values().position(|other| Arc::ptr_eq(other, kind));
+        rank.map_or(1, |rank| rank as u32 + 2)
     }
 
     /// The still pose that goes with a thing's position.
@@ -113,8 +131,8 @@ fn info(thing: &Thing) -> ObjectInfo {
     let (kind, behaviour) = (&thing.kind, &thing.kind.behaviour);
     let (item_type, flags, usability) = nature(behaviour);
     let is_item = behaviour.is_item();
-    let stacks = is_item && (thing.count > 1 || matches!(behaviour, Behaviour::Money {}));
-    let holds = behaviour.is_creature() || flags.contains(ObjectFlags::OPENABLE);
+    let stacks = is_item && thing.count.max(kind.stack_limit()) > 1;
+    let units = if let Behaviour::Salvage { units } = *behaviour { Some(units) } else { None };
     let on_radar =
         behaviour.is_creature() || item_type.intersects(ItemType::PORTAL | ItemType::LIFESTONE);
     let wielder = thing.holder().filter(|&holder| thing.place == Place::WornBy(holder));
@@ -141,12 +159,18 @@ fn info(thing: &Thing) -> ObjectInfo {
             Behaviour::Shield {} => Some(4),
             _ => None,
         },
-        item_capacity: holds.then_some(CAPACITY),
-        container_capacity: holds.then_some(0),
+        item_capacity: capacities(behaviour).map(|(items, _)| items),
+        container_capacity: capacities(behaviour).map(|(_, packs)| packs),
+        icon_underlay: kind.underlay.some(),
+        icon_overlay: kind.overlay.some(),
+        material: kind.material,
+        workmanship: kind.material.map(|_| kind.workmanship),
+        uses_left: units,
+        max_uses: units.map(|_| BAGFUL),
         value: is_item.then(|| thing.value()),
         burden: is_item.then(|| u16::try_from(thing.burden()).unwrap_or(u16::MAX)),
         stack_size: stacks.then_some(thing.count),
-        max_stack_size: stacks.then_some(thing.count.max(10_000)),
+        max_stack_size: stacks.then_some(thing.count.max(kind.stack_limit())),
         container: thing.holder().filter(|_| wielder.is_none()),
         wielder,
         valid_slots: behaviour.worn_at().map(|_| slots(behaviour)),
@@ -171,6 +195,7 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
     match behaviour {
         Behaviour::Fixture => (ItemType::MISC, fixed, no),
         Behaviour::Player => (ItemType::CREATURE, fixed | F::PLAYER, no),
+        Behaviour::Npc { shop: Some(_), .. } => (ItemType::CREATURE, F::STUCK | F::VENDOR, remote),
         Behaviour::Npc { .. } => (ItemType::CREATURE, F::STUCK, remote),
         Behaviour::Monster(_) => (ItemType::CREATURE, fixed, no),
         Behaviour::Door { .. } => (ItemType::MISC, fixed | F::DOOR, remote),
@@ -180,6 +205,13 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
         Behaviour::Portal { .. } => (ItemType::PORTAL, fixed | F::PORTAL, remote),
         Behaviour::Item {} => (ItemType::MISC, loose, no),
         Behaviour::Money {} => (ItemType::MONEY, loose, no),
+        Behaviour::Pack { .. } => (
+            ItemType::CONTAINER,
+            loose | F::OPENABLE,
+            Usability::CONTAINED | Usability::VIEWED | remote,
+        ),
+        Behaviour::Salvager { .. } => (ItemType::TINKERING_TOOL, loose, Usability::CONTAINED),
+        Behaviour::Salvage { .. } => (ItemType::TINKERING_MATERIAL, loose, no),
         Behaviour::Food { .. } => (ItemType::FOOD, loose | F::FOOD, Usability::CONTAINED),
         Behaviour::Key { .. } => {
             let on_remote = Usability::from_bits_retain(remote.bits() << 16);

@@ -3,8 +3,7 @@
 use portalspace_base::{Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    ChatType, CombatMode, ContainedItem, GameEvent, PhysicsState, ServerMessage, SlotKind, VitalId,
-    WeenieError,
+    ChatType, CombatMode, GameEvent, PhysicsState, ServerMessage, VitalId, WeenieError,
 };
 
 use super::{MOMENT, World, announce::Sound, refusal};
@@ -45,7 +44,7 @@ impl World {
         match &self.kind(target)?.behaviour {
             Behaviour::Door { closes_after, .. } => self.use_door(who, target, *closes_after),
             Behaviour::Chest { .. } | Behaviour::Corpse => self.use_container(who, target),
-            Behaviour::Npc { says } => self.greet(who, target, says),
+            Behaviour::Npc { says, .. } => self.greet(who, target, says),
             Behaviour::Lifestone {} => return self.attune(who),
             Behaviour::Portal { to } => {
                 self.enter_portal(who, to);
@@ -58,6 +57,7 @@ impl World {
 
     fn greet(&mut self, who: Guid, npc: Guid, lines: &[String]) -> Option<()> {
         let turn = self.turn_to(npc, who)?;
+        self.after_for(who, turn, move |world| world.show_goods(who, npc, 0));
         for (pauses, line) in (0..).zip(lines.iter().cloned()) {
             self.after_for(who, turn + f64::from(pauses) * LINE_PAUSE, move |w| {
                 w.tell(npc, who, line)
@@ -113,11 +113,7 @@ impl World {
         }
         self.swing(container, Some(who));
         self.schedule_refill(container);
-        let contents = self.things.get(&container)?.contents.clone();
-        let items =
-            contents.iter().map(|&item| ContainedItem { item, kind: SlotKind::ITEM }).collect();
-        self.event(who, GameEvent::ViewContents { container, items });
-        contents.into_iter().try_for_each(|item| self.send_object(who, item))
+        self.show_contents(who, container)
     }
 
     fn schedule_refill(&mut self, chest: Guid) -> Option<()> {

@@ -1,18 +1,18 @@
-//! Picking up, putting down, wearing and eating.
+//! Putting down, wearing and eating.
 
 use glam::Vec3;
 use portalspace_base::{Frame, Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    CombatMode, EquipSlots, GameEvent, IntProperty, ObjectProperty, ServerMessage, SlotKind,
-    VitalId, WeenieError,
+    CombatMode, EquipSlots, GameEvent, IntProperty, ObjectProperty, ServerMessage, VitalId,
+    WeenieError,
 };
 
 use super::{
     World,
-    announce::{Counter, Sound},
-    approach::Errand,
-    describe::{CAPACITY, grip, slots},
+    announce::Sound,
+    describe::{grip, slots},
+    packs::Target,
     refusal,
     thing::Place,
 };
@@ -25,40 +25,19 @@ use crate::{
 const DROP_DISTANCE: f32 = 1.1;
 /// How long a dropped item lies, in seconds.
 const LITTER_LIFE: f64 = 300.0;
-/// In seconds.
-const STANCE_CHANGE: f64 = 0.5;
 
 /// Requests.
 impl World {
-    pub(super) fn put(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
-        match self.things.get(&item).map(|thing| thing.place) {
-            Some(Place::Inside(holder) | Place::WornBy(holder)) if holder == who => {
-                if self.viewed_by(who) == Some(container) {
-                    self.approach(who, container, Errand::Stow(item))
-                } else if container == who && self.is_fighting_with(who, item) {
-                    // ACE first changes to bare hands, and until then the hand is not free.
-                    self.after_for(who, STANCE_CHANGE, move |world| world.stow(who, item, who))
-                } else if container == who {
-                    self.stow(who, item, who)
-                } else {
-                    self.item_failed(who, item, WeenieError::NONE)
-                }
-            }
-            _ => self.fetch(who, item, false),
-        }
-    }
-
     pub(super) fn get_and_wield(&mut self, who: Guid, item: Guid, asked: EquipSlots) -> Option<()> {
         match self.things.get(&item) {
             Some(thing) if !slots(&thing.kind.behaviour).intersects(asked) => {
                 self.item_failed(who, item, refusal::WRONG_SLOT)
             }
-            Some(thing) if thing.holder() == Some(who) => self.wield(who, item),
-            _ => self.fetch(who, item, true),
+            _ => self.transfer(who, item, Target::Body),
         }
     }
 
-    fn is_fighting_with(&self, who: Guid, item: Guid) -> bool {
+    pub(super) fn is_fighting_with(&self, who: Guid, item: Guid) -> bool {
         let held = |(worn, kind): (Guid, &Kind)| {
             worn == item && !matches!(kind.behaviour, Behaviour::Garment { .. })
         };
@@ -66,31 +45,10 @@ impl World {
             && self.worn_by(who).any(held)
     }
 
-    fn fetch(&mut self, who: Guid, item: Guid, wield: bool) -> Option<()> {
-        let Some(source) = self.source_of(who, item) else {
-            self.hint(who, "Source item not found!".into());
-            return self.item_failed(who, item, WeenieError::NONE);
-        };
-        if !self.kind(item)?.behaviour.is_item() {
-            return self.item_failed(who, item, WeenieError::STUCK);
-        }
-        self.approach(who, source, Errand::Take { item, wield })
-    }
-
-    /// What a player must go to for an item: itself, or the open container that holds it.
-    fn source_of(&self, who: Guid, item: Guid) -> Option<Guid> {
-        match self.things.get(&item)?.place {
-            Place::World(_) => self.knows(who, item).then_some(item),
-            Place::Inside(container) => self.viewed_by(who).filter(|&viewed| viewed == container),
-            _ => None,
-        }
-    }
-
-    pub(super) fn drop_item(&mut self, who: Guid, item: Guid) -> Option<()> {
-        if self.things.get(&item).is_none_or(|thing| thing.holder() != Some(who)) {
-            return self.item_failed(who, item, WeenieError::NONE);
-        }
-        self.stoop(who, item, move |world| world.let_go(who, item))
+    /// With an amount, that many are split off.
+    pub(super) fn drop_item(&mut self, who: Guid, item: Guid, amount: Option<i32>) -> Option<()> {
+        let part = self.check_parting(who, item, amount.unwrap_or(1))?;
+        self.stoop(who, item, move |world| world.let_go(who, item, amount.map(|_| part)))
     }
 
     pub(super) fn item_failed(&mut self, who: Guid, item: Guid, error: WeenieError) -> Option<()> {
@@ -125,59 +83,28 @@ impl World {
 
 /// Changes.
 impl World {
-    pub(super) fn take(&mut self, who: Guid, item: Guid, wield: bool) -> Option<()> {
-        let source = self.source_of(who, item)?;
-        if self.is_full(who) {
-            self.hint(who, "Your pack is full.".into());
-            return None;
+    fn let_go(&mut self, who: Guid, item: Guid, amount: Option<u16>) -> Option<()> {
+        let free = self.has(who, item) && !self.is_on_table(who, item);
+        let (place, count) =
+            self.things.get(&item).filter(|_| free).map(|it| (it.place, it.count))?;
+        if let Some(amount) = amount.filter(|&amount| amount < count) {
+            let part = self.split_off(who, item, amount)?;
+            self.send_load(who);
+            return self.lay_down(who, part);
         }
-        self.vacate(item);
-        self.relocate(item, Place::Inside(who));
-        self.confirm_inside(who, item, who);
-        self.send_load(who, item);
-        self.sound(who, Sound::PickUp);
-        self.stand_ready(who);
-        if source == item {
-            // No ObjectDelete follows.
-            let pickup = self.pickup_event(item)?;
-            self.broadcast(item, &pickup);
-            self.forget(item);
-        }
-        if wield {
-            self.wield(who, item);
-        }
-        Some(())
-    }
-
-    /// Moves one of the player's own items into their pack or their open container.
-    pub(super) fn stow(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
-        let place = self.things.get(&item).filter(|thing| thing.holder() == Some(who))?.place;
-        let open = container == who || self.viewed_by(who) == Some(container);
-        if !open || (container != who && self.is_full(container)) {
-            return self.item_failed(who, item, WeenieError::NONE);
-        }
-        self.relocate(item, Place::Inside(container));
-        if place == Place::WornBy(who) {
-            self.take_off(who, item);
-        }
-        self.confirm_inside(who, item, container);
-        if container != who {
-            self.send_load(who, item);
-        }
-        Some(())
-    }
-
-    fn let_go(&mut self, who: Guid, item: Guid) -> Option<()> {
-        let place = self.things.get(&item).filter(|thing| thing.holder() == Some(who))?.place;
-        let (feet, spot) = (self.position(who)?, self.drop_spot(who)?);
         self.relocate(item, Place::Nowhere);
         if place == Place::WornBy(who) {
             self.take_off(who, item);
         }
         self.send_link(who, item, ObjectProperty::CONTAINER, Guid::NONE);
-        self.send_load(who, item);
+        self.send_load(who);
         self.send_link(who, item, ObjectProperty::CONTAINER, Guid::NONE);
         self.event(who, GameEvent::InventoryPutObjectIn3D { item });
+        self.lay_down(who, item)
+    }
+
+    fn lay_down(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let (feet, spot) = (self.position(who)?, self.drop_spot(who)?);
         // It is created again under the same guid, at the player's feet, and then moved.
         self.spawn(item, feet);
         let thing = self.things.get_mut(&item)?;
@@ -211,7 +138,7 @@ impl World {
     }
 
     /// Nothing is swapped: an item whose place is taken is refused.
-    fn wield(&mut self, who: Guid, item: Guid) -> Option<()> {
+    pub(super) fn wield(&mut self, who: Guid, item: Guid) -> Option<()> {
         let kind = self.kind(item)?;
         if self.clashes(who, &kind.behaviour) {
             return self.item_failed(who, item, WeenieError::NONE);
@@ -246,7 +173,7 @@ impl World {
     }
 
     /// Tells everybody that an item which has already been moved is no longer worn.
-    fn take_off(&mut self, who: Guid, item: Guid) -> Option<()> {
+    pub(super) fn take_off(&mut self, who: Guid, item: Guid) -> Option<()> {
         self.clear_wielder(who, item);
         self.show_clothes(who);
         let pickup = self.pickup_event(item)?;
@@ -272,64 +199,44 @@ impl World {
     }
 
     fn swallow(&mut self, who: Guid, object: Guid, heals: u16) -> Option<()> {
-        let thing = self.things.get_mut(&object).filter(|thing| thing.holder() == Some(who))?;
-        thing.count -= 1;
-        let (name, size, value) =
-            (thing.name.clone(), thing.count.into(), thing.value().unsigned_abs());
+        let name = self.name(object).filter(|_| self.has(who, object))?;
         let gain = self.change_vital(who, VitalId::HEALTH, heals.into())?;
         self.notice(who, format!("The {name} restores {gain} points of your Health."));
-        if size == 0 {
-            self.send(who, &ServerMessage::InventoryRemoveObject { object });
-            self.destroy(object);
-        } else {
-            let sequence = self.count(object, Counter::Stack)?;
-            self.send(who, &ServerMessage::SetStackSize { sequence, object, size, value });
-        }
-        self.send_load(who, object);
+        self.resize(who, object, -1);
+        self.send_load(who);
         self.sound(who, Sound::Eat)
     }
 }
 
 /// Reports and queries.
 impl World {
-    fn confirm_inside(&mut self, who: Guid, item: Guid, container: Guid) -> Option<()> {
-        self.send_link(who, item, ObjectProperty::CONTAINER, container);
-        let kind = SlotKind::ITEM;
-        self.event(who, GameEvent::InventoryPutObjInContainer { item, container, place: 0, kind })
-    }
-
     fn clear_wielder(&mut self, who: Guid, item: Guid) -> Option<()> {
         self.send_link(who, item, ObjectProperty::WIELDER, Guid::NONE);
         self.send_int(who, item, IntProperty::WIELDED_IN, 0)
     }
 
-    fn pickup_event(&mut self, object: Guid) -> Option<ServerMessage> {
+    pub(super) fn pickup_event(&mut self, object: Guid) -> Option<ServerMessage> {
         let sequences = &mut self.things.get_mut(&object)?.sequences;
         let (instance, sequence) = (sequences.instance, sequences.position.advance());
         Some(ServerMessage::PickupEvent { object, instance, sequence })
     }
 
-    /// The player's new totals, now that `item` has come or gone.
-    fn send_load(&mut self, who: Guid, item: Guid) -> Option<()> {
-        let (burden, coins) = self.load_of(who)?;
+    /// The player's burden, and their money if that has changed.
+    pub(super) fn send_load(&mut self, who: Guid) -> Option<()> {
+        let (burden, coins) = self.load_of(who);
         self.send_int(who, who, IntProperty::BURDEN, burden);
-        let Behaviour::Money {} = self.kind(item)?.behaviour else { return None };
-        self.send_int(who, who, IntProperty::COINS, coins)
+        let before = std::mem::replace(&mut self.players.get_mut(&who)?.coins_told, coins);
+        (before != coins).then(|| self.send_int(who, who, IntProperty::COINS, coins))?
     }
 
     /// The burden and the money that a character carries.
-    pub(super) fn load_of(&self, who: Guid) -> Option<(i32, i32)> {
-        let items = self.things.get(&who)?.contents.iter().filter_map(|item| self.things.get(item));
-        Some(items.fold((0_i32, 0_i32), |(burden, coins), item| {
-            let money = matches!(item.kind.behaviour, Behaviour::Money {});
+    pub(super) fn load_of(&self, who: Guid) -> (i32, i32) {
+        let items = self.possessions(who).into_iter().filter_map(|item| self.things.get(&item));
+        items.fold((0_i32, 0_i32), |(burden, coins), item| {
+            let money = item.kind.behaviour.is_money();
             let coins = coins.saturating_add(if money { item.count.into() } else { 0 });
             (burden.saturating_add(item.burden()), coins)
-        }))
-    }
-
-    fn is_full(&self, container: Guid) -> bool {
-        let held = self.things.get(&container).map_or(0, |thing| thing.contents.len());
-        held - self.worn_by(container).count() >= CAPACITY.into()
+        })
     }
 
     pub(super) fn worn_by(&self, who: Guid) -> impl Iterator<Item = (Guid, &Kind)> {

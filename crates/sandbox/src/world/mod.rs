@@ -15,11 +15,15 @@ mod inventory;
 mod magic;
 mod monster;
 mod movement;
+mod packs;
 mod player;
 mod populate;
 mod projectile;
 mod refusal;
+mod salvage;
+mod shop;
 mod thing;
+mod trade;
 
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc};
 
@@ -31,8 +35,8 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 
 pub(crate) use self::thing::Pool;
 use self::{
-    approach::Errand, fixture::Latch, monster::Monster, player::Player, populate::Site,
-    projectile::Projectile, thing::Thing,
+    approach::Errand, fixture::Latch, monster::Monster, packs::Target, player::Player,
+    populate::Site, projectile::Projectile, thing::Thing,
 };
 use crate::{WorldFile, world_file::Range};
 
@@ -129,9 +133,36 @@ impl World {
             Action::NoLongerViewingContents { container } => self.stop_viewing(who, container),
             Action::IdentifyObject { object } => self.appraise(who, object),
             Action::QueryHealth { object } => self.watch_health(who, object),
-            Action::PutItemInContainer { item, container, .. } => self.put(who, item, container),
+            Action::PutItemInContainer { item, container, place } => {
+                self.transfer(who, item, Target::Container { container, place, amount: None })
+            }
+            Action::StackableSplitToContainer { stack, container, place, amount } => self.transfer(
+                who,
+                stack,
+                Target::Container { container, place, amount: Some(amount) },
+            ),
+            Action::StackableMerge { from, to, amount } => {
+                self.transfer(who, from, Target::Stack { stack: to, amount })
+            }
             Action::GetAndWieldItem { item, slots } => self.get_and_wield(who, item, slots),
-            Action::DropItem { item } => self.drop_item(who, item),
+            Action::DropItem { item } => self.drop_item(who, item, None),
+            Action::StackableSplitTo3D { stack, amount } => {
+                self.drop_item(who, stack, Some(amount))
+            }
+            Action::GiveObjectRequest { target, item, amount } => {
+                self.begin_giving(who, target, item, amount)
+            }
+            Action::AddShortCut(shortcut) => self.set_shortcut(who, shortcut.index, Some(shortcut)),
+            Action::RemoveShortCut { index } => self.set_shortcut(who, index, None),
+            Action::Buy { vendor, items, .. } => self.buy(who, vendor, &items),
+            Action::Sell { vendor, items } => self.sell(who, vendor, &items),
+            Action::Salvage { tool, items } => self.salvage(who, tool, items),
+            Action::OpenTradeNegotiations { partner } => self.propose_trade(who, partner),
+            Action::AddToTrade { item, .. } => self.add_to_trade(who, item),
+            Action::AcceptTrade { .. } => self.answer_trade(who, true),
+            Action::DeclineTrade => self.answer_trade(who, false),
+            Action::ResetTrade => self.reset_trade(who),
+            Action::CloseTradeNegotiations => self.close_trade(who),
 
             Action::ChangeCombatMode { mode } => self.set_combat_mode(who, mode),
             Action::TargetedMeleeAttack { target, height, power }

@@ -123,7 +123,7 @@ impl World {
     }
 
     pub(super) fn run_rate(&self, who: Guid) -> f32 {
-        let carried = self.load_of(who).map_or(0, |(burden, _)| burden.unsigned_abs());
+        let carried = self.load_of(who).0.unsigned_abs();
         self.characters.get(&who).map_or(1.0, |character| character.run_rate(carried))
     }
 }

@@ -6,8 +6,7 @@ use portalspace_base::{Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
     CombatMode, ContainedItem, EquippedItem, FriendsChange, GameEvent, IntProperty,
-    ObjectSequences, PhysicsState, Property, ServerMessage, SlotKind, StringProperty, VitalId,
-    WeenieError,
+    ObjectSequences, PhysicsState, Property, ServerMessage, StringProperty, VitalId, WeenieError,
 };
 
 use super::{
@@ -18,6 +17,7 @@ use super::{
     describe::{coverage, first_state, slots},
     movement::{Leap, Report},
     thing::{Place, Pool},
+    trade::Table,
 };
 use crate::{character::Newborn, motion::pose, world_file::Behaviour};
 
@@ -50,6 +50,8 @@ pub(super) struct Player {
     pub(super) report: Option<Report>,
     /// The creature whose health the client is shown.
     pub(super) watching: Option<Guid>,
+    pub(super) table: Option<Table>,
+    pub(super) coins_told: i32,
     pub(super) busy_until: f64,
     /// When others were last told of the player's position.
     pub(super) last_broadcast: f64,
@@ -125,6 +127,8 @@ impl World {
             leap: None,
             report: None,
             watching: None,
+            table: None,
+            coins_told: self.load_of(who).1,
             busy_until: now,
             last_broadcast: f64::NEG_INFINITY,
             next_look: now + LOOK_INTERVAL,
@@ -145,6 +149,7 @@ impl World {
         self.send(who, &ServerMessage::PlayerCreate { player: who });
         for object in [who].into_iter().chain(belongings) {
             self.send_object(who, object);
+            self.show_inside(who, object);
         }
         self.look_around(who)
     }
@@ -152,7 +157,7 @@ impl World {
     fn send_description(&mut self, who: Guid) -> Option<()> {
         let thing = self.things.get(&who)?;
         let mut description = self.characters.get(&who)?.description(thing.health, &self.file);
-        let (burden, coins) = self.load_of(who)?;
+        let (burden, coins) = self.load_of(who);
         description.properties.set(Property::Int(IntProperty::BURDEN, burden));
         description.properties.set(Property::Int(IntProperty::COINS, coins));
         description.properties.set(Property::String(StringProperty::NAME, thing.name.clone()));
@@ -163,7 +168,7 @@ impl World {
                 let (slots, coverage) = (slots(behaviour), coverage(behaviour).unwrap_or(0));
                 description.equipped.push(EquippedItem { item, slots, coverage });
             } else {
-                description.inventory.push(ContainedItem { item, kind: SlotKind::ITEM });
+                description.inventory.push(ContainedItem { item, kind: self.slot_kind(item) });
             }
         }
         self.event(who, GameEvent::PlayerDescription(Box::new(description)))
@@ -240,6 +245,7 @@ impl World {
         recover.and_then(|()| self.recover(who));
         self.accept_report(who);
         self.tick_walk(who);
+        self.tick_trade(who);
         self.tick_attack(who)
     }
 

@@ -11,7 +11,7 @@ use portalspace_physics as physics;
 use super::{World, fixture::Latch, monster::Monster};
 use crate::{
     WorldError, WorldFile, looks,
-    world_file::{Behaviour, Kind, Spot},
+    world_file::{Behaviour, Kind, Lot, Spot},
 };
 
 /// The guids of things with a fixed place: then their landblock, then 12 bits of count.
@@ -133,6 +133,9 @@ impl World {
             Behaviour::Chest { lock, contents, .. } => {
                 self.latches.insert(guid, Latch::new(lock.is_some()));
                 self.fill(guid, contents);
+            }
+            Behaviour::Npc { shop: Some(shop), .. } => {
+                self.fill(guid, &shop.goods.iter().cloned().map(Lot::One).collect::<Vec<_>>());
             }
             Behaviour::Monster(_) => {
                 self.monsters.insert(guid, Monster::new(site.position));

@@ -192,7 +192,7 @@ impl World {
         self.monsters.remove(&guid);
         self.latches.remove(&guid);
         self.projectiles.remove(&guid);
-        for held in self.things.remove(&guid)?.contents {
+        for held in self.possessions(guid).into_iter().chain([guid]) {
             self.things.remove(&held);
         }
         Some(())

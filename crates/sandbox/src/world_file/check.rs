@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use portalspace_base::RecordId;
 
-use super::{Behaviour, Effect, Kind, Lot, Range, Spot, WorldError, WorldFile};
+use super::{Behaviour, Effect, Kind, Lot, Range, Shop, Spot, WorldError, WorldFile};
 
 /// The longest name or line of speech, in characters.
 const MAX_TEXT: usize = 1000;
@@ -56,9 +56,12 @@ impl WorldFile {
     fn behaviour(&self, kind: &Kind) -> Checked {
         match &kind.behaviour {
             Behaviour::Door { closes_after, .. } => within("closes_after", *closes_after, SECONDS),
-            Behaviour::Npc { says } => {
-                short("says", says).and(says.iter().try_for_each(|s| text(s)))
-            }
+            Behaviour::Npc { says, thanks, shop } => short("says", says)
+                .and(says.iter().chain(thanks.values()).try_for_each(|s| text(s)))
+                .and(thanks.keys().try_for_each(|key| self.item(key)))
+                .and(shop.as_ref().map_or(Ok(()), |shop| self.shop(shop))),
+            Behaviour::Pack { holds } => within("holds", (*holds).into(), 1.0..=120.0),
+            Behaviour::Salvager { bag } => self.item(bag),
             Behaviour::Chest { contents, refills_after, .. } => {
                 self.lots(contents).and(within("refills_after", *refills_after, SECONDS))
             }
@@ -78,12 +81,21 @@ impl WorldFile {
         self.kind(projectile).and(range("damage", damage)).and(within("speed", speed, SPEEDS))
     }
 
+    fn item(&self, key: &str) -> Checked {
+        require(self.kind(key)?.behaviour.is_item(), || format!("{key:?} cannot be carried"))
+    }
+
+    fn shop(&self, shop: &Shop) -> Checked {
+        (short("goods", &shop.goods))
+            .and(shop.goods.iter().chain(&shop.currency).try_for_each(|key| self.item(key)))
+            .and(within("asks", shop.asks, 0.0..=100.0))
+            .and(within("pays", shop.pays, 0.0..=100.0))
+    }
+
     fn lots(&self, lots: &[Lot]) -> Checked {
         short("a list of lots", lots)?;
         lots.iter().map(Lot::parts).try_for_each(|(key, count)| {
-            if !self.kind(key)?.behaviour.is_item() {
-                return Err(format!("{key:?} cannot be carried"));
-            }
+            self.item(key)?;
             within("count", count.into(), 1.0..=65535.0)
         })
     }
@@ -109,7 +121,12 @@ fn looks(kind: &Kind) -> Checked {
     kind.description.as_deref().map_or(Ok(()), text)?;
     within("scale", kind.scale.unwrap_or(1.0), 0.05..=20.0)?;
     within("use_radius", kind.use_radius(), 0.0..=50.0)?;
+    within("workmanship", kind.workmanship, 1.0..=10.0)?;
+    let stacks =
+        kind.behaviour.worn_at().is_none() && !matches!(kind.behaviour, Behaviour::Pack { .. });
+    within("stack", kind.stack_limit().into(), 1.0..=if stacks { 65535.0 } else { 1.0 })?;
     id("icon", kind.icon, 0x06)?;
+    id("underlay", kind.underlay, 0x06).and(id("overlay", kind.overlay, 0x06))?;
     let changes = &kind.appearance;
     id("palette", changes.palette, 0x04)?;
     changes.palettes.iter().try_for_each(|change| id("a palette", change.id, 0x04))?;

@@ -1,5 +1,7 @@
 //! Kinds of thing: how they look and what they do.
 
+use std::collections::BTreeMap;
+
 use portalspace_base::RecordId;
 use serde::Deserialize;
 
@@ -19,12 +21,20 @@ pub(crate) struct Kind {
     pub(crate) script_table: RecordId,
     #[serde(default)]
     pub(crate) icon: RecordId,
+    #[serde(default)]
+    pub(crate) underlay: RecordId,
+    #[serde(default)]
+    pub(crate) overlay: RecordId,
     pub(crate) scale: Option<f32>,
     pub(crate) use_radius: Option<f32>,
     #[serde(default)]
     pub(crate) value: u16,
     #[serde(default)]
     pub(crate) burden: u16,
+    pub(crate) stack: Option<u16>,
+    pub(crate) material: Option<u32>,
+    #[serde(default = "real::<1>")]
+    pub(crate) workmanship: f32,
     pub(crate) looks: Option<Looks>,
     #[serde(default)]
     pub(crate) clothing: Vec<Clothing>,
@@ -44,6 +54,10 @@ pub(crate) enum Behaviour {
     Player,
     #[serde(skip)]
     Corpse,
+    #[serde(skip)]
+    Salvage {
+        units: u16,
+    },
     Door {
         #[serde(default = "real::<30>")]
         closes_after: f32,
@@ -53,6 +67,10 @@ pub(crate) enum Behaviour {
     Npc {
         #[serde(default)]
         says: Vec<String>,
+        /// What it says on being given each kind that it accepts.
+        #[serde(default)]
+        thanks: BTreeMap<String, String>,
+        shop: Option<Shop>,
     },
     Chest {
         #[serde(default)]
@@ -68,6 +86,13 @@ pub(crate) enum Behaviour {
     Monster(Beast),
     Item {},
     Money {},
+    Pack {
+        #[serde(default = "whole::<24>")]
+        holds: u16,
+    },
+    Salvager {
+        bag: String,
+    },
     Food {
         #[serde(default = "whole::<10>")]
         heals: u16,
@@ -108,6 +133,17 @@ impl Default for Beast {
     fn default() -> Self {
         Self { health: 20, damage: [1, 3], level: 1, sight: 12.0, run_rate: 1.0, loot: Vec::new() }
     }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shop {
+    pub(crate) goods: Vec<String>,
+    /// Shares of an item's value.
+    pub(crate) asks: f32,
+    pub(crate) pays: f32,
+    /// The kind that goods are paid for with, if not money.
+    pub(crate) currency: Option<String>,
 }
 
 /// In the order that they are put on.
@@ -175,6 +211,15 @@ pub(crate) struct PartChange {
 }
 
 impl Kind {
+    /// The most that merge into one stack.
+    pub(crate) fn stack_limit(&self) -> u16 {
+        self.stack.unwrap_or(match self.behaviour {
+            Behaviour::Money {} => 25_000,
+            Behaviour::Food { .. } => 100,
+            _ => 1,
+        })
+    }
+
     /// How near a player must be to use it, edge to edge, in metres.
     pub(crate) fn use_radius(&self) -> f32 {
         self.use_radius.unwrap_or(match self.behaviour {
@@ -197,7 +242,12 @@ pub(crate) mod equip {
 impl Behaviour {
     pub(crate) fn is_item(&self) -> bool {
         matches!(self, Self::Item {} | Self::Money {} | Self::Food { .. } | Self::Key { .. })
+            || matches!(self, Self::Pack { .. } | Self::Salvager { .. } | Self::Salvage { .. })
             || self.worn_at().is_some()
+    }
+
+    pub(crate) fn is_money(&self) -> bool {
+        matches!(self, Self::Money {})
     }
 
     pub(crate) fn is_creature(&self) -> bool {

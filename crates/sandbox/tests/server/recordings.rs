@@ -3,7 +3,9 @@
 use portalspace_base::Guid;
 use portalspace_fixtures::json_lines;
 use portalspace_protocol::{
-    message::{Action, ClientMessage, GameEvent, ObjectDescription, ObjectFlags, ServerMessage},
+    message::{
+        Action, ClientMessage, GameEvent, IntProperty, ObjectDescription, Property, ServerMessage,
+    },
     transport::LoginRequest,
 };
 use serde_json::Value;
@@ -66,6 +68,13 @@ fn replay(parts: &[(&str, &str)]) -> Replay {
                         .and_then(|real| counterpart(&stage.peers[peer].log, real))
                         .map_or(*guid, |ours| ours.guid);
                 }
+                if let Action::Buy { items, .. } = &mut action {
+                    // Both shops list apples first.
+                    items[0].item = first_good(&stage.peers[peer].log);
+                }
+                if let Action::Sell { items, .. } = &mut action {
+                    items[0].item = stage.peers[peer].log.find("Sword").unwrap();
+                }
                 stage.act_as(peer, action);
             }
             _ => stage.send_bytes(peer, line["queue"].as_u64().unwrap() as u16, bytes),
@@ -83,12 +92,21 @@ fn counterpart<'a>(ours: &'a Log, real: &ObjectDescription) -> Option<&'a Object
     })
 }
 
+fn first_good(log: &Log) -> Guid {
+    let good = log.messages.iter().find_map(|(_, message)| match message {
+        ServerMessage::Event { event: GameEvent::ApproachVendor(shop), .. } => shop.items.first(),
+        _ => None,
+    });
+    good.unwrap().item
+}
+
 fn subject(action: &mut Action) -> Option<&mut Guid> {
     match action {
         Action::Use { object } | Action::IdentifyObject { object } => Some(object),
         Action::PutItemInContainer { item, .. }
         | Action::GetAndWieldItem { item, .. }
         | Action::DropItem { item } => Some(item),
+        Action::Buy { vendor, .. } | Action::Sell { vendor, .. } => Some(vendor),
         _ => None,
     }
 }
@@ -204,6 +222,23 @@ fn f1_second_player() {
 }
 
 #[test]
+fn f3_buying_and_selling() {
+    // The recorded grocer also speaks after each deal.
+    let replay = replay(&[("f3_vendor_chest_lifestone", "tester")]);
+    replay.compare(0, 8.0, &["Tell"]);
+    let coins = [replay.stage.log(), &replay.recorded[0]].map(|log| {
+        let told = log.messages.iter().filter_map(|(_, message)| match message {
+            ServerMessage::UpdateProperty(update) => Some(update.property.clone()),
+            _ => None,
+        });
+        told.filter(|it| matches!(it, Property::Int(IntProperty::COINS, _)))
+            .take(2)
+            .collect::<Vec<_>>()
+    });
+    assert_eq!((coins[0].len(), &coins[0]), (2, &coins[1]));
+}
+
+#[test]
 fn entering_gives_the_same_order_and_the_same_objects() {
     let Replay { recorded, stage, .. } = replay(&[("d1_use_far", "tester")]);
     let (ours, theirs) = (stage.log(), &recorded[0]);
@@ -221,10 +256,8 @@ fn entering_gives_the_same_order_and_the_same_objects() {
     ];
     [ours, theirs].iter().for_each(|log| log.assert_has(&order));
 
-    // There are no packs and no vendors.
-    let compared = theirs.objects.values().filter(|object| {
-        object.info.name != "Sack" && !object.info.flags.contains(ObjectFlags::VENDOR)
-    });
+    // The reference world gives no pack.
+    let compared = theirs.objects.values().filter(|object| object.info.name != "Sack");
     for real in compared {
         let name = &real.info.name;
 
