@@ -2,17 +2,17 @@
 
 use portalspace_base::{Position, scene::Appearance};
 use portalspace_dat::{
-    CharGen, ClothingTable, Features, Heritage, Library, Sex, SkillTable, TabooTable, VitalTable,
+    CharGen, ClothingTable, Features, Heritage, Library, Sex, SkillTable, TabooTable,
 };
 use portalspace_physics::{Abilities, burden};
 use portalspace_protocol::message::{
-    Attribute, Attributes, CharacterOptions, CreateResult, Int64Property, IntProperty,
-    NewCharacter, NewLooks, PlayerDescription, Property, Skill, SkillId, StringProperty, Table,
-    Training, Vital,
+    Attribute, BoolProperty, CharacterOptions, CreateResult, IntProperty, NewCharacter, NewLooks,
+    PlayerDescription, Property, Skill, SkillId, StringProperty, Table, Training,
 };
 
 use crate::{
     WorldFile,
+    figures::Figures,
     world::Pool,
     world_file::{Behaviour, Clothing, Kind, Slot},
 };
@@ -20,9 +20,7 @@ use crate::{
 const ATTRIBUTE_RANGE: std::ops::RangeInclusive<u32> = 10..=100;
 /// In characters.
 const MAX_NAME: usize = 32;
-/// What ACE gives every new human: an augmentation that adds [`SKILL_BONUS`] to each skill.
-const JACK_OF_ALL_TRADES: IntProperty = IntProperty(326);
-const SKILL_BONUS: u32 = 5;
+const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// ACE's two words of options for a new character.
 const FIRST_OPTIONS: [u32; 2] = [0x50C4_A54A, 0x0294_8700];
 /// The option's number, and its bit in the first word.
@@ -36,7 +34,9 @@ pub(crate) struct Character {
     pub(crate) home: Position,
     /// How the character looks with nothing on.
     pub(crate) bare: Appearance,
-    /// Strength, endurance, quickness, coordination, focus and self.
+    pub(crate) account: String,
+    pub(crate) figures: Figures,
+    /// What `figures` come to: strength, endurance, quickness, coordination, focus and self.
     pub(crate) attributes: [u32; 6],
     pub(crate) stamina: Pool,
     pub(crate) mana: Pool,
@@ -44,8 +44,7 @@ pub(crate) struct Character {
     /// Seconds played.
     pub(crate) age: i32,
     pub(crate) deaths: i32,
-    skills: Table<SkillId, Skill>,
-    run_skill: u32,
+    pub(crate) run_skill: u32,
     /// The properties that never change.
     origins: Vec<Property>,
 }
@@ -55,7 +54,8 @@ pub(crate) struct Newborn {
     pub(crate) character: Character,
     pub(crate) body: Kind,
     pub(crate) clothes: Vec<Kind>,
-    pub(crate) health: u32,
+    /// Where it starts, if not where the world file says.
+    pub(crate) town: Option<Position>,
 }
 
 impl Newborn {
@@ -77,7 +77,6 @@ impl Newborn {
         };
         let choices = library.get::<CharGen>(()).map_err(no_table)?;
         let skill_table = library.get::<SkillTable>(()).map_err(no_table)?;
-        let vitals = library.get::<VitalTable>(()).map_err(no_table)?;
 
         let invalid = CreateResult::INVALID;
         let heritage = choices.heritages.get(&new.heritage).ok_or(invalid)?;
@@ -97,40 +96,54 @@ impl Newborn {
             return Err(invalid);
         }
         let (skills, credits) = buy_skills(heritage, &skill_table, &new.skills).ok_or(invalid)?;
-        let attribute = |id: u32| attributes.get(id.wrapping_sub(1) as usize).copied().unwrap_or(0);
-        let run_talent =
-            skill_table.skills.get(&SkillId::RUN.0).map_or(0, |run| run.formula.apply(attribute));
-        let run_training =
-            skills.get(SkillId::RUN).map_or(0, |run| run.start + u32::from(run.ranks));
+        let starting = |start| Attribute { start, ..Attribute::default() };
+        let figures = Figures {
+            attributes: attributes.map(starting),
+            vitals: [file.player.extra_health, 0, file.player.extra_mana]
+                .map(u32::from)
+                .map(starting),
+            skills,
+            level: 1,
+            credits,
+            spells: file.spells.iter().map(|spell| spell.id.into()).collect(),
+            ..Figures::default()
+        };
+        let on_bar = |bar| {
+            file.spells
+                .iter()
+                .filter(move |spell| spell.bar == Some(bar))
+                .map(|spell| spell.id.into())
+        };
+        // The game's own towns start indoors, in a school that only a real server can let one out of.
+        let town =
+            choices.start_areas.get(new.start_area as usize).ok_or(invalid)?.positions.first();
+        let town = town.copied().filter(|at| new.start_area != 0 && at.cell.is_outdoors());
         let look = sex.look(library, &features(&new.looks)).map_err(no_table)?;
 
         let character = Character {
+            bare: look.appearance,
+            account: new.account.clone(),
+            figures,
             // The world fills these in.
             position: Position::default(),
             home: Position::default(),
-            bare: look.appearance,
             attributes,
-            stamina: Pool::full(vitals.stamina.apply(attribute)),
-            mana: Pool::full(vitals.mana.apply(attribute)),
+            stamina: Pool::default(),
+            mana: Pool::default(),
+            run_skill: 0,
             options: CharacterOptions {
                 options: FIRST_OPTIONS[0],
                 more_options: Some(FIRST_OPTIONS[1]),
                 spellbook_filters: Some(0),
-                spell_bars: vec![Vec::new(); 8],
+                spell_bars: (1..=8).map(|bar| on_bar(bar).collect()).collect(),
                 ..CharacterOptions::default()
             },
             age: 1,
             deaths: 0,
-            skills,
-            run_skill: run_talent.saturating_add(run_training + SKILL_BONUS),
             origins: vec![
-                Property::Int(IntProperty::LEVEL, 1),
                 Property::Int(IntProperty::HERITAGE, new.heritage as i32),
                 Property::Int(IntProperty::GENDER, new.gender as i32),
-                Property::Int(IntProperty::SKILL_CREDITS, credits),
-                Property::Int(JACK_OF_ALL_TRADES, 1),
-                Property::Int64(Int64Property::TOTAL_EXPERIENCE, 0),
-                Property::Int64(Int64Property::AVAILABLE_EXPERIENCE, 0),
+                Property::Bool(COMPONENTS_REQUIRED, file.player.needs_components),
                 Property::String(StringProperty::TEMPLATE, profession.name.clone()),
             ],
         };
@@ -146,8 +159,7 @@ impl Newborn {
             behaviour: Behaviour::Player,
             ..Kind::default()
         };
-        let health = vitals.health.apply(attribute).saturating_add(file.player.extra_health.into());
-        Ok(Self { character, body, clothes: clothes(library, file, sex, &new.looks), health })
+        Ok(Self { character, body, clothes: clothes(library, file, sex, &new.looks), town })
     }
 }
 
@@ -221,24 +233,16 @@ fn clothes(library: &Library, file: &WorldFile, sex: &Sex, looks: &NewLooks) -> 
 
 impl Character {
     /// All of it but the name and the belongings.
-    pub(crate) fn description(&self, health: Pool, file: &WorldFile) -> PlayerDescription {
-        let vital = |pool: Pool, start| Vital {
-            raised: Attribute { start, ..Attribute::default() },
-            current: pool.current,
-        };
+    pub(crate) fn description(&self, health: Pool) -> PlayerDescription {
         let mut description = PlayerDescription {
             weenie_type: ORDINARY_PLAYER,
             options: self.options.clone(),
-            attributes: Attributes {
-                primary: self.attributes.map(|start| Attribute { start, ..Attribute::default() }),
-                health: vital(health, file.player.extra_health.into()),
-                stamina: vital(self.stamina, 0),
-                mana: vital(self.mana, 0),
-            },
-            skills: self.skills.clone(),
-            spells: file.spells.iter().map(|spell| (spell.id.into(), 2.0)).collect(),
             ..PlayerDescription::default()
         };
+        self.figures.describe(&mut description);
+        let own = &mut description.attributes;
+        [own.health.current, own.stamina.current, own.mana.current] =
+            [health, self.stamina, self.mana].map(|pool| pool.current);
         self.origins.iter().for_each(|property| description.properties.set(property.clone()));
         description
     }

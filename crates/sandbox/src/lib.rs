@@ -4,6 +4,7 @@
 //! [`WorldFile`] says who stands where. Everything is kept in memory.
 
 mod character;
+mod figures;
 mod lobby;
 mod looks;
 mod motion;

@@ -30,6 +30,8 @@ const MAX_ACCOUNT_NAME: usize = 50;
 const CHARACTER_SLOTS: usize = 11;
 /// From a log-off to the character list, in seconds.
 const LOG_OFF_TIME: f64 = 6.0;
+/// How long a deleted character can be restored, in seconds.
+const RESTORING_TIME: f64 = 3600.0;
 /// Between the unrequested pings at the character list, in seconds.
 const PING_INTERVAL: f64 = 100.0;
 
@@ -50,6 +52,8 @@ struct Account {
     password_hash: u64,
     last_login: f64,
     characters: Vec<CharacterSummary>,
+    /// Those that are deleted, and when each goes for good.
+    deleted: BTreeMap<Guid, f64>,
 }
 
 struct Client {
@@ -144,7 +148,8 @@ impl Lobby {
         if !self.accounts.contains_key(&name) {
             self.make_room();
         }
-        let fresh = Account { password_hash, last_login, characters: Vec::new() };
+        let fresh =
+            Account { password_hash, last_login, characters: Vec::new(), deleted: BTreeMap::new() };
         let account = self.accounts.entry(name.clone()).or_insert(fresh);
         if account.password_hash != password_hash {
             return self.boot(from, WRONG_PASSWORD);
@@ -192,6 +197,7 @@ impl Lobby {
                 ClientMessage::CharacterDelete { account, slot } if is_own(&account) => {
                     self.delete(from, slot as usize)
                 }
+                ClientMessage::CharacterRestore { character } => self.restore(from, character),
                 ClientMessage::CharacterEnterWorldRequest => {
                     self.send(from, &ServerMessage::CharacterEnterWorldServerReady)
                 }
@@ -226,7 +232,12 @@ impl Lobby {
 
     fn list_characters(&mut self, to: SocketAddr) -> Option<()> {
         let account = self.clients.get(&to)?.account.clone();
-        let characters = self.accounts.get(&account)?.characters.clone();
+        let (own, now) = (self.accounts.get_mut(&account)?, self.world.now);
+        for (gone, _) in own.deleted.extract_if(.., |_, until| now > *until) {
+            own.characters.retain(|character| character.guid != gone);
+            self.world.delete_character(gone);
+        }
+        let characters = own.characters.clone();
         let slots = CHARACTER_SLOTS as u32;
         let list = CharacterList { characters, slots, account, has_chat_rooms: true };
         self.send(to, &ServerMessage::CharacterList(list));
@@ -243,8 +254,7 @@ impl Lobby {
         let answer =
             |result, character| ServerMessage::CharacterCreateResponse { result, character };
         let name = new.name.trim().to_owned();
-        let mut everybody = self.accounts.values().flat_map(|account| &account.characters);
-        if everybody.any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+        if self.is_taken(&name) {
             // ACE checks in two places, and both answer.
             self.send(from, &answer(CreateResult::NAME_IN_USE, None));
             return self.send(from, &answer(CreateResult::NAME_IN_USE, None));
@@ -264,19 +274,51 @@ impl Lobby {
         self.send(from, &message)
     }
 
+    /// A deleted character's name is free at once.
+    fn is_taken(&self, name: &str) -> bool {
+        let mut everybody = self.accounts.values().flat_map(|account| &account.characters);
+        everybody
+            .any(|it| it.deletion_seconds == 0 && it.name.to_lowercase() == name.to_lowercase())
+    }
+
     fn delete(&mut self, from: SocketAddr, slot: usize) -> Option<()> {
-        let characters = &mut self.accounts.get_mut(&self.clients.get(&from)?.account)?.characters;
-        if characters.get(slot).is_none_or(|character| self.world.is_present(character.guid)) {
+        let account = self.accounts.get_mut(&self.clients.get(&from)?.account)?;
+        let character = account.characters.get_mut(slot);
+        let Some(character) =
+            character.filter(|it| it.deletion_seconds == 0 && !self.world.is_present(it.guid))
+        else {
             return self.send(from, &ServerMessage::CharacterError(CharacterError::CANNOT_DELETE));
-        }
-        self.world.delete_character(characters.remove(slot).guid);
+        };
+        // ACE says 1, however long is left.
+        character.deletion_seconds = 1;
+        account.deleted.insert(character.guid, self.world.now + RESTORING_TIME);
         self.send(from, &ServerMessage::CharacterDelete);
         self.list_characters(from)
     }
 
+    fn restore(&mut self, from: SocketAddr, guid: Guid) -> Option<()> {
+        let key = self.clients.get(&from)?.account.clone();
+        let account = self.accounts.get(&key)?;
+        let slot = account.characters.iter().position(|character| character.guid == guid)?;
+        if account.deleted.get(&guid).is_none_or(|&until| self.world.now > until) {
+            return self.send(from, &ServerMessage::CharacterError(CharacterError::NOT_OWNED));
+        }
+        let (result, character) = if self.is_taken(&account.characters[slot].name) {
+            (CreateResult::NAME_IN_USE, None)
+        } else {
+            let account = self.accounts.get_mut(&key)?;
+            account.deleted.remove(&guid);
+            account.characters[slot].deletion_seconds = 0;
+            (CreateResult::OK, Some(account.characters[slot].clone()))
+        };
+        self.send(from, &ServerMessage::CharacterCreateResponse { result, character })
+    }
+
     fn enter(&mut self, from: SocketAddr, character: Option<Guid>) -> Option<()> {
         let characters = &self.accounts.get(&self.clients.get(&from)?.account)?.characters;
-        let error = match character.filter(|&guid| characters.iter().any(|own| own.guid == guid)) {
+        let error = match character.filter(|&guid| {
+            characters.iter().any(|own| own.guid == guid && own.deletion_seconds == 0)
+        }) {
             None => CharacterError::NOT_OWNED,
             Some(guid) if self.world.is_present(guid) => CharacterError::STILL_IN_WORLD,
             Some(guid) => {

@@ -7,7 +7,7 @@
 //! | `art`, `props` | textures; trees, furniture and houses |
 //! | `land`, `places` | terrain, scenery and sky; the village, inn, camp and dungeon |
 //! | `people`, `monsters`, `things` | what the server puts in the world |
-//! | `effects`, `sounds`, `tables` | particles, waves and the rules' tables |
+//! | `effects`, `sounds`, `magic`, `tables` | particles, waves, spells and the rules' tables |
 //! | `store` | turns all of those into records |
 //! | `real_size` | pads the world out to the size of the game's own files, or with a town as heavy as its own |
 
@@ -16,6 +16,7 @@ mod cast;
 mod effects;
 mod kit;
 mod land;
+mod magic;
 mod monsters;
 mod motion;
 mod people;
@@ -50,6 +51,7 @@ pub fn generate() -> World {
     people::write(&mut store, &mut cast);
     monsters::write(&mut store, &mut cast);
     things::write(&mut store, &mut cast);
+    magic::write(&mut store, &mut cast);
     tables::write(&mut store);
 
     let files = [

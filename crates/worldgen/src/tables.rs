@@ -1,18 +1,13 @@
 //! The tables of rules that servers and clients read. Skills have the game's numbers and formulas;
-//! experience and spells are our own.
+//! experience is our own.
 
 use portalspace_base::RecordId;
 use portalspace_dat::{
-    ChatPoseTable, Component, ComponentTable, ContractTable, Emote, Enchantment, ExperienceTable,
-    Formula, IdMap, LanguageInfo, Skill, SkillTable, Spell, SpellFlags, SpellTable, StringTable,
-    TabooList, TabooTable, VitalTable,
+    ChatPoseTable, ContractTable, Emote, ExperienceTable, Formula, LanguageInfo, Skill, SkillTable,
+    StringTable, TabooList, TabooTable, VitalTable,
 };
 
-use crate::{
-    motion::{command, gestures},
-    store::Store,
-    things::gear,
-};
+use crate::{motion::gestures, store::Store, things::gear};
 
 /// The skills that professions name.
 pub(crate) mod skill {
@@ -84,7 +79,6 @@ const SKILLS: [SkillRow; 38] = [
 
 pub(crate) fn write(store: &mut Store) {
     write_skills(store);
-    write_magic(store);
     let [health, stamina, mana] =
         [[ENDURANCE, NONE, 2], [ENDURANCE, NONE, 1], [SELF, NONE, 1]].map(formula);
     store.portal.add((), &VitalTable { health, stamina, mana });
@@ -149,102 +143,6 @@ fn experience() -> ExperienceTable {
             .map(|level| u32::from(level > 1 && (level <= 10 || level % 5 == 0)))
             .collect(),
     }
-}
-
-fn write_magic(store: &mut Store) {
-    const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);
-    const NO_GESTURE: u32 = 0x8000_0000;
-    let [flame, heart] = [gear::flame(), gear::heart()].map(|emblem| store.icon(&emblem, &[]));
-    let icon = store.icon(&gear::pouch(), &[]);
-    // Each has the number of a component of its kind in the game.
-    let components = [
-        (1, "Clay Scarab", 1, NO_GESTURE, ""),
-        (7, "Embermint", 2, NO_GESTURE, "Ardo"),
-        (8, "Sweetmoss", 2, NO_GESTURE, "Selu"),
-        (25, "Powdered Flint", 3, NO_GESTURE, "Ven"),
-        (37, "Lamp Oil", 4, NO_GESTURE, "Kal"),
-        (49, "Thorn Talisman", 5, command::MAGIC_BLAST, ""),
-        (50, "Apple Talisman", 5, command::MAGIC_SELF_HEART, ""),
-    ];
-    let components = components.map(|(id, name, kind, gesture, syllable)| {
-        let (name, syllable) = (name.to_owned(), syllable.to_owned());
-        (
-            id,
-            Component {
-                name,
-                category: kind - 1,
-                icon,
-                kind,
-                gesture,
-                gesture_seconds: 0.6,
-                syllable,
-                burn_rate: 0.1,
-            },
-        )
-    });
-    store.portal.add((), &ComponentTable { components: components.into() });
-    store.portal.add(COMPONENT_CLASSES, &IdMap::default());
-
-    const CREATURES: u32 = 0x10;
-    let plain = Spell {
-        mana: 5,
-        power: 1,
-        economy: 1.0,
-        formula_version: 1,
-        target_types: CREATURES,
-        ..Spell::default()
-    };
-    let heal = Spell {
-        id: 6,
-        name: "Mend".to_owned(),
-        description: "Closes the caster's wounds.".to_owned(),
-        school: 2,
-        icon: heart,
-        flags: SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED,
-        kind: 3,
-        components: [1, 8, 25, 37, 50, 0, 0, 0],
-        target_effect: 0x1F,
-        display_order: 2,
-        ..plain.clone()
-    };
-    // ACE casts this on whoever dies, and fails without it.
-    let vitae = Spell {
-        id: 666,
-        name: "Vitae".to_owned(),
-        description: "Death has left you weaker for a while.".to_owned(),
-        school: 4,
-        category: 204,
-        flags: SpellFlags::SELF_TARGETED,
-        kind: 1,
-        enchantment: Some(Enchantment {
-            duration: -1.0,
-            degrade_modifier: 0.0,
-            degrade_limit: -666.0,
-        }),
-        target_effect: 0,
-        display_order: 3,
-        ..heal.clone()
-    };
-    let bolt = Spell {
-        id: 27,
-        name: "Ember Bolt".to_owned(),
-        description: "Throws a ball of fire at the target.".to_owned(),
-        school: 1,
-        icon: flame,
-        flags: SpellFlags::RESISTIBLE | SpellFlags::PROJECTILE,
-        range: 30.0,
-        kind: 2,
-        components: [1, 7, 25, 37, 49, 0, 0, 0],
-        display_order: 1,
-        ..plain
-    };
-    store.portal.add(
-        (),
-        &SpellTable {
-            spells: [heal, bolt, vitae].map(|spell| (spell.id, spell)).into(),
-            ..SpellTable::default()
-        },
-    );
 }
 
 fn chat_poses() -> ChatPoseTable {

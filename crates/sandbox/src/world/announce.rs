@@ -17,8 +17,11 @@ const MEMORY: f64 = 25.0;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Counter {
     Int(u32),
+    Int64(u32),
     Object(u32),
     Vital(u32),
+    Attribute(u32),
+    Skill(u32),
     Stack,
 }
 
@@ -151,7 +154,11 @@ impl World {
     }
 
     pub(super) fn effect(&mut self, object: Guid, script: Script) -> Option<()> {
-        let script = script as u32;
+        self.play(object, script as u32)
+    }
+
+    /// An effect by its number in the script table.
+    pub(super) fn play(&mut self, object: Guid, script: u32) -> Option<()> {
         self.broadcast(object, &ServerMessage::PlayEffect { object, script, intensity: 1.0 })
     }
 
@@ -182,7 +189,7 @@ impl World {
         self.send_property(who, of, Counter::Object(key.0), Property::Object(key, to))
     }
 
-    fn send_property(
+    pub(super) fn send_property(
         &mut self,
         who: Guid,
         of: Guid,

@@ -119,6 +119,9 @@ impl World {
         );
         self.set_pose(victim, MotionCommand::NON_COMBAT, MotionCommand::DEAD);
         let fall = self.duration(victim, MotionCommand::DEAD).unwrap_or(USUAL_DURATION);
+        if let Behaviour::Monster(beast) = &self.kind(victim)?.behaviour {
+            self.earn(killer, beast.experience);
+        }
         if self.monsters.remove(&victim).is_some() {
             self.physics.remove(victim);
             return self.after_for(victim, fall, move |world| {
@@ -140,10 +143,11 @@ impl World {
         character.deaths = character.deaths.saturating_add(1);
         let deaths = character.deaths;
         self.send_int(victim, victim, IntProperty::DEATHS, deaths);
+        self.weaken_by_death(victim);
         self.after_for(victim, fall + LYING, move |world| world.revive(victim))
     }
 
-    /// A player loses nothing by dying.
+    /// A player drops nothing on dying.
     fn revive(&mut self, who: Guid) -> Option<()> {
         self.players.get_mut(&who).filter(|p| p.presence == Presence::Dying)?.mode =
             CombatMode::PEACE;

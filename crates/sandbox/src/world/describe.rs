@@ -111,7 +111,7 @@ impl World {
 
     pub(super) fn class_of(&self, kind: &Arc<Kind>) -> u32 {
         let rank = self.file.kinds.values().position(|other| Arc::ptr_eq(other, kind));
-        rank.map_or(1, |rank| rank as u32 + 2)
+        kind.class.unwrap_or(rank.map_or(1, |rank| rank as u32 + 2))
     }
 
     /// The still pose that goes with a thing's position.

@@ -10,7 +10,9 @@ mod attack;
 mod chat;
 mod death;
 mod describe;
+mod enchantment;
 mod fixture;
+mod growth;
 mod inventory;
 mod magic;
 mod monster;
@@ -172,6 +174,18 @@ impl World {
             Action::CancelAttack => self.cancel_attack(who),
             Action::CastTargetedSpell { target, spell } => self.begin_cast(who, target, spell),
             Action::CastUntargetedSpell { spell } => self.begin_cast(who, who, spell),
+            Action::AddSpellFavorite { spell, place, bar } => {
+                self.add_to_bar(who, spell, place, bar)
+            }
+            Action::RemoveSpellFavorite { spell, bar } => self.take_off_bar(who, spell, bar),
+            Action::RemoveSpell { spell } => self.forget_spell(who, spell),
+
+            Action::RaiseAttribute { attribute, experience } => {
+                self.raise_attribute(who, attribute, experience)
+            }
+            Action::RaiseVital { vital, experience } => self.raise_vital(who, vital, experience),
+            Action::RaiseSkill { skill, experience } => self.raise_skill(who, skill, experience),
+            Action::TrainSkill { skill, credits } => self.train_skill(who, skill, credits),
 
             Action::SetSingleCharacterOption { option, on } => {
                 self.characters.get_mut(&who).map(|character| character.set_option(option, on))
@@ -256,6 +270,8 @@ fn is_harmless(action: &Action) -> bool {
             | Action::IdentifyObject { .. }
             | Action::QueryHealth { .. }
             | Action::SetSingleCharacterOption { .. }
+            | Action::AddSpellFavorite { .. }
+            | Action::RemoveSpellFavorite { .. }
             | Action::SetCharacterOptions(_)
     )
 }

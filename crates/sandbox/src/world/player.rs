@@ -87,12 +87,14 @@ impl World {
             self.relocate(item, if taken { Place::Inside(guid) } else { Place::WornBy(guid) });
         }
         self.fill(guid, &file.player.kit);
-        if let Some(thing) = self.things.get_mut(&guid) {
-            thing.health = Pool::full(newborn.health);
-        }
         let mut character = newborn.character;
-        (character.position, character.home) = (self.start, self.start);
+        let start = newborn.town.unwrap_or(self.start);
+        self.load(start.cell.landblock());
+        (character.position, character.home) = (start, start);
         self.characters.insert(guid, character);
+        self.earn(guid, file.player.experience);
+        self.refigure(guid);
+        self.fill_vitals(guid);
         self.dress(guid);
         guid
     }
@@ -156,7 +158,7 @@ impl World {
 
     fn send_description(&mut self, who: Guid) -> Option<()> {
         let thing = self.things.get(&who)?;
-        let mut description = self.characters.get(&who)?.description(thing.health, &self.file);
+        let mut description = self.characters.get(&who)?.description(thing.health);
         let (burden, coins) = self.load_of(who);
         description.properties.set(Property::Int(IntProperty::BURDEN, burden));
         description.properties.set(Property::Int(IntProperty::COINS, coins));
@@ -242,6 +244,7 @@ impl World {
         }
         look.and_then(|()| self.look_around(who));
         age.and_then(|()| self.grow_older(who));
+        recover.and_then(|()| self.age_enchantments(who, RECOVERY_INTERVAL));
         recover.and_then(|()| self.recover(who));
         self.accept_report(who);
         self.tick_walk(who);

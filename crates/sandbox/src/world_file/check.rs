@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use portalspace_base::RecordId;
 
-use super::{Behaviour, Effect, Kind, Lot, Range, Shop, Spot, WorldError, WorldFile};
+use super::{Behaviour, Effect, Kind, Lot, Raises, Range, Shop, Spot, WorldError, WorldFile};
 
 /// The longest name or line of speech, in characters.
 const MAX_TEXT: usize = 1000;
@@ -31,9 +31,14 @@ impl WorldFile {
                     self.shot(projectile, *damage, *speed)
                 }
                 Effect::Heal { health } => range("health", *health),
+                Effect::Enchant(boost) => match boost.raises {
+                    Raises::Attribute(id) => within("attribute", id as f32, 1.0..=6.0),
+                    Raises::Skill(id) => within("skill", id as f32, 1.0..=54.0),
+                },
             };
+            let bar = within("bar", spell.bar.unwrap_or(1).into(), 1.0..=8.0);
             let words = spell.words.as_deref().map_or(Ok(()), text);
-            at(&format!("spell {}", spell.id), checked.and(words))?;
+            at(&format!("spell {}", spell.id), checked.and(words).and(bar))?;
         }
         for (key, kind) in &self.kinds {
             at(&format!("kinds.{key}"), looks(kind).and_then(|()| self.behaviour(kind)))?;

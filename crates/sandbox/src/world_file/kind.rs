@@ -13,6 +13,8 @@ pub(crate) struct Kind {
     pub(crate) name: String,
     pub(crate) setup: RecordId,
     pub(crate) description: Option<String>,
+    /// The number by which a client knows its kind, as it must a spell component's.
+    pub(crate) class: Option<u32>,
     #[serde(default)]
     pub(crate) motion_table: RecordId,
     #[serde(default)]
@@ -124,6 +126,7 @@ pub(crate) struct Beast {
     pub(crate) health: u16,
     pub(crate) damage: Range,
     pub(crate) level: u16,
+    pub(crate) experience: u32,
     pub(crate) sight: f32,
     pub(crate) run_rate: f32,
     pub(crate) loot: Vec<Lot>,
@@ -131,7 +134,15 @@ pub(crate) struct Beast {
 
 impl Default for Beast {
     fn default() -> Self {
-        Self { health: 20, damage: [1, 3], level: 1, sight: 12.0, run_rate: 1.0, loot: Vec::new() }
+        Self {
+            health: 20,
+            damage: [1, 3],
+            level: 1,
+            experience: 0,
+            sight: 12.0,
+            run_rate: 1.0,
+            loot: Vec::new(),
+        }
     }
 }
 

@@ -124,6 +124,9 @@ pub(crate) struct Newcomer {
     pub(crate) kit: Vec<Lot>,
     pub(crate) wields: Vec<String>,
     pub(crate) extra_health: u16,
+    pub(crate) extra_mana: u16,
+    pub(crate) experience: u32,
+    pub(crate) needs_components: bool,
     pub(crate) garment_setup: RecordId,
     pub(crate) corpse_icon: RecordId,
 }
@@ -149,6 +152,8 @@ impl Lot {
 pub(crate) struct Spell {
     pub(crate) id: u16,
     pub(crate) words: Option<String>,
+    /// The spell bar, from 1, that a new character has it on.
+    pub(crate) bar: Option<u8>,
     #[serde(default = "whole::<5>")]
     pub(crate) mana: u16,
     pub(crate) effect: Effect,
@@ -166,6 +171,24 @@ pub(crate) enum Effect {
     Heal {
         health: Range,
     },
+    Enchant(Boost),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Boost {
+    pub(crate) raises: Raises,
+    pub(crate) by: u16,
+    /// Replaces the duration that the data gives.
+    pub(crate) seconds: Option<u16>,
+}
+
+/// By the game's number for it.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Raises {
+    Attribute(u32),
+    Skill(u32),
 }
 
 /// The least and the most.

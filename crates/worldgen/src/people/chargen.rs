@@ -1,12 +1,13 @@
 //! The choices that a new character is made from.
 
+use glam::vec3;
 use portalspace_base::{
-    RecordId,
+    Position, RecordId,
     scene::{Appearance, PartSwap, TextureSwap},
 };
 use portalspace_dat::{
     self as dat, CharGen, Eyes, FacePart, Garment, HairStyle, Heritage, PaletteSet, Profession,
-    Record, StartArea,
+    Record, SkillCost, StartArea,
 };
 
 use super::{
@@ -18,6 +19,7 @@ use super::{
 use crate::{
     effects::SCRIPT_TABLE,
     kit::{Art, Model},
+    land::{HOME, KNOLL_LEVEL},
     motion::part::HEAD,
     places,
     sounds::SOUND_TABLE,
@@ -43,6 +45,7 @@ pub(super) fn write(store: &mut Store, wardrobe: &[(Slot, Garment)]) {
         attribute_credits: 330,
         skill_credits: 52,
         primary_start_areas: vec![0],
+        secondary_start_areas: vec![1],
         professions: vec![
             // The game's first profession is the blank one that players fill in.
             profession("Adventurer", [10; 6], &[], &[]),
@@ -68,11 +71,26 @@ pub(super) fn write(store: &mut Store, wardrobe: &[(Slot, Garment)]) {
         sexes: sexes.into(),
         ..Heritage::default()
     };
-    let start_areas =
-        vec![StartArea { name: "Amberdale".to_owned(), positions: vec![places::start()] }];
+    let short = |(id, sex): &(u32, dat::Sex)| (*id, dat::Sex { scale_percent: 88, ..sex.clone() });
+    let hillfolk = Heritage {
+        name: "Hillfolk".to_owned(),
+        primary_start_areas: vec![1],
+        secondary_start_areas: vec![0],
+        skill_costs: vec![SkillCost { skill: skill::MISSILE_WEAPONS, trained: 0, specialised: 6 }],
+        sexes: heritage.sexes.iter().map(short).collect(),
+        ..heritage.clone()
+    };
+    let knoll = Position::new(HOME.cell(0x2E), vec3(124.0, 123.0, KNOLL_LEVEL + 0.005), 40.0);
+    let start_areas = [("Amberdale", places::start()), ("Barrow Knoll", knoll)]
+        .map(|(name, start)| StartArea { name: name.to_owned(), positions: vec![start] })
+        .into();
     store.portal.add(
         (),
-        &CharGen { second_id: CharGen::key(()).id, start_areas, heritages: [(1, heritage)].into() },
+        &CharGen {
+            second_id: CharGen::key(()).id,
+            start_areas,
+            heritages: [(1, heritage), (2, hillfolk)].into(),
+        },
     );
 }
 
