@@ -24,7 +24,9 @@ declare namespace Portalspace {
   /** Whatever a panel can ask of the game. */
   type Command =
     | "logOff" | "disconnect" | "recall" | "releaseAll"
-    | { enter: Guid }
+    | { enter: Guid } | { delete: Guid } | { restore: Guid }
+    | { createCharacter: { name: string; sex: "male" | "female" } } | { design: DesignCommand }
+    | { raise: { stat: Stat; points: number } } | { train: number } | { spells: SpellCommand }
     | { press: Control } | { release: Control } | { face: number }
     | { select: Guid | null } | { activate: Guid } | { do: [Verb, Guid] } | { close: Panel }
     | { say: string } | { cast: number } | { setPower: number } | { setRepeat: boolean };
@@ -81,6 +83,78 @@ declare namespace Portalspace {
     place: "equipped" | "pack" | "container";
   }
 
+  /** By the game's numbers. The vitals are 1, 3 and 5. */
+  type Stat = { attribute: number } | { vital: number } | { skill: number };
+  type Expertise = "specialised" | "trained" | "untrained";
+
+  interface Sheet {
+    level: number;
+    experience: number;
+    /** The totals at which this level began and the next will. */
+    levelSpan: [number, number] | null;
+    unspent: number;
+    credits: number;
+    /** `nextPoint` is the experience still to earn before it falls by one. */
+    vitae: { percent: number; nextPoint: number } | null;
+    lines: {
+      stat: Stat;
+      name: string;
+      about: string;
+      expertise: Expertise | null;
+      base: number;
+      current: number;
+      /** The experience for one more point, and for ten. */
+      costs: [number, number] | null;
+      /** The credits that would train it. */
+      credits: number | null;
+    }[];
+  }
+
+  /** Bars and places count from 0. `add` and `remove` act on the bar that is showing. */
+  type SpellCommand =
+    | { showBar: number } | { add: { spell: number; place?: number } } | { remove: number } | { forget: number };
+
+  interface Spell {
+    id: number;
+    name: string;
+    school: string;
+    level: number;
+    mana: number;
+    harmful: boolean;
+  }
+
+  interface Enchantment {
+    id: number;
+    name: string;
+    beneficial: boolean;
+    surpassed: boolean;
+    /** Null for vitae, and for what lasts while an item is worn. */
+    secondsLeft: number | null;
+  }
+
+  type Garment = "headgear" | "shirt" | "trousers" | "footwear";
+  type Shade = "skin" | "hair" | Garment;
+  type Choice =
+    | "heritage" | "sex" | "profession" | "town" | "hair" | "hairColour" | "eyes" | "eyeColour" | "nose" | "mouth"
+    | Garment | `${Garment}Colour`;
+  type DesignCommand =
+    | "begin" | "cancel" | "shuffle" | { finish: string } | { turn: number } | { closeUp: boolean }
+    | { choose: [Choice, number] } | { shade: [Shade, number] }
+    | { attribute: [id: number, value: number] } | { skill: [id: number, expertise: Expertise] };
+
+  interface Design {
+    choices: { choice: Choice; options: string[]; chosen: number }[];
+    shades: [Shade, number][];
+    attributes: { id: number; name: string; value: number }[];
+    attributeRange: [number, number];
+    attributeCredits: number;
+    vitals: [name: string, value: number][];
+    skills: {
+      id: number; name: string; about: string; expertise: Expertise; prices: [Expertise, number][]; value: number;
+    }[];
+    skillCredits: number;
+  }
+
   interface Stats {
     /** Null until the GPU is open. */
     backend: "webgpu" | "webgl2" | null;
@@ -111,7 +185,14 @@ declare namespace Portalspace {
     state(): State;
     objects(): WorldObject[];
     inventory(): Item[];
-    spells(): { id: number; name: string }[];
+    characters(): { guid: Guid; name: string; deleted: boolean }[];
+    refusal(): string | null;
+    design(): Design | null;
+    sheet(): Sheet | null;
+    spells(): Spell[];
+    spellBar(): { bar: number; spells: Spell[] } | null;
+    components(spell?: number): { id: number; name: string; needed: number; carried: number }[];
+    enchantments(): Enchantment[];
     verbs(guid: Guid): Verb[];
     stats(): Stats;
     on<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;

@@ -256,10 +256,11 @@ impl App {
         self.view.iter_mut().for_each(|view| view.follow(self.settings.quality));
         self.update();
         let game = self.connection.as_ref().and_then(|connection| connection.game.as_ref());
-        if let (Some(view), Some(scene)) =
-            (&mut self.view, game.and_then(Game::session).and_then(Session::scene))
-            && game.is_some_and(|game| game.phase() == Phase::World)
-        {
+        let scene = game.and_then(|game| match game.phase() {
+            Phase::World => game.session()?.scene(),
+            _ => game.preview(),
+        });
+        if let (Some(view), Some(scene)) = (&mut self.view, scene) {
             view.draw(scene);
         }
         crate::panels::refresh(self);

@@ -2,6 +2,7 @@
 
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only methods that are pub")]
 
+mod character;
 mod diagnostics;
 mod options;
 

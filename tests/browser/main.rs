@@ -1,5 +1,6 @@
 //! The whole product in headless Chromium: page, relay and practice server, with real clicks and keys.
 
+mod character;
 mod combat;
 mod controls;
 mod drawing;

@@ -111,7 +111,7 @@ pub(super) fn add_key(parent: &Node, bindings: &Bindings, control: Control) {
 }
 
 /// Keys are named as on a US keyboard.
-fn key_label(key: &str) -> String {
+pub(super) fn key_label(key: &str) -> String {
     let special = match key {
         "Mouse0" => "Left click",
         "Mouse1" => "Middle click",

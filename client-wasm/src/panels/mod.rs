@@ -3,6 +3,7 @@
 mod chat;
 mod combat;
 mod debug;
+mod enchantments;
 mod hints;
 mod hud;
 mod icon;
@@ -12,6 +13,9 @@ mod menu;
 mod options;
 mod radar;
 pub(crate) mod screens;
+mod sheet;
+mod spell_bar;
+mod spellbook;
 mod window;
 
 use portalspace_base::Guid;
@@ -35,6 +39,10 @@ pub(crate) struct Panels {
     menu: menu::Menus,
     items: items::Items,
     combat: combat::CombatPanel,
+    sheet: sheet::SheetPanel,
+    spellbook: spellbook::Spellbook,
+    spell_bar: spell_bar::SpellBar,
+    enchantments: enchantments::Enchantments,
     keys: keys::KeysPanel,
     hints: hints::Hints,
     radar: radar::Radar,
@@ -77,6 +85,9 @@ pub(crate) fn install() {
     chat::install();
     items::install();
     combat::install();
+    sheet::install();
+    spellbook::install();
+    spell_bar::install();
     options::install();
     keys::install();
     hints::install();
@@ -98,6 +109,10 @@ pub(crate) fn refresh(app: &mut App) {
         panels.menu.refresh(session);
         panels.items.refresh(session);
         panels.combat.refresh(session);
+        panels.sheet.refresh(session);
+        panels.spellbook.refresh(session);
+        panels.spell_bar.refresh(session, bindings);
+        panels.enchantments.refresh(session);
         panels.keys.refresh(session.is_open(Panel::Keys), bindings);
         panels.hints.refresh(session, &app.settings);
         panels.radar.refresh(session);
@@ -114,8 +129,7 @@ fn commands_for(event: &MouseEvent) -> Vec<Command> {
     }
     let command = dom::data_at(event, "command")
         .and_then(|it| script::from_js(js_sys::JSON::parse(&it).unwrap_or(it.into())).ok())
-        .or_else(|| Some(Command::Do(named(event, "verb")?, guid_at(event, "guid")?)))
-        .or_else(|| dom::data_at(event, "spell")?.parse().ok().map(Command::Cast));
+        .or_else(|| Some(Command::Do(named(event, "verb")?, guid_at(event, "guid")?)));
     command.into_iter().collect()
 }
 
@@ -152,5 +166,22 @@ impl<T: PartialEq> Shown<T> {
     /// Gives `value` back if the DOM must be built again for it.
     fn changed(&mut self, value: T) -> Option<&T> {
         (self.0.as_ref() != Some(&value)).then(|| &*self.0.insert(value))
+    }
+}
+
+/// Spaces out a refresh that is too much work for every frame.
+#[derive(Default)]
+struct Pace(f64);
+
+impl Pace {
+    const SECONDS: f64 = 0.1;
+
+    fn is_due(&mut self) -> bool {
+        let now = dom::now();
+        let due = now >= self.0;
+        if due {
+            self.0 = now + Self::SECONDS;
+        }
+        due
     }
 }

@@ -1,31 +1,37 @@
 //! The screens outside the world: login, the character list, loading and failures.
 
+mod characters;
+mod designer;
 pub(crate) mod files;
 
-use portalspace_game::{CharacterSummary, Command, Game, Phase};
+use portalspace_game::{Game, Phase};
 use web_sys::Event;
 
-use super::{Shown, guid_at};
+use super::Shown;
 use crate::{
     app::{self, App},
     connection::Account,
     dom::{self, by_id},
     relay::Relay,
-    script,
     settings::Settings,
 };
 
-const SCREENS: [&str; 4] = ["login", "characters", "loading", "failure"];
+/// The one screen that leaves the canvas in view.
+const DESIGNER: &str = "designer";
+const SCREENS: [&str; 5] = ["login", "characters", DESIGNER, "loading", "failure"];
 
 #[derive(Default)]
 pub(super) struct Screens {
     shown: Shown<Option<&'static str>>,
-    characters: Shown<Vec<CharacterSummary>>,
+    characters: characters::CharacterList,
+    designer: designer::Designer,
     files: files::FilesPanel,
 }
 
 pub(super) fn install() {
     files::install();
+    characters::install();
+    designer::install();
     by_id("play").on("click", |_: &Event| {
         app::with(|app| {
             let practice = app
@@ -60,16 +66,6 @@ pub(super) fn install() {
             });
         });
     });
-    by_id("create-form").on("submit", |event: &Event| {
-        event.prevent_default();
-        if let Ok(sex) = script::from_js(by_id("new-sex").field().value().into()) {
-            app::command(Command::CreateCharacter { name: by_id("new-name").field().value(), sex });
-        }
-    });
-    by_id("character-list").on("click", |event: &Event| {
-        guid_at(event, "guid").map(Command::Enter).into_iter().for_each(app::command)
-    });
-    by_id("leave").on("click", |_: &Event| app::command(Command::Disconnect));
     by_id("retry").on("click", |_: &Event| app::with(App::retry));
     by_id("give-up").on("click", |_: &Event| app::with(|app| app.failure = None));
 }
@@ -111,10 +107,16 @@ impl Screens {
                 Some("failure")
             }
             (_, Some(Phase::World)) => None,
-            (_, Some(Phase::Characters)) => {
-                app.game().into_iter().for_each(|game| self.list_characters(game));
-                Some("characters")
-            }
+            (_, Some(Phase::Characters)) => app.game().map(|game| match game.design() {
+                Some(form) => {
+                    self.designer.refresh(form, game.refusal());
+                    DESIGNER
+                }
+                None => {
+                    self.characters.refresh(game);
+                    "characters"
+                }
+            }),
             _ if app.connection.is_none() && app.relay.is_some() && app.sets.listed => {
                 self.files.refresh(app);
                 Some("login")
@@ -130,30 +132,16 @@ impl Screens {
         };
         if let Some(&screen) = self.shown.changed(screen) {
             switch_to(screen);
-        }
-        files::refresh_copy_bar(&app.sets.list);
-    }
-
-    fn list_characters(&mut self, game: &Game) {
-        by_id("server-name").text(game.server_name());
-        by_id("characters-error").text(game.refusal().unwrap_or_default());
-        let Some(characters) = self.characters.changed(game.characters().to_vec()) else { return };
-        by_id("no-characters").show(characters.is_empty());
-        by_id("new-name").field().set_value("");
-        let list = by_id("character-list");
-        list.clear();
-        for character in characters {
-            let button = list.add_button(&character.name);
-            button.attribute("data-guid", &character.guid.0.to_string());
-            if character.deletion_seconds != 0 {
-                button.attribute("disabled", "").add_text(" (being deleted)");
+            if screen != Some(DESIGNER) {
+                self.designer.close();
             }
         }
+        files::refresh_copy_bar(&app.sets.list);
     }
 }
 
 fn switch_to(screen: Option<&str>) {
-    by_id("screens").show(screen.is_some());
+    by_id("screens").show(screen.is_some_and(|screen| screen != DESIGNER));
     SCREENS.into_iter().for_each(|id| _ = by_id(id).show(screen == Some(id)));
     match screen {
         None => by_id("view").focus(),
