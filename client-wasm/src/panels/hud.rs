@@ -5,8 +5,7 @@ use portalspace_game::{Class, Gauge, Session};
 use crate::dom::{self, Node, by_id};
 
 const TOAST_SECONDS: f64 = 2.5;
-/// Other players' names show within this many metres.
-const NAME_RANGE: f32 = 40.0;
+/// Other players' names are among them.
 const MAX_NAMES: usize = 40;
 
 #[derive(Default)]
@@ -53,12 +52,7 @@ impl Hud {
     }
 
     fn name_players(&mut self, session: &Session) {
-        let others = session
-            .objects()
-            .filter(|object| object.class() == Class::Player && object.guid() != session.player());
-        let named = others.filter_map(|other| {
-            Some((other.name(), session.label_point(other.guid(), NAME_RANGE)?))
-        });
+        let named = session.name_tags().map(|tag| (tag.object.name(), tag.at));
         let mut used = 0;
         for (name, at) in named.take(MAX_NAMES) {
             if used == self.names.len() {

@@ -132,6 +132,17 @@ pub struct PartSwap {
     pub mesh: RecordId,
 }
 
+/// What a script or an animation's hook belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Object(Guid),
+    /// Something fixed that the data files place, such as a fire.
+    Fixture {
+        model: RecordId,
+        position: Position,
+    },
+}
+
 /// A one-pixel line, for the debug overlay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {

@@ -4,6 +4,7 @@
 mod bindings;
 mod camera;
 mod character;
+mod chart;
 mod chat;
 mod command;
 mod creation;
@@ -18,6 +19,7 @@ mod world;
 use std::rc::Rc;
 
 use portalspace_base::scene::Scene;
+use portalspace_base::scene::Source;
 use portalspace_dat::Library;
 use portalspace_protocol::message::{GameEvent, ServerMessage};
 pub use portalspace_protocol::{
@@ -29,6 +31,7 @@ pub use crate::{
     bindings::{Bindings, Control, Preset, SLOTS},
     camera::CameraMode,
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
+    chart::Tile,
     chat::{ChatKind, ChatLine, ChatTab},
     command::{Command, Options, Panel, Sex, Trace, Verb},
     creation::{AttributeField, Choice, ChoiceField, DesignCommand, DesignForm, Shade, SkillField},
@@ -36,9 +39,10 @@ pub use crate::{
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
     session::{
-        ActiveSpell, Allegiance, Circle, CombatBar, Component, Examination, Fellow, Fellowship,
-        Friend, Hover, Member, OpenBook, Preference, Question, Reading, Row, SPELL_BARS, Section,
-        Session, Social, SpellChoice, SpellCommand, Squelched, Stance,
+        ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
+        Coordinates, Examination, Fellow, Fellowship, Friend, Hover, Member, NameTag, OpenBook,
+        Preference, Question, Reading, Row, SPELL_BARS, Section, Session, Social, SpellChoice,
+        SpellCommand, Squelched, Stance, Voice,
     },
     world::{Class, Object},
 };
@@ -106,6 +110,11 @@ impl Game {
         self.flush();
     }
 
+    /// The renderer runs scripts, and hands over the hooks in them that are sounds.
+    pub fn handle_script_sound(&mut self, source: Source, hook: portalspace_dat::Action) {
+        self.session.iter_mut().for_each(|session| session.hear_hook(source, hook));
+    }
+
     /// Runs timers and physics up to `now`, and composes the session's scene.
     pub fn update(&mut self, now: f64) {
         self.link.handle_timeout(now);
@@ -123,6 +132,11 @@ impl Game {
 
     pub fn poll_event(&mut self) -> Option<Event> {
         self.out.events.pop_front()
+    }
+
+    /// A sound that is due. A host with no speakers need never ask.
+    pub fn poll_voice(&mut self) -> Option<Voice> {
+        self.session.as_mut()?.poll_voice()
     }
 
     pub fn phase(&self) -> Phase {

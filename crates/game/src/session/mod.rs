@@ -1,6 +1,7 @@
 //! One character's stay in the world. Each feature adds its own state and methods in a file beside this one.
 
 mod advancement;
+mod ambience;
 mod arrival;
 mod book;
 mod combat;
@@ -11,20 +12,26 @@ mod interaction;
 mod items;
 mod magic;
 mod movement;
+mod names;
 mod pointer;
 mod question;
+mod radar;
 mod reports;
 mod social;
+mod sound;
 mod speech;
 mod view;
 
 use std::rc::Rc;
 
 use glam::Vec2;
-use portalspace_base::{Guid, Position, scene::Scene};
+use portalspace_base::{
+    Guid, Position,
+    scene::{Scene, Source},
+};
 use portalspace_dat::Library;
 use portalspace_physics::{Body, EventKind};
-use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMessage};
+use portalspace_protocol::message::{Action, ClientMessage, ServerMessage};
 
 use self::{
     arrival::Arrival, book::Book, combat::Combat, examine::Examined, interaction::Interaction,
@@ -37,11 +44,14 @@ pub use self::{
     components::Component,
     examine::{Examination, Row, Section},
     magic::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand},
+    names::NameTag,
     pointer::Hover,
     question::Question,
+    radar::{Blip, BlipColour, BlipShape, Coordinates},
     social::{
         Allegiance, Circle, Fellow, Fellowship, Friend, Member, Preference, Social, Squelched,
     },
+    sound::Voice,
 };
 use crate::{
     CameraMode, Command, Effect, Event, Gauge, Object, Options, Panel, Phase,
@@ -84,6 +94,7 @@ pub struct Session {
     speech: Speech,
     ties: Ties,
     questions: Questions,
+    sounds: sound::Sounds,
     camera: CameraRig,
     scene: Scene,
     composed_at: f64,
@@ -123,6 +134,7 @@ impl Session {
             speech: Speech::default(),
             ties: Ties::default(),
             questions: Questions::default(),
+            sounds: sound::Sounds::default(),
             camera: CameraRig::default(),
             scene: Scene::default(),
             composed_at: now,
@@ -184,6 +196,7 @@ impl Session {
         self.update_arrival(options.view_pending);
         self.world.physics.draw_at(now);
         self.compose_scene(server_time, options);
+        self.tend_sounds();
     }
 
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
@@ -193,6 +206,9 @@ impl Session {
         self.hear_magic(&message);
         self.hear_combat(&message);
         match &message {
+            &ServerMessage::Sound { object, sound, volume } => {
+                self.hear_from_table(object, sound, volume)
+            }
             ServerMessage::PlayerTeleport { teleport } => self.begin_teleport(*teleport),
             ServerMessage::Event { event, .. } => {
                 self.hear_speech(event);
@@ -282,6 +298,7 @@ impl Session {
         while let Some(event) = self.world.physics.poll_event() {
             match event.kind {
                 EventKind::Hook(hook) => {
+                    self.hear_hook(Source::Object(event.guid), hook);
                     self.out.events.push_back(Event::Effect(event.guid, Effect::Hook(hook)))
                 }
                 EventKind::MoveDone(result) if event.guid == player => self.move_ended(result),

@@ -52,14 +52,12 @@ impl Session {
             .filter(move |&pixel| self.pick(pixel) == Some(guid))
     }
 
-    /// The pixel just above an object's head, unless a wall hides that or it is further than `range`.
-    pub fn label_point(&self, guid: Guid, range: f32) -> Option<Vec2> {
+    /// The pixel just above an object's head, unless a wall hides that.
+    pub(super) fn label_point(&self, guid: Guid) -> Option<Vec2> {
         let (eye, body) = (self.scene()?.camera.position, self.body(guid)?);
         let head = eye.offset_to(&body.drawn_position()) + Vec3::Z * body.height() * LABEL_HEIGHT;
         let (direction, distance) = head.normalize_and_length();
-        let pixel = self.to_pixel(eye.frame.origin + head).filter(|_| {
-            distance < range && self.object(guid).is_some_and(|object| object.is_drawn())
-        })?;
+        let pixel = self.to_pixel(eye.frame.origin + head)?;
         self.world.physics.ray(&eye, direction, distance).is_none().then_some(pixel)
     }
 

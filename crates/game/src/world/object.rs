@@ -6,7 +6,8 @@ use portalspace_base::{Guid, Position, RecordId, scene::Look};
 use portalspace_physics::Model;
 use portalspace_protocol::message::{
     BoolProperty, EquipSlots, IntProperty, ItemType, ObjectDescription, ObjectFlags, ObjectInfo,
-    ObjectProperty, PhysicsInfo, PhysicsState, Property, RecordProperty, StringProperty, Usability,
+    ObjectProperty, PhysicsInfo, PhysicsState, Property, RadarBehavior, RecordProperty,
+    StringProperty, Usability,
 };
 
 use crate::{Stance, picking::Outline};
@@ -196,6 +197,13 @@ impl Object {
                 info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
                 info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);
             }
+            Property::Int(IntProperty::RADAR_COLOR, colour) => {
+                info.radar_color = colour.try_into().ok()
+            }
+            Property::Int(IntProperty::RADAR_BEHAVIOR, when) => {
+                info.radar_behavior = when.try_into().ok().map(RadarBehavior)
+            }
+            Property::Object(ObjectProperty::MONARCH, monarch) => info.monarch = monarch.some(),
             Property::Bool(BoolProperty::UI_HIDDEN, on) => {
                 info.flags.set(ObjectFlags::UI_HIDDEN, on)
             }

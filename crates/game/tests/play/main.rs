@@ -2,6 +2,8 @@
 //! a scripted one, and against recordings of ACE.
 
 mod combat;
+mod finding;
+mod hearing;
 mod input;
 mod login;
 mod moving;

@@ -1,0 +1,168 @@
+//! What is heard, how loud and from which side. As in the original, both are fixed when a sound starts.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use fastrand::Rng;
+use glam::Vec3;
+use portalspace_base::{Guid, RecordId, scene::Source};
+use portalspace_dat::{Action, Library, Missing, Setup, SoundTable, Wave};
+
+use super::{Session, ambience::Ambience};
+use crate::Phase;
+
+/// Within this many metres a sound is at full volume. Beyond, it falls with the square of distance.
+const NEAR: f32 = 5.0;
+/// -50 dB. Anything fainter is not played.
+const FAINTEST: f32 = 0.003_16;
+/// An equal-power pan that leaves the far ear 15 dB down.
+const WIDEST_PAN: f32 = 0.78;
+/// Seconds. A sound whose records take longer to come would be out of step with its cause.
+const LATEST: f64 = 0.6;
+/// Of sounds that wait for records, and of those that wait to be played.
+const MAX_WAITING: usize = 64;
+
+/// A sound to play now.
+pub struct Voice {
+    pub id: RecordId,
+    pub wave: Arc<Wave>,
+    /// From 0 to 1, before the player's own volumes.
+    pub gain: f32,
+    /// From -1 (left) to 1.
+    pub pan: f32,
+    /// Made by the land, and not by something in it.
+    pub ambient: bool,
+}
+
+pub(super) struct Sounds {
+    pub(super) rng: Rng,
+    pub(super) ambience: Ambience,
+    loading: Vec<Cue>,
+    ready: VecDeque<Voice>,
+}
+
+/// A sound, as far as it has been looked up.
+#[derive(Clone, Copy)]
+pub(super) enum Name {
+    OfSetup { setup: RecordId, sound: u32 },
+    InTable { table: RecordId, sound: u32 },
+    Wave(RecordId),
+}
+
+struct Cue {
+    name: Name,
+    since: f64,
+    gain: f32,
+    pan: f32,
+    ambient: bool,
+}
+
+impl Default for Sounds {
+    fn default() -> Self {
+        let (ambience, loading, ready) = Default::default();
+        Self { rng: Rng::with_seed(1), ambience, loading, ready }
+    }
+}
+
+impl Session {
+    pub(crate) fn poll_voice(&mut self) -> Option<Voice> {
+        self.sounds.ready.pop_front()
+    }
+
+    /// A hook of an animation or a script. Most are not sounds.
+    pub(crate) fn hear_hook(&mut self, source: Source, action: Action) {
+        let (name, volume) = match (action, source) {
+            (Action::Sound { wave }, _) => (Name::Wave(wave), 1.0),
+            (Action::TunedSound { wave, probability, volume, .. }, _)
+                if self.sounds.rng.f32() < probability =>
+            {
+                (Name::Wave(wave), volume)
+            }
+            (Action::TableSound { sound }, Source::Object(guid)) => {
+                return self.hear_from_table(guid, sound, 1.0);
+            }
+            (Action::TableSound { sound }, Source::Fixture { model, .. }) => {
+                (Name::OfSetup { setup: model, sound }, 1.0)
+            }
+            _ => return,
+        };
+        self.hear_from(source, name, volume);
+    }
+
+    pub(super) fn hear_from_table(&mut self, guid: Guid, sound: u32, volume: f32) {
+        let Some(object) = self.object(guid) else { return };
+        let name = match object.physics.sound_table.and_then(RecordId::some) {
+            Some(table) => Name::InTable { table, sound },
+            None => Name::OfSetup { setup: object.look.setup, sound },
+        };
+        self.hear_from(Source::Object(guid), name, volume);
+    }
+
+    fn hear_from(&mut self, source: Source, name: Name, volume: f32) {
+        let place = match source {
+            Source::Fixture { position, .. } => Some(position),
+            // What is carried sounds from its bearer.
+            Source::Object(guid) => {
+                [guid].into_iter().chain(self.world.owners(guid)).find_map(|it| self.position(it))
+            }
+        };
+        if let Some(place) = place {
+            self.cue_sound(name, self.camera.position().offset_to(&place), volume, false);
+        }
+    }
+
+    /// `offset` is from the camera, along the world's axes.
+    pub(super) fn cue_sound(&mut self, name: Name, offset: Vec3, volume: f32, ambient: bool) {
+        let distance = offset.length().max(NEAR);
+        let gain = (volume * (NEAR / distance).powi(2)).clamp(0.0, 1.0);
+        let pan =
+            WIDEST_PAN * (self.camera.position().frame.rotation.conjugate() * offset).x / distance;
+        if gain >= FAINTEST
+            && pan.is_finite()
+            && self.phase() == Phase::World
+            && self.sounds.loading.len() < MAX_WAITING
+        {
+            self.sounds.loading.push(Cue { name, since: self.now, gain, pan, ambient });
+        }
+    }
+
+    pub(super) fn tend_sounds(&mut self) {
+        self.tend_ambience();
+        let Sounds { rng, loading, ready, .. } = &mut self.sounds;
+        loading.retain(|cue| self.now - cue.since < LATEST);
+        loading.retain_mut(|cue| match cue.look_up(&self.world.library, rng) {
+            Ok(voice) => {
+                if ready.len() == MAX_WAITING {
+                    ready.pop_front();
+                }
+                ready.push_back(voice);
+                false
+            }
+            Err(why) => why == Missing::Pending,
+        });
+    }
+}
+
+impl Cue {
+    /// Keeps what it has found, so that the dice are thrown once.
+    fn look_up(&mut self, library: &Library, rng: &mut Rng) -> Result<Voice, Missing> {
+        loop {
+            self.name = match self.name {
+                Name::OfSetup { setup, sound } => {
+                    Name::InTable { table: library.get::<Setup>(setup)?.default_sound_table, sound }
+                }
+                Name::InTable { table, sound } => {
+                    let table = library.get::<SoundTable>(table)?;
+                    let choice = table.sounds.get(&sound).and_then(|it| rng.choice(&it.choices));
+                    let choice =
+                        choice.filter(|it| rng.f32() < it.probability).ok_or(Missing::Absent)?;
+                    self.gain = (self.gain * choice.volume.max(0.0)).min(1.0);
+                    Name::Wave(choice.wave)
+                }
+                Name::Wave(id) => {
+                    let Self { gain, pan, ambient, .. } = *self;
+                    return Ok(Voice { id, wave: library.get(id)?, gain, pan, ambient });
+                }
+            };
+        }
+    }
+}
