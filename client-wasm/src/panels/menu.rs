@@ -88,5 +88,10 @@ fn label(verb: Verb, class: Class) -> &'static str {
         (Verb::Unwield, _) => "Put away",
         (Verb::Drop, _) => "Drop",
         (Verb::Examine, _) => "Examine",
+        (Verb::Buy, _) => "Buy",
+        (Verb::Sell, _) => "Sell",
+        (Verb::Trade, _) => "Trade",
+        (Verb::Offer, _) => "Offer",
+        (Verb::Salvage, _) => "Salvage",
     }
 }

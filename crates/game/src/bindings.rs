@@ -72,6 +72,17 @@ controls! {
         LessPower "Less power, or previous spell bar" ["KeyZ"] ["Insert"];
         MorePower "More power, or next spell bar" ["KeyX"] ["PageUp"];
     }
+    "Quick bar" {
+        Shortcut1 "Shortcut 1" ["Digit4"] ["Digit4"];
+        Shortcut2 "Shortcut 2" ["Digit5"] ["Digit5"];
+        Shortcut3 "Shortcut 3" ["Digit6"] ["Digit6"];
+        Shortcut4 "Shortcut 4" ["Digit7"] ["Digit7"];
+        Shortcut5 "Shortcut 5" ["Digit8"] ["Digit8"];
+        Shortcut6 "Shortcut 6" ["Digit9"] ["Digit9"];
+        Shortcut7 "Shortcut 7" ["Digit0"] ["Digit0"];
+        Shortcut8 "Shortcut 8" ["BracketLeft"] ["BracketLeft"];
+        Shortcut9 "Shortcut 9" ["BracketRight"] ["BracketRight"];
+    }
     "Camera" {
         ZoomIn "Zoom in" ["WheelUp" "Equal"] ["WheelUp" "NumpadSubtract"];
         ZoomOut "Zoom out" ["WheelDown" "Minus"] ["WheelDown" "NumpadAdd"];

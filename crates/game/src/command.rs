@@ -4,7 +4,7 @@ use glam::Vec2;
 use portalspace_base::Guid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, DesignCommand, Event, Reading, Social, SpellCommand, Stat};
+use crate::{Control, DesignCommand, Event, ItemCommand, Reading, Social, SpellCommand, Stat};
 
 /// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,7 @@ pub enum Command {
     /// Selects the object and does what a double-click does.
     Activate(Guid),
     Do(Verb, Guid),
+    Items(ItemCommand),
     /// Opens the object's menu at a pixel.
     OpenMenu(Guid, Vec2),
     Close(Panel),
@@ -88,6 +89,7 @@ impl Command {
             Self::Select(_)
             | Self::Activate(_)
             | Self::Do(..)
+            | Self::Items(_)
             | Self::OpenMenu(..)
             | Self::Social(_)
             | Self::Say(_) => true,
@@ -112,6 +114,15 @@ pub enum Verb {
     Unwield,
     Drop,
     Examine,
+    Buy,
+    /// Lists it for sale.
+    Sell,
+    /// Asks a player to trade.
+    Trade,
+    /// Adds it to the trade.
+    Offer,
+    /// Lists it for salvage.
+    Salvage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

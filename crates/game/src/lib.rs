@@ -40,9 +40,10 @@ pub use crate::{
     lobby::{DataIterations, Ending, Login},
     session::{
         ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
-        Coordinates, Examination, Fellow, Fellowship, Friend, Hover, Member, NameTag, OpenBook,
-        Preference, Question, Reading, Row, SPELL_BARS, Section, Session, Social, SpellChoice,
-        SpellCommand, Squelched, Stance, Voice,
+        Contents, Coordinates, Destination, Examination, Fellow, Fellowship, Friend, Hover, Item,
+        ItemCommand, Load, Member, NameTag, Offer, OpenBook, Preference, Priced, Question, Reading,
+        Row, SPELL_BARS, Section, Session, Shop, Social, SpellChoice, SpellCommand, Squelched,
+        Stance, Trade, Voice, WornSlot,
     },
     world::{Class, Object},
 };

@@ -46,6 +46,16 @@ impl Session {
             Control::LessPower => self.step_power(-1),
             Control::MorePower => self.step_power(1),
 
+            Control::Shortcut1 => self.use_shortcut(0),
+            Control::Shortcut2 => self.use_shortcut(1),
+            Control::Shortcut3 => self.use_shortcut(2),
+            Control::Shortcut4 => self.use_shortcut(3),
+            Control::Shortcut5 => self.use_shortcut(4),
+            Control::Shortcut6 => self.use_shortcut(5),
+            Control::Shortcut7 => self.use_shortcut(6),
+            Control::Shortcut8 => self.use_shortcut(7),
+            Control::Shortcut9 => self.use_shortcut(8),
+
             Control::ZoomIn => self.camera.zoom(1.0 / ZOOM_STEP),
             Control::ZoomOut => self.camera.zoom(ZOOM_STEP),
             Control::OrbitLeft => self.pointer.orbit.x = 1.0,
@@ -173,6 +183,7 @@ impl Session {
         match panel {
             Panel::Menu => self.menu = None,
             Panel::Examine => self.examined = None,
+            Panel::Vendor | Panel::Trade | Panel::Salvage => self.end_dealing(panel),
             Panel::Container => {
                 if let Some(container) =
                     self.container.take().filter(|&guid| self.world.get(guid).is_some())
@@ -188,7 +199,9 @@ impl Session {
     pub(super) fn drop_what_is_gone(&mut self) {
         let present = |object: &Object| {
             object.is_drawn()
-                && (object.reported_position().is_some() || self.is_at_hand(object.guid))
+                && (object.reported_position().is_some()
+                    || self.is_at_hand(object.guid)
+                    || self.is_on_show(object.guid))
                 || object.guid == self.player()
         };
         let gone = |guid: Option<Guid>| {

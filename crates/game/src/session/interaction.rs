@@ -1,4 +1,4 @@
-//! Using and picking up: one request, at the click. From afar the server walks the player there
+//! Using, taking and giving: one request, at the click. From afar the server walks the player there
 //! and acts on arrival; any MoveToState before that cancels it.
 
 use portalspace_base::Guid;
@@ -47,11 +47,24 @@ struct Errand {
     since: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
     Use(Guid),
-    UseOn { tool: Guid, target: Guid },
-    PickUp(Guid),
+    UseOn {
+        tool: Guid,
+        target: Guid,
+    },
+    /// `action` moves the item, and the answer to it is the end.
+    Take {
+        item: Guid,
+        action: Action,
+    },
+    Give {
+        item: Guid,
+        target: Guid,
+        action: Action,
+    },
+    Trade(Guid),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,8 +121,11 @@ impl Session {
     }
 
     pub(super) fn request(&mut self, request: Request) {
-        let (Request::Use(target) | Request::UseOn { target, .. } | Request::PickUp(target)) =
-            request;
+        let (Request::Use(target)
+        | Request::UseOn { target, .. }
+        | Request::Take { item: target, .. }
+        | Request::Give { target, .. }
+        | Request::Trade(target)) = request;
         let Some(name) = self.world.get(target).map(|object| object.name().to_owned()) else {
             return;
         };
@@ -199,30 +215,43 @@ impl Session {
         if matches!(event, GameEvent::UseDone { .. }) {
             self.interaction.answers_due = self.interaction.answers_due.saturating_sub(1);
         }
-        let Some(errand) =
-            self.interaction.errand.as_ref().filter(|errand| errand.stage != Stage::Turning)
-        else {
-            return;
-        };
-        let answered = match (errand.request, event) {
-            (
-                Request::PickUp(wanted),
-                GameEvent::InventoryPutObjInContainer { item, .. }
-                | GameEvent::InventoryServerSaveFailed { item, .. },
-            ) => wanted == *item,
-            (Request::Use(_) | Request::UseOn { .. }, GameEvent::UseDone { .. }) => {
-                self.interaction.answers_due == 0
+        match (self.sent_request(), event) {
+            (Some(Request::Use(_) | Request::UseOn { .. }), GameEvent::UseDone { .. })
+                if self.interaction.answers_due == 0 =>
+            {
+                self.conclude(false)
             }
-            _ => false,
-        };
-        if !answered {
-            return;
+            (Some(Request::Trade(_)), GameEvent::RegisterTrade { .. }) => self.conclude(false),
+            (Some(Request::Trade(_)), GameEvent::WeenieError { .. }) => self.conclude(true),
+            _ => {}
         }
+    }
+
+    /// The server has moved an item, or refused to.
+    pub(super) fn hear_move(&mut self, moved: Guid, refused: bool) {
+        if let Some(Request::Take { item, .. } | Request::Give { item, .. }) = self.sent_request()
+            && *item == moved
+        {
+            self.conclude(refused);
+        }
+    }
+
+    fn sent_request(&self) -> Option<&Request> {
+        let errand = self.interaction.errand.as_ref();
+        errand.filter(|errand| errand.stage != Stage::Turning).map(|errand| &errand.request)
+    }
+
+    fn conclude(&mut self, refused: bool) {
+        let Some(errand) = &self.interaction.errand else { return };
         let there = errand.stage == Stage::Acting
             || !errand.walked
             || self.within_reach(errand.target, REACH_SLACK);
-        let last_word = if there && matches!(event, GameEvent::InventoryServerSaveFailed { .. }) {
-            format!("Could not pick up the {}", errand.name)
+        let last_word = if there && refused {
+            match errand.request {
+                Request::Give { .. } => format!("{} did not take it", errand.name),
+                Request::Trade(_) => format!("Could not trade with {}", errand.name),
+                _ => format!("Could not pick up the {}", errand.name),
+            }
         } else if there {
             self.describe(errand, Stage::Acting)
         } else if self.now - errand.since > SERVER_GIVES_UP {
@@ -247,16 +276,17 @@ impl Session {
         self.report_position_if_changed();
         let Some(errand) = &mut self.interaction.errand else { return };
         errand.since = self.now;
-        let action = match errand.request {
+        let action = match errand.request.clone() {
             Request::Use(object) => Action::Use { object },
             Request::UseOn { tool, target } => Action::UseWithTarget { object: tool, target },
-            Request::PickUp(item) => {
-                Action::PutItemInContainer { item, container: self.world.player, place: 0 }
+            Request::Take { item, action } | Request::Give { item, action, .. } => {
+                return self.ask_to_move(item, action);
+            }
+            Request::Trade(partner) => {
+                return self.out.act(Action::OpenTradeNegotiations { partner });
             }
         };
-        if !matches!(errand.request, Request::PickUp(_)) {
-            self.interaction.expect_answer(self.now);
-        }
+        self.interaction.expect_answer(self.now);
         self.out.act(action);
     }
 
@@ -287,12 +317,14 @@ impl Session {
 
     fn describe(&self, errand: &Errand, stage: Stage) -> String {
         let name = &errand.name;
-        match (stage, errand.request) {
+        match (stage, &errand.request) {
             (Stage::Approaching, _) => format!("Approaching {name}"),
             (Stage::Blocked, _) => format!("The way to {name} is blocked"),
-            (_, Request::PickUp(_)) => format!("Picking up the {name}"),
+            (_, Request::Take { .. }) => format!("Picking up the {name}"),
+            (_, Request::Give { .. }) => format!("Giving it to {name}"),
+            (_, Request::Trade(_)) => format!("Trading with {name}"),
             (_, Request::Use(_)) => format!("Using the {name}"),
-            (_, Request::UseOn { tool, .. }) => {
+            (_, &Request::UseOn { tool, .. }) => {
                 format!(
                     "Using the {} on the {name}",
                     self.world.get(tool).map_or("item", |tool| tool.name())

@@ -1,29 +1,10 @@
 //! What each object allows, and the things that the player carries, wields and loots.
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{Action, EquipSlots, GameEvent, ItemType, Usability};
+use portalspace_protocol::message::{GameEvent, Usability};
 
-use super::{Session, interaction::Request};
+use super::{Destination, Session, interaction::Request};
 use crate::{Class, Object, Panel, Verb};
-
-/// The hands can hold one of these at a time.
-const WEAPONS: EquipSlots = EquipSlots::MELEE_WEAPON
-    .union(EquipSlots::MISSILE_WEAPON)
-    .union(EquipSlots::HELD)
-    .union(EquipSlots::TWO_HANDED);
-/// Slots that a single item fills several of. Any other item takes one of its possible slots.
-const BODY: EquipSlots = EquipSlots::from_bits_retain(0x7FFF);
-
-/// Seconds to wait for what is in an item's way to be put in the pack.
-const STOWING_LIMIT: f64 = 6.0;
-
-/// An item to wield once others have been put away, which in a combat stance takes a while.
-pub(super) struct Swap {
-    item: Guid,
-    slots: EquipSlots,
-    in_the_way: Vec<Guid>,
-    since: f64,
-}
 
 impl Session {
     /// What can be done to an object. A double-click does the first.
@@ -31,7 +12,7 @@ impl Session {
         let allowed = self.world.get(guid).map(|object| {
             let (usability, carried) = (object.usability(), self.is_carried(guid));
             let wielded = carried && object.info.wielder.is_some();
-            let loose = object.class() == Class::Item && !carried;
+            let loose = self.is_loose(object);
             let usable = if carried {
                 usability.intersects(Usability::CONTAINED)
                     || wielded && usability.contains(Usability::WIELDED)
@@ -54,10 +35,15 @@ impl Session {
                 ),
                 (Verb::Unwield, wielded),
                 (Verb::UseOn, carried && usable && takes_target),
-                (Verb::Use, usable && !takes_target && guid != self.player()),
+                (
+                    Verb::Use,
+                    usable && !takes_target && guid != self.player() || carried && object.is_pack(),
+                ),
                 (Verb::Examine, true),
                 (Verb::Drop, carried),
             ]
+            .into_iter()
+            .chain(self.dealings(object))
         });
         allowed.into_iter().flatten().filter_map(|(verb, allowed)| allowed.then_some(verb))
     }
@@ -93,14 +79,26 @@ impl Session {
             });
         }
         self.set_selection(Some(guid));
+        self.carry_out(verb, guid);
+    }
+
+    /// For a verb that the object allows.
+    pub(super) fn carry_out(&mut self, verb: Verb, guid: Guid) {
+        let Some(name) = self.world.get(guid).map(|it| it.name().to_owned()) else { return };
         match verb {
+            Verb::Use if self.use_locally(guid) => {}
             Verb::Use => self.request(Request::Use(guid)),
             Verb::UseOn => self.start_targeting(guid, &name),
-            Verb::PickUp => self.request(Request::PickUp(guid)),
+            Verb::PickUp => self.pick_up(guid),
             Verb::Attack => self.engage(),
-            Verb::Wield => self.wield(guid),
-            Verb::Unwield => self.stow(guid),
-            Verb::Drop => self.stop_and_send(Action::DropItem { item: guid }),
+            Verb::Wield => self.move_item(guid, Destination::Body, None),
+            Verb::Unwield => self.put_away(guid).unwrap_or_else(|why| self.out.toast(why)),
+            Verb::Drop => self.move_item(guid, Destination::Ground, None),
+            Verb::Buy => self.buy(guid, 1),
+            Verb::Sell => self.move_item(guid, Destination::Vendor, None),
+            Verb::Trade => self.request(Request::Trade(guid)),
+            Verb::Offer => self.move_item(guid, Destination::Trade, None),
+            Verb::Salvage => self.move_item(guid, Destination::Salvage, None),
             Verb::Examine => self.examine_object(guid),
         }
     }
@@ -109,7 +107,7 @@ impl Session {
         match event {
             // Our own packs are listed this way too, some before they are created.
             &GameEvent::ViewContents { container, .. }
-                if self.world.position(container).is_some() =>
+                if self.world.position(container).is_some() && !self.is_carried(container) =>
             {
                 self.container = Some(container);
                 self.open(Panel::Container);
@@ -122,79 +120,21 @@ impl Session {
         }
     }
 
-    /// Carried, or in the open container.
     pub(super) fn is_at_hand(&self, guid: Guid) -> bool {
-        self.world.owners(guid).any(|owner| owner == self.player() || Some(owner) == self.container)
+        self.is_carried(guid) || self.is_in_open_container(guid)
     }
 
-    fn is_carried(&self, guid: Guid) -> bool {
+    pub(super) fn is_carried(&self, guid: Guid) -> bool {
         self.world.owners(guid).any(|owner| owner == self.player())
     }
 
-    /// ACE does not swap, so whatever is in the way goes into the pack first.
-    fn wield(&mut self, item: Guid) {
-        let Some(object) = self.world.get(item) else { return };
-        let possible = object.info.valid_slots.unwrap_or_default();
-        let taken = self
-            .equipped()
-            .fold(EquipSlots::empty(), |all, worn| all | worn.info.wielded_in.unwrap_or_default());
-        let slots = match possible.intersects(BODY) {
-            true => possible,
-            false => (possible - taken).iter().chain(possible.iter()).next().unwrap_or(possible),
-        };
-        let needs_both_hands =
-            |slots: EquipSlots| slots.intersects(WEAPONS - EquipSlots::MELEE_WEAPON);
-        let in_the_way = self.equipped().filter(|worn| {
-            let theirs = worn.info.wielded_in.unwrap_or_default();
-            match object.info.item_type.intersects(ItemType::CLOTHING | ItemType::ARMOR)
-                && slots.intersects(BODY)
-            {
-                // Clothes share slots, and clash only where they cover the same layer.
-                true => worn.info.coverage.unwrap_or(0) & object.info.coverage.unwrap_or(0) != 0,
-                false => {
-                    theirs.intersects(slots)
-                        || theirs.intersects(WEAPONS) && slots.intersects(WEAPONS)
-                        || theirs == EquipSlots::SHIELD && needs_both_hands(slots)
-                        || slots == EquipSlots::SHIELD && needs_both_hands(theirs)
-                        || theirs == EquipSlots::AMMUNITION
-                            && object
-                                .info
-                                .ammo_type
-                                .is_some_and(|kind| Some(kind) != worn.info.ammo_type)
-                }
-            }
-        });
-        let in_the_way: Vec<Guid> = in_the_way.map(Object::guid).collect();
-        in_the_way.iter().for_each(|&worn| self.stow(worn));
-        self.swap = Some(Swap { item, slots, in_the_way, since: self.now });
-        self.finish_swap();
+    pub(super) fn is_in_open_container(&self, guid: Guid) -> bool {
+        self.world.owners(guid).any(|owner| Some(owner) == self.container)
     }
 
-    pub(super) fn finish_swap(&mut self) {
-        let worn = |&guid: &Guid| self.world.get(guid).is_some_and(|it| it.info.wielder.is_some());
-        self.swap.take_if(|swap| self.now - swap.since > STOWING_LIMIT);
-        let Some(Swap { item, slots, .. }) =
-            self.swap.take_if(|swap| !swap.in_the_way.iter().any(worn))
-        else {
-            return;
-        };
-        self.out.act(Action::GetAndWieldItem { item, slots });
-        if slots == EquipSlots::MISSILE_WEAPON {
-            self.load(item);
-        }
-    }
-
-    /// Wields ammunition that fits a launcher, unless some is wielded already.
-    fn load(&mut self, launcher: Guid) {
-        let kind = self.world.get(launcher).and_then(|launcher| launcher.info.ammo_type);
-        let fits = |item: &&Object| {
-            item.info.valid_slots == Some(EquipSlots::AMMUNITION) && item.info.ammo_type == kind
-        };
-        let spare = self.carried().find(fits).filter(|_| self.equipped().find(fits).is_none());
-        spare.map(Object::guid).into_iter().for_each(|ammunition| self.wield(ammunition));
-    }
-
-    fn stow(&mut self, item: Guid) {
-        self.out.act(Action::PutItemInContainer { item, container: self.player(), place: 0 });
+    /// Whether it is there for the taking.
+    pub(super) fn is_loose(&self, object: &Object) -> bool {
+        let lies = object.reported_position().is_some() || self.is_in_open_container(object.guid);
+        object.class() == Class::Item && lies && !self.is_carried(object.guid)
     }
 }

@@ -9,6 +9,7 @@ mod components;
 mod controls;
 mod examine;
 mod interaction;
+mod inventory;
 mod items;
 mod magic;
 mod movement;
@@ -35,7 +36,7 @@ use portalspace_protocol::message::{Action, ClientMessage, ServerMessage};
 
 use self::{
     arrival::Arrival, book::Book, combat::Combat, examine::Examined, interaction::Interaction,
-    items::Swap, magic::Magic, movement::Steering, pointer::Pointer, question::Questions,
+    inventory::Inventory, magic::Magic, movement::Steering, pointer::Pointer, question::Questions,
     reports::Report, social::Ties, speech::Speech,
 };
 pub use self::{
@@ -43,6 +44,9 @@ pub use self::{
     combat::{CombatBar, Stance},
     components::Component,
     examine::{Examination, Row, Section},
+    inventory::{
+        Contents, Destination, Item, ItemCommand, Load, Offer, Priced, Shop, Trade, WornSlot,
+    },
     magic::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand},
     names::NameTag,
     pointer::Hover,
@@ -88,7 +92,7 @@ pub struct Session {
     panels: Vec<Panel>,
     menu: Option<(Guid, Vec2)>,
     container: Option<Guid>,
-    swap: Option<Swap>,
+    inventory: Inventory,
     examined: Option<Examined>,
     book: Option<Book>,
     speech: Speech,
@@ -128,7 +132,7 @@ impl Session {
             panels: Vec::new(),
             menu: None,
             container: None,
-            swap: None,
+            inventory: Inventory::default(),
             examined: None,
             book: None,
             speech: Speech::default(),
@@ -205,6 +209,7 @@ impl Session {
         self.character.handle_message(now, &message);
         self.hear_magic(&message);
         self.hear_combat(&message);
+        self.hear_inventory(&message);
         match &message {
             &ServerMessage::Sound { object, sound, volume } => {
                 self.hear_from_table(object, sound, volume)
@@ -248,6 +253,7 @@ impl Session {
             Command::Select(None) => self.select(None),
             Command::Activate(guid) => self.activate(guid),
             Command::Do(verb, guid) => self.perform(verb, guid),
+            Command::Items(command) => self.command_items(command),
             Command::OpenMenu(guid, at) => self.open_menu(guid, at),
             Command::Close(panel) => self.close(panel),
             Command::Say(typed) => self.say(typed.trim()),
@@ -315,7 +321,7 @@ impl Session {
             self.tend_social();
             self.tend_examination();
             self.tend_book();
-            self.finish_swap();
+            self.tend_inventory();
         }
     }
 

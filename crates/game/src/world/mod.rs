@@ -1,5 +1,6 @@
 //! The objects that the server has described, and their bodies in the physics.
 
+mod contents;
 mod faults;
 mod motion;
 mod object;
@@ -16,9 +17,12 @@ use portalspace_dat::{Library, Missing, Setup};
 use portalspace_physics::{self as physics, Body, BodyDesc, Kind, State};
 use portalspace_protocol::message::{ObjectDescription, PhysicsInfo, Sequence};
 
-use self::faults::{Fault, Faults};
 pub use self::object::{Class, Object};
 pub(crate) use self::updates::PlayerUpdate;
+use self::{
+    contents::Order,
+    faults::{Fault, Faults},
+};
 use crate::picking::Outlines;
 
 /// Far more than a crowded town has. A server that sends more has the rest ignored.
@@ -37,6 +41,7 @@ pub(crate) struct World {
     loading: BTreeSet<Guid>,
     /// Removed since the last frame. What they held goes then, in one pass for them all.
     removed: BTreeSet<Guid>,
+    order: Order,
     outlines: Outlines,
     next_sweep: f64,
     faults: Faults,
@@ -52,6 +57,7 @@ impl World {
             objects: BTreeMap::new(),
             loading: BTreeSet::new(),
             removed: BTreeSet::new(),
+            order: Order::default(),
             outlines: Outlines::default(),
             next_sweep: now,
             faults: Faults::default(),
@@ -145,6 +151,7 @@ impl World {
     fn remove(&mut self, guid: Guid) {
         if guid != self.player && self.objects.remove(&guid).is_some() {
             self.physics.remove(guid);
+            self.order.remove(guid);
             self.removed.insert(guid);
         }
     }

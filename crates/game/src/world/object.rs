@@ -15,6 +15,8 @@ use crate::{Stance, picking::Outline};
 /// How near the player must be, edge to edge, to use an object that does not say. In metres.
 const DEFAULT_USE_RADIUS: f32 = 0.6;
 const SCALES: (f32, f32) = (0.01, 100.0);
+const ICON_OVERLAY: RecordProperty = RecordProperty(50);
+const ICON_UNDERLAY: RecordProperty = RecordProperty(52);
 
 pub struct Object {
     pub(crate) guid: Guid,
@@ -133,6 +135,45 @@ impl Object {
         self.info.item_type.contains(ItemType::KEY)
     }
 
+    pub(crate) fn is_pack(&self) -> bool {
+        self.class() == Class::Item && self.capacity(false) > 0
+    }
+
+    /// Foci do as well as packs.
+    pub(crate) fn takes_pack_slot(&self) -> bool {
+        self.is_pack() || self.info.flags.contains(ObjectFlags::REQUIRES_PACK_SLOT)
+    }
+
+    pub(crate) fn is_salvage_tool(&self) -> bool {
+        self.info.item_type.contains(ItemType::TINKERING_TOOL)
+    }
+
+    /// How many packs it can hold, or how many other items.
+    pub(crate) fn capacity(&self, of_packs: bool) -> usize {
+        let info = &self.info;
+        let capacity = if of_packs { info.container_capacity } else { info.item_capacity };
+        capacity.unwrap_or(0).into()
+    }
+
+    /// How many of another stack could be added to this one.
+    pub(crate) fn room_for(&self, other: &Self) -> u16 {
+        let alike = self.info.class == other.info.class && self.guid != other.guid;
+        self.info.max_stack_size.filter(|_| alike).unwrap_or(0).saturating_sub(self.stack_size())
+    }
+
+    /// Of the whole stack.
+    pub(crate) fn value(&self) -> u32 {
+        self.info.value.unwrap_or(0).max(0).cast_unsigned()
+    }
+
+    /// The server does not say what the stack now weighs.
+    pub(crate) fn resize(&mut self, size: u32, value: u32) {
+        let (before, info) = (u32::from(self.stack_size().max(1)), &mut self.info);
+        let scaled = |burden| u32::from(burden).saturating_mul(size) / before;
+        info.burden = info.burden.map(|burden| scaled(burden).try_into().unwrap_or(u16::MAX));
+        (info.stack_size, info.value) = (size.try_into().ok(), value.try_into().ok());
+    }
+
     pub(crate) fn is_living_monster(&self) -> bool {
         self.class() == Class::Monster && self.health() != Some(0.0)
     }
@@ -193,6 +234,16 @@ impl Object {
                     (slots != 0).then(|| EquipSlots::from_bits_retain(slots.cast_unsigned()));
             }
             Property::Int(IntProperty::STACK_SIZE, size) => info.stack_size = size.try_into().ok(),
+            Property::Int(IntProperty::VALUE, value) => info.value = Some(value),
+            Property::Int(IntProperty::USES_LEFT, uses) => info.uses_left = uses.try_into().ok(),
+            Property::Int(IntProperty::CONTAINER_CAPACITY, packs) => {
+                info.container_capacity = packs.try_into().ok()
+            }
+            Property::Int(IntProperty::ICON_EFFECTS, bits) => {
+                info.icon_effects = Some(bits.cast_unsigned())
+            }
+            Property::Record(ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
+            Property::Record(ICON_UNDERLAY, icon) => info.icon_underlay = icon.some(),
             Property::Int(IntProperty::PLAYER_KILLER_STATUS, status) => {
                 info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
                 info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);

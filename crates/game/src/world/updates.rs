@@ -100,8 +100,8 @@ impl World {
                 advance(&mut self.current(object, instance)?.physics.sequences.position, sequence)?;
                 self.take_from_world(object);
             }
-            ServerMessage::SetStackSize { object, size, .. } => {
-                self.objects.get_mut(&object)?.info.stack_size = size.try_into().ok();
+            ServerMessage::SetStackSize { object, size, value, .. } => {
+                self.objects.get_mut(&object)?.resize(size, value);
             }
             ServerMessage::UpdateProperty(PropertyUpdate { object, property, .. }) => {
                 let object = self.objects.get_mut(&object.unwrap_or(self.player))?;
@@ -130,6 +130,7 @@ impl World {
             }
             // Nothing is said of what others take while we are not looking in.
             GameEvent::ViewContents { container, ref items } if container != self.player => {
+                self.order.list(container, items);
                 self.position(container)?;
                 let listed: BTreeSet<Guid> = items.iter().map(|listed| listed.item).collect();
                 self.remove_where(|_, object| {
@@ -137,13 +138,21 @@ impl World {
                 });
                 return Some(());
             }
-            GameEvent::InventoryPutObjInContainer { item, container, .. } => {
+            GameEvent::PlayerDescription(ref sheet) => {
+                self.order.list(self.player, &sheet.inventory);
+                return Some(());
+            }
+            GameEvent::InventoryPutObjInContainer { item, container, place, kind } => {
+                self.order.insert(item, container, kind, place);
                 (item, Some(container), None)
             }
             GameEvent::WieldObject { item, slots } => (item, None, Some(slots)),
             GameEvent::InventoryPutObjectIn3D { item } => (item, None, None),
             _ => return None,
         };
+        if container.is_none() {
+            self.order.remove(item);
+        }
         let info = &mut self.objects.get_mut(&item)?.info;
         (info.container, info.wielder, info.wielded_in) =
             (container, wielded.map(|_| self.player), wielded);

@@ -147,9 +147,11 @@ fn a_monster_is_charged_killed_and_looted() {
         let loot: Vec<_> = stage.session().container().unwrap().1.map(Object::guid).collect();
         for item in loot {
             stage.command(Command::Activate(item));
-            stage.until(4.0, |stage| stage.carries(item));
+            // The coins join those in the pack.
+            stage.until(4.0, |stage| stage.carries(item) || stage.session().object(item).is_none());
             stage.run(1.0);
         }
+        assert_eq!(stage.session().load().coins, 10_007);
         assert_eq!(stage.session().container().unwrap().1.count(), 0);
     }
 }

@@ -132,11 +132,14 @@ pub(super) fn loot(probe: &mut Probe<'_>) -> Outcome {
     let Some(&item) = probe.me().contents().unwrap_or_default().first() else {
         return skip(format!("{name} opened, and was empty"));
     };
+    let taken = probe.me().name(item);
     probe.command(Command::Activate(item));
-    probe.expect(PATIENCE, "item in the pack", |me| me.carries(item))?;
+    // A stack that joins one in the pack is gone.
+    probe
+        .expect(PATIENCE, "item in the pack", |me| me.carries(item) || me.object(item).is_none())?;
     probe.command(Command::Close(Panel::Container));
     probe.pause(2.0);
-    Ok(format!("took {} from {name}", probe.me().name(item)))
+    Ok(format!("took {taken} from {name}"))
 }
 
 pub(super) fn death(probe: &mut Probe<'_>) -> Outcome {
