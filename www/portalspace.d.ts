@@ -11,7 +11,9 @@ declare namespace Portalspace {
   type Panel =
     | "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage"
     | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu";
-  type ChatKind = "speech" | "tell" | "emote" | "channel" | "system" | "combat" | "hurt" | "magic" | "error";
+  type ChatKind =
+    | "speech" | "tell" | "emote" | "fellowship" | "allegiance" | "channel"
+    | "system" | "advancement" | "craft" | "combat" | "hurt" | "magic" | "error";
   type Control =
     | "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight"
     | "walk" | "autorun" | "stop" | "jump" | "wave"
@@ -24,6 +26,7 @@ declare namespace Portalspace {
   /** Whatever a panel can ask of the game. */
   type Command =
     | "logOff" | "disconnect" | "recall" | "releaseAll"
+    | { social: Social } | { answer: [id: number, yes: boolean] } | { book: Reading } | { inscribe: string }
     | { enter: Guid } | { delete: Guid } | { restore: Guid }
     | { createCharacter: { name: string; sex: "male" | "female" } } | { design: DesignCommand }
     | { raise: { stat: Stat; points: number } } | { train: number } | { spells: SpellCommand }
@@ -41,6 +44,51 @@ declare namespace Portalspace {
     bindings: { preset: "modern" | "classic"; changed: Partial<Record<Control, string[]>> };
     /** Moved panels, by id: 0 is against the left or top, 1 the right or bottom. */
     places: Record<string, [x: number, y: number]>;
+  }
+
+  type Social =
+    | { found: string } | { recruit: Guid } | { dismiss: Guid } | { makeLeader: Guid } | { setOpen: boolean }
+    | "leave" | "disband" | { swear: Guid } | { break: Guid }
+    | { addFriend: string } | { removeFriend: Guid } | { squelch: string } | { unsquelch: Guid }
+    | { prefer: [Preference, boolean] };
+  type Preference =
+    | "ignoreAllegiance" | "ignoreFellowship" | "acceptFellowship" | "ignoreTrade" | "acceptGifts" | "acceptLooting"
+    | "shareExperience" | "shareLoot" | "askBeforeCrafting" | "showAllegianceLogins" | "appearOffline" | "deceive"
+    | `hear${"Allegiance" | "General" | "Trade" | "Lfg" | "Roleplay" | "Society"}`
+    | `show${"Birth" | "Age" | "Deaths" | "Helm" | "Cloak"}`;
+  /** Pages count from 0. */
+  type Reading = { turnTo: number } | { write: string } | "addPage" | "tearOut";
+
+  interface Circle {
+    fellowship: {
+      name: string; leader: Guid; open: boolean; sharesExperience: boolean; sharesEvenly: boolean;
+      /** Vitals are kept fresh only while the social window is open. */
+      fellows: { guid: Guid; name: string; level: number; vitals: [Gauge, Gauge, Gauge] }[];
+    } | null;
+    allegiance: {
+      name: string; members: number; followers: number;
+      monarch: Member; patron: Member | null; own: Member; vassals: Member[];
+    } | null;
+    friends: { guid: Guid; name: string; online: boolean }[];
+    squelched: { guid: Guid; name: string; extent: string }[];
+  }
+
+  interface Member {
+    guid: Guid; name: string; rank: number; level: number | null; online: boolean; passedUp: number;
+  }
+
+  interface Examination {
+    guid: Guid; name: string; summary: string;
+    facts: [label: string, value: string][];
+    /** `improved` is null unless an enchantment has changed the figure. */
+    sections: { title: string; rows: { label: string; value: string; improved: boolean | null; note: string }[] }[];
+    paragraphs: string[];
+    inscription: string; scribe: string; canInscribe: boolean;
+  }
+
+  interface OpenBook {
+    guid: Guid; title: string; page: number; pageCount: number; text: string | null; author: string;
+    maxLength: number; canWrite: boolean; canAdd: boolean;
   }
 
   interface Gauge {
@@ -177,7 +225,7 @@ declare namespace Portalspace {
     selection: { guid: Guid | null };
     toast: { text: string };
     status: { text: string };
-    chat: { kind: ChatKind; text: string };
+    chat: { kind: ChatKind; text: string; speaker: string | null };
     trace: { text: string };
   }
 
@@ -198,6 +246,11 @@ declare namespace Portalspace {
     on<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
     off<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
 
+    circle(): Circle | null;
+    prefers(preference: Preference): boolean;
+    question(): { id: number; title: string; text: string } | null;
+    examination(): Examination | null;
+    book(): OpenBook | null;
     options(): Options;
     configure(changes: Partial<Options>): void;
     send(command: Command): void;

@@ -5,6 +5,7 @@
 mod character;
 mod diagnostics;
 mod options;
+mod social;
 
 use std::{cell::RefCell, collections::VecDeque};
 

@@ -10,6 +10,7 @@ mod inn;
 mod interruptions;
 mod login;
 mod options;
+mod social;
 mod using;
 
 const LEFT: u64 = 0;

@@ -1,7 +1,7 @@
-//! The pack, the open container and the examine panel.
+//! The pack and the open container.
 
 use portalspace_base::{Guid, RecordId};
-use portalspace_game::{Command, Examination, Object, Panel, Session};
+use portalspace_game::{Command, Object, Panel, Session};
 use web_sys::MouseEvent;
 
 use super::{Shown, guid_at, window};
@@ -16,7 +16,6 @@ pub(super) struct Items {
     equipped: List,
     carried: List,
     offered: List,
-    examined: Shown<Examination>,
 }
 
 #[derive(Default)]
@@ -33,7 +32,6 @@ struct Entry {
 }
 
 pub(super) fn install() {
-    window::add(Panel::Examine, "Examine", include_str!("examine.html"));
     window::add(Panel::Container, "Container", include_str!("container.html"));
     window::add(Panel::Inventory, "Pack", include_str!("inventory.html"));
     let windows = by_id("windows");
@@ -60,20 +58,6 @@ impl Items {
         if let Some((container, items)) = session.container() {
             by_id("container-title").text(container.name());
             self.offered.refresh("container-items", items, selected);
-        }
-
-        if let Some(examination) =
-            session.examination().and_then(|shown| self.examined.changed(shown.clone()))
-        {
-            by_id("examine-title").text(&examination.name);
-            let body = by_id("examine-body");
-            body.clear();
-            for (label, value) in &examination.facts {
-                let row = body.add("p");
-                row.class("fact", true).add("span").text(label);
-                row.add("span").text(value);
-            }
-            examination.paragraphs.iter().for_each(|paragraph| _ = body.add("p").text(paragraph));
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The panels: real DOM over the canvas. They read the game's state and send it commands.
 
+mod book;
 mod chat;
 mod combat;
 mod debug;
 mod enchantments;
+mod examine;
 mod hints;
 mod hud;
 mod icon;
@@ -11,9 +13,11 @@ mod items;
 pub(crate) mod keys;
 mod menu;
 mod options;
+mod question;
 mod radar;
 pub(crate) mod screens;
 mod sheet;
+mod social;
 mod spell_bar;
 mod spellbook;
 mod window;
@@ -43,6 +47,10 @@ pub(crate) struct Panels {
     spellbook: spellbook::Spellbook,
     spell_bar: spell_bar::SpellBar,
     enchantments: enchantments::Enchantments,
+    examine: examine::ExaminePanel,
+    book: book::BookPanel,
+    social: social::SocialPanel,
+    question: question::QuestionPanel,
     keys: keys::KeysPanel,
     hints: hints::Hints,
     radar: radar::Radar,
@@ -83,6 +91,9 @@ pub(crate) fn install() {
     window::install();
     screens::install();
     chat::install();
+    examine::install();
+    book::install();
+    social::install();
     items::install();
     combat::install();
     sheet::install();
@@ -107,6 +118,10 @@ pub(crate) fn refresh(app: &mut App) {
         panels.windows.refresh(session, &app.settings);
         panels.hud.refresh(session);
         panels.menu.refresh(session);
+        panels.examine.refresh(session);
+        panels.book.refresh(session);
+        panels.social.refresh(session);
+        panels.question.refresh(session);
         panels.items.refresh(session);
         panels.combat.refresh(session);
         panels.sheet.refresh(session);

@@ -23,8 +23,8 @@ const MAX_NAME: usize = 32;
 const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// ACE's two words of options for a new character.
 const FIRST_OPTIONS: [u32; 2] = [0x50C4_A54A, 0x0294_8700];
-/// The option's number, and its bit in the first word.
-const REPEAT_ATTACKS: (u32, u32) = (0, 0x2);
+/// The option's number.
+const REPEAT_ATTACKS: u32 = 0;
 const ORDINARY_PLAYER: u32 = 10;
 
 /// What lasts from one visit to the next, apart from the body and its belongings.
@@ -255,14 +255,6 @@ impl Character {
     }
 
     pub(crate) fn repeats_attacks(&self) -> bool {
-        self.options.options & REPEAT_ATTACKS.1 != 0
-    }
-
-    /// Only the option that the server acts on is kept.
-    pub(crate) fn set_option(&mut self, option: u32, on: bool) {
-        let (number, bit) = REPEAT_ATTACKS;
-        if option == number {
-            self.options.options = self.options.options & !bit | if on { bit } else { 0 };
-        }
+        self.options.is_on(REPEAT_ATTACKS)
     }
 }

@@ -186,6 +186,9 @@ impl Lobby {
             (Stage::Playing(who), ClientMessage::Action { action, .. }) => {
                 self.world.handle_action(who, action)
             }
+            (Stage::Playing(who), ClientMessage::TurbineChat(line)) => {
+                self.world.say_in_room(who, line)
+            }
             (Stage::Playing(who), ClientMessage::CharacterLogOff) => self.world.log_off(who),
             (_, ClientMessage::DddInterrogationResponse(versions)) => {
                 self.compare_data(from, &versions)

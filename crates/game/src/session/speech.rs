@@ -64,8 +64,8 @@ impl Session {
                 self.speech.last_teller = Some(plain_name(sender_name).to_owned());
             }
             GameEvent::SetTurbineChatChannels(rooms) => {
-                if std::mem::replace(&mut self.speech.rooms, *rooms).allegiance != rooms.allegiance
-                {
+                let before = std::mem::replace(&mut self.speech.rooms, *rooms);
+                if before.allegiance != rooms.allegiance {
                     self.ask_for_allegiance();
                 }
             }

@@ -2,12 +2,29 @@
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
-    Appraisal, BoolProperty, CreatureAttributes, CreatureProfile, DamageType, GameEvent,
-    IntProperty, StringProperty, WeaponProfile,
+    Appraisal, ArmorProfile, BoolProperty, CreatureAttributes, CreatureProfile, DamageType,
+    GameEvent, IntProperty, StringProperty, WeaponProfile,
 };
 
-use super::World;
+use super::{World, thing::Thing};
 use crate::world_file::{Behaviour, Range};
+
+const PAGES: IntProperty = IntProperty(174);
+const MAX_PAGES: IntProperty = IntProperty(175);
+const FELLOWSHIP: StringProperty = StringProperty(10);
+const MONARCH: StringProperty = StringProperty(21);
+const PATRON: StringProperty = StringProperty(35);
+/// What all armor is said to be like.
+const PLATE: ArmorProfile = ArmorProfile {
+    slash: 1.3,
+    pierce: 1.0,
+    bludgeon: 1.0,
+    cold: 0.4,
+    fire: 0.4,
+    acid: 0.6,
+    nether: 1.0,
+    electric: 0.4,
+};
 
 impl World {
     /// A guid that is gone gets an empty answer.
@@ -30,8 +47,7 @@ impl World {
             }
         }
         if behaviour.is_creature() {
-            let level = if let Behaviour::Monster(beast) = behaviour { beast.level } else { 1 };
-            appraisal.ints.insert(IntProperty::LEVEL, level.into());
+            appraisal.ints.insert(IntProperty::LEVEL, self.level_of(guid).cast_signed());
             appraisal.creature = Some(CreatureProfile {
                 health: thing.health.current,
                 max_health: thing.health.max,
@@ -55,7 +71,44 @@ impl World {
             Behaviour::Bow { damage, speed, .. } => Some(weapon(DamageType::PIERCE, damage, speed)),
             _ => None,
         };
+        self.add_lore(guid, &mut appraisal);
         Some(appraisal)
+    }
+
+    fn add_lore(&self, guid: Guid, appraisal: &mut Appraisal) -> Option<()> {
+        let Thing { kind, writing, .. } = self.things.get(&guid)?;
+        appraisal.spells.clone_from(&kind.lore.spells);
+        if let Some(level) = kind.lore.armor {
+            appraisal.ints.insert(IntProperty::ARMOR_LEVEL, level.into());
+            appraisal.armor = Some(PLATE);
+        }
+        if let Some(material) = kind.material {
+            appraisal.ints.insert(IntProperty::MATERIAL, material.cast_signed());
+            appraisal.ints.insert(IntProperty::WORKMANSHIP, kind.workmanship as i32);
+        }
+        if let Some(most) = self.max_pages(guid).filter(|_| kind.behaviour.is_item()) {
+            appraisal.ints.insert(PAGES, writing.pages.len() as i32);
+            appraisal.ints.insert(MAX_PAGES, most as i32);
+        }
+        let patron = self.patron_of(guid);
+        let texts = [
+            (StringProperty::INSCRIPTION, writing.inscription.clone()),
+            (StringProperty::SCRIBE, writing.scribe.clone()),
+            (FELLOWSHIP, self.fellowship_name(guid)),
+            (PATRON, patron.and_then(|patron| self.name(patron))),
+            (MONARCH, patron.and_then(|patron| self.name(self.monarch_of(patron)))),
+        ];
+        for (key, text) in texts {
+            text.into_iter().for_each(|text| appraisal.strings.insert(key, text));
+        }
+        Some(())
+    }
+
+    pub(super) fn level_of(&self, guid: Guid) -> u32 {
+        match self.things.get(&guid).map(|thing| &thing.kind.behaviour) {
+            Some(Behaviour::Monster(beast)) => beast.level.into(),
+            _ => self.characters.get(&guid).map_or(1, |it| it.figures.level.cast_unsigned()),
+        }
     }
 
     /// Anything but a creature ends the watch without an answer.

@@ -35,6 +35,8 @@ pub(super) enum Errand {
     Use,
     /// Use this item on the target.
     Apply(Guid),
+    /// Offer the target an oath of allegiance.
+    Swear,
     /// Move an item to or from the target.
     Move(Transfer),
     Give {
@@ -54,6 +56,8 @@ impl World {
             Errand::Use if carried(target) && self.is_on_table(who, target) => {
                 self.use_done(who, refusal::BEING_TRADED)
             }
+            Errand::Use if self.held_book(who, target).is_some() => self.open_book(who, target),
+            Errand::Apply(tool) if carried(target) => self.begin_craft(who, tool, target),
             Errand::Use if carried(target) => self.eat(who, target),
             _ if target != who && self.knows(who, target) => self.approach(who, target, errand),
             _ => self.use_done(who, WeenieError::NONE),
@@ -132,6 +136,7 @@ impl World {
         }
         match errand {
             Errand::Use => self.activate(who, target),
+            Errand::Swear => self.offer_oath(who, target),
             Errand::Apply(key) => self.try_key(who, key, target),
             Errand::Move(transfer) => {
                 self.stoop(who, transfer.item, move |w| w.complete_transfer(who, transfer))
@@ -161,6 +166,7 @@ impl Errand {
     /// What the client is told when it comes to nothing.
     fn abandoned(self) -> GameEvent {
         match self {
+            Self::Swear => GameEvent::WeenieError { error: WeenieError::ACTION_CANCELLED },
             Self::Use | Self::Apply(_) => GameEvent::UseDone { error: WeenieError::NONE },
             Self::Trade => GameEvent::WeenieError { error: refusal::TOO_FAR_TO_TRADE },
             Self::Move(Transfer { item, .. }) | Self::Give { item, .. } => {

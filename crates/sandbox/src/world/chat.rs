@@ -24,10 +24,16 @@ impl World {
 
     pub(super) fn say(&mut self, sender: Guid, text: String, chat_type: ChatType) -> Option<()> {
         let sender_name = self.name(sender)?;
-        self.aloud(sender, &ServerMessage::HearSpeech { text, sender_name, sender, chat_type })
+        let message = ServerMessage::HearSpeech { text, sender_name, sender, chat_type };
+        for who in self.in_earshot(sender) {
+            if !self.squelches(who, sender, chat_type) {
+                self.send(who, &message);
+            }
+        }
+        Some(())
     }
 
-    /// A soul emote is the line that goes with a gesture.
+    /// A soul emote is the line that goes with a gesture. As in ACE, no squelch holds either back.
     pub(super) fn emote(&mut self, sender: Guid, text: String, soul: bool) -> Option<()> {
         let (sender_name, text) = (self.name(sender)?, shorten(text));
         let message = if soul {
@@ -40,18 +46,17 @@ impl World {
 
     /// To everybody in earshot of `source`.
     pub(super) fn aloud(&mut self, source: Guid, message: &ServerMessage) -> Option<()> {
-        for who in self.audience(source) {
-            if self.offset(source, who).is_some_and(|offset| offset.length() <= EARSHOT) {
-                self.send(who, message);
-            }
-        }
+        self.in_earshot(source).into_iter().for_each(|who| _ = self.send(who, message));
         Some(())
     }
 
+    fn in_earshot(&self, source: Guid) -> Vec<Guid> {
+        let near = |who: &Guid| self.offset(source, *who).is_some_and(|it| it.length() <= EARSHOT);
+        self.audience(source).into_iter().filter(near).collect()
+    }
+
     pub(super) fn tell_by_name(&mut self, who: Guid, name: &str, text: String) -> Option<()> {
-        let named =
-            |guid: &Guid| self.name(*guid).is_some_and(|n| n.eq_ignore_ascii_case(name.trim()));
-        self.tell_player(who, self.players.keys().copied().find(named), text)
+        self.tell_player(who, self.character_named(name), text)
     }
 
     pub(super) fn tell_player(
@@ -64,11 +69,21 @@ impl World {
             return self.event(who, GameEvent::WeenieError { error: refusal::NOT_AVAILABLE });
         };
         let text = shorten(text);
-        let echo = format!("You tell {}, \"{text}\"", self.name(target)?);
-        self.send(
-            who,
-            &ServerMessage::SystemChat { text: echo, chat_type: ChatType::OUTGOING_TELL },
-        );
+        let name = self.name(target)?;
+        if target != who {
+            let text = format!("You tell {name}, \"{text}\"");
+            self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::OUTGOING_TELL });
+        }
+        if self.squelches(target, who, ChatType::TELL) {
+            return self.complain_of(
+                who,
+                refusal::NOT_DELIVERED,
+                format!("{name} will not hear you."),
+            );
+        }
+        if let Some(message) = self.away_message(target) {
+            self.complain_of(who, refusal::AWAY, format!("{name} is away: {message}"));
+        }
         self.tell(who, target, text)
     }
 
@@ -78,7 +93,7 @@ impl World {
     }
 }
 
-fn shorten(mut text: String) -> String {
+pub(super) fn shorten(mut text: String) -> String {
     text.truncate(text.char_indices().nth(MAX_LINE).map_or(text.len(), |(at, _)| at));
     text
 }

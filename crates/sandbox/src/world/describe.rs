@@ -151,6 +151,7 @@ fn info(thing: &Thing) -> ObjectInfo {
         target_type: match behaviour {
             Behaviour::Key { .. } => Some(ItemType::MISC | ItemType::CONTAINER),
             Behaviour::Wand {} => Some(ItemType::CREATURE),
+            Behaviour::Ingredient(_) => Some(ItemType::all() - ItemType::CREATURE),
             _ => None,
         },
         combat_use: match behaviour {
@@ -203,6 +204,14 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
         Behaviour::Corpse => container(fixed | F::CORPSE),
         Behaviour::Lifestone {} => (ItemType::LIFESTONE, fixed | F::LIFESTONE, remote),
         Behaviour::Portal { .. } => (ItemType::PORTAL, fixed | F::PORTAL, remote),
+        Behaviour::Book { .. } => {
+            (ItemType::WRITABLE, loose | F::BOOK, Usability::CONTAINED | remote)
+        }
+        Behaviour::Sign { .. } => (ItemType::WRITABLE, fixed | F::BOOK, remote),
+        Behaviour::Ingredient(_) => {
+            let on_carried = Usability::from_bits_retain(Usability::CONTAINED.bits() << 16);
+            (ItemType::MISC, loose, Usability::CONTAINED | on_carried)
+        }
         Behaviour::Item {} => (ItemType::MISC, loose, no),
         Behaviour::Money {} => (ItemType::MONEY, loose, no),
         Behaviour::Pack { .. } => (

@@ -45,6 +45,7 @@ impl World {
             Behaviour::Door { closes_after, .. } => self.use_door(who, target, *closes_after),
             Behaviour::Chest { .. } | Behaviour::Corpse => self.use_container(who, target),
             Behaviour::Npc { says, .. } => self.greet(who, target, says),
+            Behaviour::Book { .. } | Behaviour::Sign { .. } => self.read(who, target),
             Behaviour::Lifestone {} => return self.attune(who),
             Behaviour::Portal { to } => {
                 self.enter_portal(who, to);

@@ -8,6 +8,7 @@ mod appraise;
 mod approach;
 mod attack;
 mod chat;
+mod craft;
 mod death;
 mod describe;
 mod enchantment;
@@ -24,8 +25,10 @@ mod projectile;
 mod refusal;
 mod salvage;
 mod shop;
+mod society;
 mod thing;
 mod trade;
+mod writing;
 
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc};
 
@@ -38,7 +41,7 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 pub(crate) use self::thing::Pool;
 use self::{
     approach::Errand, fixture::Latch, monster::Monster, packs::Target, player::Player,
-    populate::Site, projectile::Projectile, thing::Thing,
+    populate::Site, projectile::Projectile, society::Society, thing::Thing,
 };
 use crate::{WorldFile, world_file::Range};
 
@@ -72,6 +75,7 @@ pub(crate) struct World {
     players: BTreeMap<Guid, Player>,
     monsters: BTreeMap<Guid, Monster>,
     latches: BTreeMap<Guid, Latch>,
+    society: Society,
     projectiles: BTreeMap<Guid, Projectile>,
     /// Moves monsters and projectiles. Players go where their clients say.
     physics: physics::World,
@@ -187,13 +191,11 @@ impl World {
             Action::RaiseSkill { skill, experience } => self.raise_skill(who, skill, experience),
             Action::TrainSkill { skill, credits } => self.train_skill(who, skill, credits),
 
-            Action::SetSingleCharacterOption { option, on } => {
-                self.characters.get_mut(&who).map(|character| character.set_option(option, on))
-            }
+            Action::SetSingleCharacterOption { option, on } => self.set_option(who, option, on),
             Action::SetCharacterOptions(options) => {
                 self.characters.get_mut(&who).map(|character| character.options = *options)
             }
-            _ => self.refuse(who, &action, WeenieError::NONE),
+            _ => self.handle_social_action(who, action),
         }
     }
 
@@ -266,6 +268,9 @@ fn is_harmless(action: &Action) -> bool {
         Action::LoginComplete
             | Action::Talk { .. }
             | Action::Tell { .. }
+            | Action::ChatChannel { .. }
+            | Action::ConfirmationResponse { .. }
+            | Action::AllegianceUpdateRequest { .. }
             | Action::PingRequest
             | Action::IdentifyObject { .. }
             | Action::QueryHealth { .. }

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, net::SocketAddr, sync::Arc};
 use portalspace_base::{Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    CombatMode, ContainedItem, EquippedItem, FriendsChange, GameEvent, IntProperty,
-    ObjectSequences, PhysicsState, Property, ServerMessage, StringProperty, VitalId, WeenieError,
+    CombatMode, ContainedItem, EquippedItem, GameEvent, IntProperty, ObjectSequences, PhysicsState,
+    Property, ServerMessage, StringProperty, VitalId,
 };
 
 use super::{
@@ -142,9 +142,7 @@ impl World {
 
         self.send_description(who);
         self.event(who, GameEvent::CharacterTitle { current: 1, titles: vec![1] });
-        let change = FriendsChange::default();
-        self.event(who, GameEvent::FriendsListUpdate { friends: Vec::new(), change });
-        self.event(who, GameEvent::WeenieError { error: WeenieError::CHAT_ROOMS_ENABLED });
+        self.join_society(who);
         if let Some(welcome) = self.file.welcome.clone() {
             self.notice(who, welcome);
         }
@@ -212,7 +210,8 @@ impl World {
         character.position = if health.current == 0 { character.home } else { position };
         health.current = health.current.max(1);
         self.despawn(who);
-        self.players.remove(&who).map(drop)
+        self.players.remove(&who);
+        self.leave_society(who)
     }
 
     pub(super) fn teleport(&mut self, who: Guid, to: Position) -> Option<()> {
@@ -284,6 +283,7 @@ impl World {
         if current != before {
             let sequence = self.count(guid, Counter::Vital(id.0))?;
             self.send(guid, &ServerMessage::CurrentVital { sequence, id, current });
+            self.show_vitals_to_fellows(guid);
             if id == VitalId::HEALTH {
                 self.show_health(guid);
             }

@@ -8,7 +8,7 @@ use portalspace_base::{Frame, Guid, Landblock, Position, RecordId};
 use portalspace_dat::{Library, MotionTable, Record, Room, Setup};
 use portalspace_physics as physics;
 
-use super::{World, fixture::Latch, monster::Monster};
+use super::{World, fixture::Latch, monster::Monster, society::Society};
 use crate::{
     WorldError, WorldFile, looks,
     world_file::{Behaviour, Kind, Lot, Spot},
@@ -44,6 +44,7 @@ impl World {
             players: BTreeMap::new(),
             monsters: BTreeMap::new(),
             latches: BTreeMap::new(),
+            society: Society::default(),
             projectiles: BTreeMap::new(),
             physics: physics::World::new(0.0),
             tasks: BTreeMap::new(),

@@ -7,7 +7,7 @@ use portalspace_base::{Guid, Position, scene::Appearance};
 use portalspace_physics::{self as physics, BodyDesc, Model, MotionCommand, State};
 use portalspace_protocol::message::{Movement, ObjectSequences, PhysicsState, ServerMessage};
 
-use super::{World, announce::Counter, describe::first_state};
+use super::{World, announce::Counter, describe::first_state, writing::Writing};
 use crate::{
     looks,
     motion::{self, pose},
@@ -31,6 +31,7 @@ pub(super) struct Thing {
     /// The size of its stack.
     pub(super) count: u16,
     pub(super) health: Pool,
+    pub(super) writing: Writing,
     /// What it holds or wears.
     pub(super) contents: Vec<Guid>,
     /// The site that gets a new one when this is taken or killed.
@@ -116,6 +117,7 @@ impl World {
                 Behaviour::Monster(beast) => beast.health.into(),
                 _ => 100,
             }),
+            writing: Writing::of(&kind),
             contents: Vec::new(),
             site: None,
             sequences: ObjectSequences::default(),

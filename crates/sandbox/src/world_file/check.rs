@@ -71,6 +71,12 @@ impl WorldFile {
                 self.lots(contents).and(within("refills_after", *refills_after, SECONDS))
             }
             Behaviour::Portal { to } => spot(to),
+            Behaviour::Sign { text: words } => text(words),
+            Behaviour::Book { pages, author, .. } => {
+                short("pages", pages).and(pages.iter().chain([author]).try_for_each(|s| text(s)))
+            }
+            Behaviour::Ingredient(recipe) => (self.item(&recipe.on).and(self.item(&recipe.makes)))
+                .and(within("chance", recipe.chance.into(), 0.0..=100.0)),
             Behaviour::Monster(beast) => (self.lots(&beast.loot))
                 .and(within("health", beast.health.into(), 1.0..=65535.0))
                 .and(range("damage", beast.damage))
@@ -130,6 +136,8 @@ fn looks(kind: &Kind) -> Checked {
     let stacks =
         kind.behaviour.worn_at().is_none() && !matches!(kind.behaviour, Behaviour::Pack { .. });
     within("stack", kind.stack_limit().into(), 1.0..=if stacks { 65535.0 } else { 1.0 })?;
+    short("spells", &kind.lore.spells)?;
+    kind.lore.inscription.iter().chain(&kind.lore.scribe).try_for_each(|s| text(s))?;
     id("icon", kind.icon, 0x06)?;
     id("underlay", kind.underlay, 0x06).and(id("overlay", kind.overlay, 0x06))?;
     let changes = &kind.appearance;

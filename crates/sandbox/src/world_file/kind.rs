@@ -37,6 +37,8 @@ pub(crate) struct Kind {
     pub(crate) material: Option<u32>,
     #[serde(default = "real::<1>")]
     pub(crate) workmanship: f32,
+    #[serde(default)]
+    pub(crate) lore: Lore,
     pub(crate) looks: Option<Looks>,
     #[serde(default)]
     pub(crate) clothing: Vec<Clothing>,
@@ -86,6 +88,19 @@ pub(crate) enum Behaviour {
         to: Spot,
     },
     Monster(Beast),
+    Sign {
+        text: String,
+    },
+    Book {
+        #[serde(default)]
+        pages: Vec<String>,
+        #[serde(default)]
+        author: String,
+        /// How many more can be added.
+        #[serde(default)]
+        blank_pages: u8,
+    },
+    Ingredient(Recipe),
     Item {},
     Money {},
     Pack {
@@ -155,6 +170,30 @@ pub(crate) struct Shop {
     pub(crate) pays: f32,
     /// The kind that goods are paid for with, if not money.
     pub(crate) currency: Option<String>,
+}
+
+/// What an examination adds. None of it has any effect.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Lore {
+    pub(crate) armor: Option<u16>,
+    pub(crate) spells: Vec<u32>,
+    pub(crate) inscription: Option<String>,
+    pub(crate) scribe: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    /// The kind that it is used on.
+    pub(crate) on: String,
+    pub(crate) makes: String,
+    /// In a hundred.
+    #[serde(default = "whole::<100>")]
+    pub(crate) chance: u16,
+    /// ACE asks only those who have chosen to be asked.
+    #[serde(default)]
+    pub(crate) always_asks: bool,
 }
 
 /// In the order that they are put on.
@@ -236,6 +275,7 @@ impl Kind {
         self.use_radius.unwrap_or(match self.behaviour {
             Behaviour::Npc { .. } => 3.0,
             Behaviour::Door { .. } | Behaviour::Corpse | Behaviour::Lifestone {} => 2.0,
+            Behaviour::Sign { .. } => 2.0,
             Behaviour::Chest { .. } => 1.0,
             _ => 0.6,
         })
@@ -254,6 +294,7 @@ impl Behaviour {
     pub(crate) fn is_item(&self) -> bool {
         matches!(self, Self::Item {} | Self::Money {} | Self::Food { .. } | Self::Key { .. })
             || matches!(self, Self::Pack { .. } | Self::Salvager { .. } | Self::Salvage { .. })
+            || matches!(self, Self::Book { .. } | Self::Ingredient(_))
             || self.worn_at().is_some()
     }
 

@@ -160,3 +160,32 @@ pub(crate) fn heart() -> Model {
     )
     .paired()
 }
+
+/// It stands on its bottom edge, with its cover to the south.
+pub(super) fn book() -> Model {
+    let cover = |y| slab(0.3, 0.015, 0.38, TEAL).at(0.0, y, 0.0);
+    let leaves = slab(0.28, 0.06, 0.36, LINEN).at(0.0, 0.0, 0.01);
+    let spine = slab(0.03, 0.095, 0.38, LEATHER).at(-0.15, 0.0, 0.0);
+    cover(-0.038) + cover(0.038) + leaves + spine + slab(0.16, 0.1, 0.08, GOLD).at(0.0, 0.0, 0.22)
+}
+
+pub(super) fn honey_pot() -> Model {
+    lathe(8, &[(0.08, 0.0), (0.14, 0.1), (0.13, 0.18), (0.09, 0.23), (0.11, 0.26)], ORANGE)
+        + lathe(8, &[(0.1, 0.26), (0.04, 0.28)], GOLD)
+        + rod([0.0, 0.0, 0.25], [0.09, 0.0, 0.4], [0.012; 2], OAK)
+}
+
+pub(super) fn honey_cake() -> Model {
+    lathe(8, &[(0.17, 0.0), (0.18, 0.1)], OAK)
+        + lathe(8, &[(0.19, 0.08), (0.17, 0.14), (0.06, 0.16)], GOLD)
+        + ball(5, 0.03, RED).at(0.0, 0.0, 0.18)
+}
+
+/// Its notices face south.
+pub(super) fn notice_board() -> Model {
+    let posts = slab(0.1, 0.1, 1.9, TIMBER).at(0.55, 0.0, 0.0).paired();
+    let board = slab(1.1, 0.05, 0.8, DARK_PLANKS).at(0.0, 0.0, 0.95);
+    let roof = prism(&[(-0.75, 1.85), (0.75, 1.85), (0.0, 2.15)], -0.16, 0.16, RED_TILES);
+    let notice = |x, z, height| slab(0.36, 0.07, height, LINEN).at(x, 0.0, z);
+    posts + board + roof + notice(-0.22, 1.12, 0.52) + notice(0.23, 1.28, 0.36)
+}

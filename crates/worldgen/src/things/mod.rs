@@ -41,6 +41,10 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("pouch", gear::pouch()),
         ("tusk", gear::tusk()),
         ("gem", gear::gem()),
+        ("book", gear::book()),
+        ("honey", gear::honey_pot()),
+        ("cake", gear::honey_cake()),
+        ("board", gear::notice_board()),
     ];
     for (name, model) in upright {
         item(store, cast, name, &model, Quat::IDENTITY, &model);
