@@ -221,6 +221,41 @@ fn aces_kill_death_and_wielding_leave_the_right_state() {
 }
 
 #[test]
+fn f1_to_f4_leave_only_the_enchantment_that_f4_casts() {
+    for quiet in [
+        "f1_second_player.mover",
+        "f1_second_player.watcher",
+        "f2_equip_and_appraise",
+        "f3_vendor_chest_lifestone",
+    ] {
+        let (mut frames, mut enchanted) = (0, 0);
+        replay(quiet, |_, peer| {
+            frames += usize::from(peer.game.session().is_some());
+            enchanted += peer.game.session().map_or(0, |session| session.enchantments().len());
+        });
+        assert!(frames > 30 && enchanted == 0, "{quiet}");
+    }
+
+    // Spell 2 is cast at peace, to no effect, and then with a wand; it lands at 7.68 s.
+    let mut clock = 0.0;
+    let caster = replay("f4_spells", |time, peer| {
+        let count = peer.game.session().map_or(0, |session| session.enchantments().len());
+        assert_eq!(count, usize::from(time > 7.6803), "at {time} s");
+        clock = time;
+    });
+    let (session, sheet) = (caster.session(), caster.session().sheet().unwrap());
+    let [might] = &session.enchantments()[..] else { panic!() };
+    assert_eq!((might.id, &*might.name, might.beneficial), (2, "Might Self", true));
+    assert!((might.seconds_left.unwrap() - (1800.0 - (clock - 7.68))).abs() < 0.1);
+    assert_eq!(sheet.lines[0].current, sheet.lines[0].base + 10, "{:?}", sheet.lines[0]);
+    assert_eq!((sheet.experience, sheet.unspent, session.needs_components()), (73, 73, false));
+
+    let victim = replay("e3_death", |_, _| ());
+    let vitae = victim.session().sheet().unwrap().vitae;
+    assert_eq!(vitae, Some(Vitae { percent: 1, next_point: 21 }));
+}
+
+#[test]
 fn the_original_clients_capture_plays_without_error() {
     let Some(lines) = capture("capture-messages.jsonl") else { return };
     warnings();

@@ -1,0 +1,150 @@
+//! Designing a character, and deleting and restoring one.
+
+use portalspace_base::scene::Look;
+use portalspace_game::*;
+use portalspace_protocol::message::ClientMessage;
+
+use crate::{
+    peer::login,
+    sheet::line,
+    stage::{REFERENCE, Stage},
+};
+
+fn at_the_list() -> Stage {
+    let mut stage = Stage::new(REFERENCE);
+    stage.connect(Login { quick_start: false, ..login("tester") });
+    stage.until(2.0, |stage| stage.phase() == Phase::Characters);
+    stage
+}
+
+fn ask(stage: &mut Stage, command: Command) -> String {
+    stage.command(command);
+    stage.run(0.5);
+    stage.game.refusal().unwrap_or_default().to_owned()
+}
+
+fn design(stage: &mut Stage, command: DesignCommand) -> String {
+    ask(stage, Command::Design(command))
+}
+
+fn create(stage: &mut Stage, name: &str) -> String {
+    ask(stage, Command::CreateCharacter { name: name.into(), sex: Sex::Male })
+}
+
+fn previewed(stage: &Stage) -> Look {
+    (*stage.game.preview().unwrap().objects[0].look).clone()
+}
+
+fn listed(stage: &Stage) -> Vec<(&str, bool)> {
+    stage.game.characters().iter().map(|it| (&*it.name, it.deletion_seconds != 0)).collect()
+}
+
+#[test]
+fn a_designed_character_enters_with_the_looks_and_figures_that_were_shown() {
+    let mut stage = at_the_list();
+    design(&mut stage, DesignCommand::Begin);
+    stage.until(2.0, |stage| stage.game.preview().is_some());
+    design(&mut stage, DesignCommand::Choose(Choice::Sex, 0));
+    let male = previewed(&stage);
+    design(&mut stage, DesignCommand::Choose(Choice::Sex, 1));
+    design(&mut stage, DesignCommand::Choose(Choice::Headgear, 1));
+    design(&mut stage, DesignCommand::Shade(Shade::Skin, 0.0));
+    let pale = previewed(&stage);
+    design(&mut stage, DesignCommand::Shade(Shade::Skin, 1.0));
+    let look = previewed(&stage);
+    assert!(male.setup != look.setup && pale.appearance.palettes != look.appearance.palettes);
+
+    // From the blank template.
+    design(&mut stage, DesignCommand::Choose(Choice::Profession, 0));
+    for (id, value) in [(5, 100), (6, 500), (3, 0), (4, 40), (2, 100)] {
+        design(&mut stage, DesignCommand::Attribute(id, value));
+    }
+    for (skill, expertise) in
+        [(34, Expertise::Specialised), (33, Expertise::Trained), (14, Expertise::Specialised)]
+    {
+        assert_eq!(design(&mut stage, DesignCommand::Skill(skill, expertise)), "");
+    }
+    let form = stage.game.design().unwrap();
+    let values: Vec<_> = form.attributes.iter().map(|it| it.value).collect();
+    assert_eq!(
+        (values, form.attribute_credits, form.skill_credits),
+        (vec![10, 70, 40, 10, 100, 100], 0, 10)
+    );
+
+    design(&mut stage, DesignCommand::Finish("mira".into()));
+    assert!(stage.game.design().is_none() && stage.game.preview().is_none());
+    stage.command(Command::Enter(stage.game.characters()[0].guid));
+    stage.settle(0);
+    let drawn =
+        stage.session().scene().unwrap().objects.iter().find(|it| it.guid == stage.player());
+    assert_eq!(*drawn.unwrap().look, look);
+    assert_eq!(stage.session().sheet().unwrap().credits, 10);
+    let attributes = form.attributes.iter().map(|it| (it.name, it.value));
+    let skills = form.skills.iter().map(|it| (&*it.name, it.value));
+    for (name, value) in attributes.chain(form.vitals.iter().copied()).chain(skills) {
+        assert_eq!(line(&stage, name).base, value, "{name}");
+    }
+}
+
+#[test]
+fn what_a_design_cannot_have_is_refused_in_words_and_the_design_stays() {
+    let mut stage = at_the_list();
+    assert!(design(&mut stage, DesignCommand::Shuffle).contains("No character is being designed"));
+    create(&mut stage, "Ann");
+    design(&mut stage, DesignCommand::Begin);
+    let form = stage.game.design().unwrap();
+    for (command, words) in [
+        (DesignCommand::Skill(34, Expertise::Trained), "takes 16 skill credits, and there are 14"),
+        (DesignCommand::Skill(14, Expertise::Untrained), "Everybody is trained in Arcane Lore"),
+        (DesignCommand::Skill(18, Expertise::Specialised), "Credits cannot buy"),
+        (DesignCommand::Skill(1, Expertise::Trained), "no such skill"),
+        (DesignCommand::Attribute(0, 50), "no such attribute"),
+        (DesignCommand::Choose(Choice::Heritage, 1), "no such choice"),
+        (DesignCommand::Shade(Shade::Hair, f64::NAN), ""),
+        (DesignCommand::Finish("<b>".into()), "only the letters"),
+        (DesignCommand::Finish("ann".into()), "That name is taken"),
+    ] {
+        let refusal = design(&mut stage, command.clone());
+        assert!(refusal.contains(words), "{command:?}: {refusal}");
+        assert_eq!(stage.game.design().as_ref(), Some(&form));
+    }
+    design(&mut stage, DesignCommand::Cancel);
+    assert_eq!((stage.game.design(), stage.count("CharacterCreate")), (None, 2));
+}
+
+#[test]
+fn a_deleted_character_can_be_restored_until_its_time_is_up() {
+    let mut stage = at_the_list();
+    create(&mut stage, "Ann");
+    create(&mut stage, "Bea");
+    let bea = stage.game.characters()[1].guid;
+    ask(&mut stage, Command::Delete(bea));
+    let deletion = ClientMessage::CharacterDelete { account: "tester".into(), slot: 1 };
+    assert_eq!(stage.sent.last().unwrap().1, deletion);
+    assert_eq!(listed(&stage), [("Ann", false), ("Bea", true)]);
+    assert_eq!(ask(&mut stage, Command::Enter(bea)), "Bea has been deleted.");
+    assert_eq!(ask(&mut stage, Command::Restore(bea)), "");
+    assert_eq!(listed(&stage), [("Ann", false), ("Bea", false)]);
+
+    // Deleting frees the name at once.
+    ask(&mut stage, Command::Delete(bea));
+    assert_eq!(create(&mut stage, "Bea"), "");
+    assert_eq!(ask(&mut stage, Command::Restore(bea)), "That name is taken.");
+    stage.frame_rate = 1;
+    stage.run(3600.0);
+    assert!(ask(&mut stage, Command::Restore(bea)).contains("too late"));
+    assert_eq!(stage.phase(), Phase::Characters);
+    let ann = stage.game.characters()[0].guid;
+    ask(&mut stage, Command::Delete(ann));
+    assert_eq!(listed(&stage), [("Ann", true), ("Bea", false)]);
+}
+
+#[test]
+fn a_full_account_is_told_so() {
+    let mut stage = at_the_list();
+    let refusals: Vec<_> =
+        ('a'..='l').map(|end| create(&mut stage, &format!("Ann{end}"))).collect();
+    assert_eq!(refusals.concat(), "This account has room for only 11 characters.");
+    assert_eq!(design(&mut stage, DesignCommand::Begin), refusals[11]);
+    assert_eq!((stage.game.design(), stage.count("CharacterCreate")), (None, 11));
+}
