@@ -203,6 +203,25 @@ declare namespace Portalspace {
     skillCredits: number;
   }
 
+  interface Blip {
+    guid: Guid;
+    /** Within the unit circle: to the player's right, and ahead. */
+    at: [x: number, y: number];
+    colour: "blue" | "gold" | "white" | "purple" | "red" | "pink" | "green" | "yellow" | "cyan" | "brightGreen";
+    shape: "plain" | "allegiance" | "threat" | "fellow" | "leader";
+    /** 5 m or more above or below the player. */
+    dim: boolean;
+  }
+
+  interface Sound {
+    /** False until the first sound, and while the browser holds sound back. */
+    running: boolean;
+    voices: number;
+    effectsPlayed: number;
+    ambientPlayed: number;
+    cachedBytes: number;
+  }
+
   interface Stats {
     /** Null until the GPU is open. */
     backend: "webgpu" | "webgl2" | null;
@@ -242,6 +261,10 @@ declare namespace Portalspace {
     components(spell?: number): { id: number; name: string; needed: number; carried: number }[];
     enchantments(): Enchantment[];
     verbs(guid: Guid): Verb[];
+    radar(): Blip[];
+    /** Negative for south and west. Null in a dungeon. */
+    coordinates(): { north: number; east: number } | null;
+    sound(): Sound;
     stats(): Stats;
     on<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
     off<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;

@@ -9,6 +9,7 @@ use portalspace_game::{Command, Ending, Event, Game, Phase, Session};
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 
 use crate::{
+    audio,
     connection::{Account, Connection},
     data::{
         Data, Reply,
@@ -275,8 +276,10 @@ impl App {
             return;
         };
         game.update(dom::now());
+        audio::play(std::iter::from_fn(|| game.poll_voice()), self.settings.volumes);
         let Some(view) = &mut self.view else { return game.options.view_pending = true };
         game.options.viewport = view.viewport();
+        view.take_sounds().for_each(|(source, hook)| game.handle_script_sound(source, hook));
         if let Some(scene) =
             game.session().and_then(Session::scene).filter(|_| game.phase() == Phase::Loading)
         {

@@ -4,6 +4,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod app;
+mod audio;
 mod connection;
 mod data;
 mod dom;
@@ -26,6 +27,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 pub fn run_page() {
     log::install(panels::screens::show_crash);
     app::start();
+    audio::install();
     input::install();
     panels::install();
     script::install();

@@ -6,6 +6,7 @@ mod character;
 mod diagnostics;
 mod options;
 mod social;
+mod world;
 
 use std::{cell::RefCell, collections::VecDeque};
 

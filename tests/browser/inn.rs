@@ -94,7 +94,7 @@ fn a_second_tab_is_a_second_player_and_each_sees_the_other_move_and_leave() {
         ));
     }
     browser.face([82.0, 71.0]);
-    browser.wait(&format!("$('#labels').textContent === {:?}", first.name));
+    browser.wait(&format!("$('#labels').textContent.includes({:?})", first.name));
     browser.screenshot("two-players");
 
     browser.close_tab();

@@ -10,8 +10,10 @@ mod inn;
 mod interruptions;
 mod login;
 mod options;
+mod pictures;
 mod social;
 mod using;
+mod world;
 
 const LEFT: u64 = 0;
 const RIGHT: u64 = 2;

@@ -1,6 +1,6 @@
 //! A screenshot's pixels.
 
-use std::{collections::HashSet, io::Cursor};
+use std::{collections::HashSet, fs, io::Cursor};
 
 use crate::Pixel;
 
@@ -20,6 +20,34 @@ impl Picture {
             .map(|pixel| [pixel[0], pixel[1], pixel[2]])
             .collect();
         Self { width: frame.width.into(), height: frame.height.into(), pixels }
+    }
+
+    /// The top left `size` pixels, with each square of `factor` (an odd number) averaged into one.
+    pub fn reduced(&self, size: [i64; 2], factor: i64) -> Self {
+        let [width, height] = size.map(|side| side / factor);
+        let pixels = (0..width * height).map(|index| {
+            let [x, y] = [index % width, index / width].map(|at| at * factor + factor / 2);
+            self.mean(Pixel { x, y }, factor / 2).map(|channel| channel.round() as u8)
+        });
+        Self { width, height, pixels: pixels.collect() }
+    }
+
+    pub fn save(&self, path: &str) {
+        let mut encoder = png::Encoder::new(
+            fs::File::create(path).unwrap(),
+            self.width as u32,
+            self.height as u32,
+        );
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::High);
+        encoder.write_header().unwrap().write_image_data(self.pixels.as_flattened()).unwrap();
+    }
+
+    /// The share of pixels that plainly differ from a file's.
+    pub fn difference_from(&self, path: &str) -> f64 {
+        let other = Self::decode(&fs::read(path).unwrap_or_else(|why| panic!("{path}: {why}")));
+        assert_eq!([self.width, self.height], [other.width, other.height]);
+        self.changed(&other, self.at(0.5, 0.5), self.width.max(self.height))
     }
 
     /// The place that is these shares of the way across and down.

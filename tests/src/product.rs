@@ -36,18 +36,29 @@ impl Product {
 
     /// On the reference pack, with the cast of the recordings.
     pub fn on_reference_pack() -> Self {
+        Self::on_reference_pack_with(str::to_owned)
+    }
+
+    /// `change` rewrites the world file, as in [`Self::in_practice_world_with`].
+    pub fn on_reference_pack_with(change: impl Fn(&str) -> String) -> Self {
         let folder = tempfile::tempdir().unwrap();
         portalspace_fixtures::write_pack(folder.path());
         let data = folder.path().to_str().unwrap().to_owned();
-        Self::with_world(folder, REFERENCE_WORLD, &["--data", &data])
+        Self::with_world(folder, &change(REFERENCE_WORLD), &["--data", &data])
     }
 
     /// The practice world, with players who can stand in a pack for as long as a test takes.
     pub fn with_hardy_players() -> Self {
+        Self::in_practice_world_with(|usual| {
+            usual.replace("extra_health = 100", "extra_health = 2000")
+        })
+    }
+
+    pub fn in_practice_world_with(change: impl Fn(&str) -> String) -> Self {
         let usual = portalspace_worldgen::generate().world_file;
-        let hardy = usual.replace("extra_health = 100", "extra_health = 2000");
-        assert_ne!(usual, hardy);
-        Self::with_world(tempfile::tempdir().unwrap(), &hardy, &[])
+        let changed = change(&usual);
+        assert_ne!(usual, changed);
+        Self::with_world(tempfile::tempdir().unwrap(), &changed, &[])
     }
 
     fn with_world(folder: TempDir, world: &str, flags: &[&str]) -> Self {

@@ -1,17 +1,14 @@
-//! What is always over the world: vitals, the target, notices, names and the pointer's label.
+//! What is always over the world: vitals, the target, notices and the pointer's label.
 
 use portalspace_game::{Class, Gauge, Session};
 
-use crate::dom::{self, Node, by_id};
+use crate::dom::{self, by_id};
 
 const TOAST_SECONDS: f64 = 2.5;
-/// Other players' names are among them.
-const MAX_NAMES: usize = 40;
 
 #[derive(Default)]
 pub(super) struct Hud {
     toast_until: f64,
-    names: Vec<Node>,
 }
 
 impl Hud {
@@ -26,7 +23,7 @@ impl Hud {
         by_id("activity").text(session.and_then(Session::status).unwrap_or_default());
     }
 
-    pub(super) fn refresh(&mut self, session: &Session) {
+    pub(super) fn refresh(&self, session: &Session) {
         by_id("player-name")
             .text(session.object(session.player()).map_or("", |player| player.name()));
         let bars = [("health", "Health"), ("stamina", "Stamina"), ("mana", "Mana")];
@@ -48,20 +45,6 @@ impl Hud {
             .show(session.jump_charge().is_some())
             .fill(session.jump_charge().unwrap_or_default(), "Jump");
         point(session);
-        self.name_players(session);
-    }
-
-    fn name_players(&mut self, session: &Session) {
-        let named = session.name_tags().map(|tag| (tag.object.name(), tag.at));
-        let mut used = 0;
-        for (name, at) in named.take(MAX_NAMES) {
-            if used == self.names.len() {
-                self.names.push(by_id("labels").add("p"));
-            }
-            self.names[used].text(name).place(at);
-            used += 1;
-        }
-        self.names.drain(used..).for_each(|spare| spare.0.remove());
     }
 }
 

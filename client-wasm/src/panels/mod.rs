@@ -11,7 +11,9 @@ mod hud;
 mod icon;
 mod items;
 pub(crate) mod keys;
+mod map;
 mod menu;
+mod names;
 mod options;
 mod question;
 mod radar;
@@ -54,6 +56,8 @@ pub(crate) struct Panels {
     keys: keys::KeysPanel,
     hints: hints::Hints,
     radar: radar::Radar,
+    map: map::Map,
+    names: names::Names,
     debug: debug::Overlay,
 }
 
@@ -102,6 +106,8 @@ pub(crate) fn install() {
     options::install();
     keys::install();
     hints::install();
+    radar::install();
+    map::install();
     debug::install();
 }
 
@@ -131,6 +137,8 @@ pub(crate) fn refresh(app: &mut App) {
         panels.keys.refresh(session.is_open(Panel::Keys), bindings);
         panels.hints.refresh(session, &app.settings);
         panels.radar.refresh(session);
+        panels.names.refresh(session, app.game().map_or(0.0, |game| game.options.viewport.y));
+        app.data.iter().for_each(|data| panels.map.refresh(session, &data.library));
         panels.debug.refresh(app, session);
     }
     app.data.iter().for_each(|data| icon::paint_arrivals(&data.library));

@@ -1,97 +1,171 @@
-//! The radar: what is near, with the way that the player faces at the top.
+//! The radar and its compass ring, with the way that the player faces at the top.
 
 use std::f64::consts::TAU;
 
-use glam::{Vec2, Vec3Swizzles};
-use portalspace_base::{Landblock, Position};
-use portalspace_game::{Class, Session};
+use glam::{DVec2, Vec2, dvec2};
+use portalspace_base::Guid;
+use portalspace_game::{Blip, BlipColour, BlipShape, Command, Session};
+use web_sys::{CanvasRenderingContext2d as Pen, Event, MouseEvent};
 
-use crate::dom::{self, by_id};
+use crate::{
+    app,
+    dom::{self, by_id},
+    input,
+};
 
-/// Metres from the centre to the rim.
-const OUTDOOR_RANGE: f32 = 75.0;
-const INDOOR_RANGE: f32 = 25.0;
-/// Half the canvas, in its own pixels.
-const RADIUS: f32 = 120.0;
+/// In the canvas's own pixels: half its side, and the radius inside the compass ring.
+const HALF: f64 = 160.0;
+const FIELD: f64 = 128.0;
+const BLIP: f64 = 6.5;
 const SECONDS_BETWEEN_SWEEPS: f64 = 0.05;
+const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
 #[derive(Default)]
 pub(super) struct Radar {
     swept_at: f64,
+    /// The heading, blips and selection that are drawn.
+    drawn: super::Shown<(f32, Vec<Blip>, Option<Guid>)>,
+    /// Where the pointer is, as in [`Blip::at`].
+    pointer: Option<Vec2>,
+}
+
+pub(super) fn install() {
+    let dial = by_id("radar-dial");
+    let under = |event: &MouseEvent| app::with(|app| app.session()?.blip_near(place_of(event)));
+    dial.on("click", move |event: &MouseEvent| {
+        under(event).into_iter().for_each(|guid| app::command(Command::Select(Some(guid))));
+    });
+    dial.on("dblclick", move |event: &MouseEvent| {
+        under(event).into_iter().for_each(|guid| app::command(Command::Activate(guid)));
+    });
+    dial.on("pointermove", |event: &MouseEvent| {
+        app::with(|app| app.panels.radar.pointer = Some(place_of(event)));
+    });
+    dial.on("pointerleave", |_: &Event| app::with(|app| app.panels.radar.pointer = None));
+}
+
+fn place_of(event: &MouseEvent) -> Vec2 {
+    let (corner, size) = by_id("radar-dial").bounds();
+    ((input::place(event) - corner) / size * 2.0 - 1.0)
+        * Vec2::new(1.0, -1.0)
+        * (HALF / FIELD) as f32
 }
 
 impl Radar {
     pub(super) fn refresh(&mut self, session: &Session) {
         let due = dom::now() - self.swept_at >= SECONDS_BETWEEN_SWEEPS;
-        let (true, Some(here), Some(pen)) =
-            (due, session.position(session.player()), dom::pen(&by_id("radar-dial")))
-        else {
-            return;
-        };
+        let Some(here) = session.position(session.player()).filter(|_| due) else { return };
         self.swept_at = dom::now();
-        by_id("coordinates").text(&if here.cell.is_outdoors() {
-            coordinates(&here)
-        } else {
-            "Indoors".into()
+
+        let heading = here.frame.heading();
+        let pointed = self.pointer.and_then(|at| session.object(session.blip_near(at)?));
+        let facing = POINTS[(heading / 45.0).round() as usize % POINTS.len()];
+        by_id("radar-dial").class("pointing", pointed.is_some());
+        by_id("coordinates").text(&match (pointed, session.coordinates()) {
+            (Some(object), _) => object.name().into(),
+            (None, Some(coordinates)) => coordinates.to_string(),
+            (None, None) => "Underground".into(),
         });
+        by_id("facing").show(pointed.is_none()).text(facing);
 
-        let range = if here.cell.is_outdoors() { OUTDOOR_RANGE } else { INDOOR_RANGE };
-        let turn = Vec2::from_angle(here.frame.heading().to_radians());
-        let on_dial =
-            |share: Vec2| (RADIUS + turn.rotate(share) * Vec2::new(RADIUS, -RADIUS)).as_dvec2();
-        let dot = |share: Vec2, size: f64, colour: &str| {
-            let at = on_dial(share);
-            pen.set_fill_style_str(colour);
-            pen.begin_path();
-            let _ = pen.arc(at.x, at.y, size, 0.0, TAU);
-            pen.fill();
-        };
-        pen.clear_rect(0.0, 0.0, f64::from(RADIUS) * 2.0, f64::from(RADIUS) * 2.0);
-        pen.set_font("bold 22px serif");
-        pen.set_text_align("center");
-        pen.set_text_baseline("middle");
-        for (letter, direction) in
-            [("N", Vec2::Y), ("E", Vec2::X), ("S", Vec2::NEG_Y), ("W", Vec2::NEG_X)]
+        let seen = (heading, session.blips().collect(), session.selection().map(|it| it.guid()));
+        if let Some((_, blips, selection)) = self.drawn.changed(seen)
+            && let Some(pen) = dom::pen(&by_id("radar-dial"))
         {
-            let at = on_dial(direction * 0.87);
-            pen.set_fill_style_str(if letter == "N" { "#e0b866" } else { "#b5ab97" });
-            let _ = pen.fill_text(letter, at.x, at.y);
+            let _ = pen.set_transform(1.0, 0.0, 0.0, 1.0, HALF, HALF);
+            pen.clear_rect(-HALF, -HALF, 2.0 * HALF, 2.0 * HALF);
+            draw_compass(&pen, heading.into());
+            blips.iter().for_each(|blip| draw_blip(&pen, blip, Some(blip.guid) == *selection));
+            pen.set_global_alpha(1.0);
+            draw_arrow(&pen, DVec2::ZERO, 0.0, 11.0);
         }
-        for object in session
-            .objects()
-            .filter(|object| object.is_selectable() && object.guid() != session.player())
-        {
-            let (Some(colour), Some(there)) =
-                (colour(object.class()), session.position(object.guid()))
-            else {
-                continue;
-            };
-            let share = here.offset_to(&there).xy() / range;
-            if share.length() < 1.0 {
-                let selected =
-                    session.selection().is_some_and(|target| target.guid() == object.guid());
-                dot(share, if selected { 8.0 } else { 4.5 }, colour);
-            }
-        }
-        dot(Vec2::ZERO, 4.5, "#6f6");
     }
 }
 
-fn colour(class: Class) -> Option<&'static str> {
-    match class {
-        Class::Player => Some("#fff"),
-        Class::Monster => Some("#ff9a2e"),
-        Class::Npc => Some("#ffef5a"),
-        Class::Portal => Some("#c58cff"),
-        Class::Lifestone => Some("#5aa9ff"),
-        _ => None,
+pub(super) fn css(colour: BlipColour) -> &'static str {
+    match colour {
+        BlipColour::Blue => "#40a8ff",
+        BlipColour::Gold => "#ffab00",
+        BlipColour::White => "#ffffff",
+        BlipColour::Purple => "#bf63ff",
+        BlipColour::Red => "#ff4063",
+        BlipColour::Pink => "#ffa8bf",
+        BlipColour::Green => "#12a356",
+        BlipColour::Yellow => "#ffff80",
+        BlipColour::Cyan => "#00ffff",
+        BlipColour::BrightGreen => "#00ff00",
     }
 }
 
-/// The game's map coordinates: one unit is 240 m, counted from the middle of the world.
-fn coordinates(position: &Position) -> String {
-    let units = position.frame_in(Landblock(0)).origin.xy() / 240.0 - 102.0;
-    let (north, east) =
-        (if units.y < 0.0 { 'S' } else { 'N' }, if units.x < 0.0 { 'W' } else { 'E' });
-    format!("{:.1}{north}, {:.1}{east}", units.y.abs(), units.x.abs())
+fn draw_compass(pen: &Pen, heading: f64) {
+    pen.set_font("bold 27px Georgia, serif");
+    pen.set_text_align("center");
+    pen.set_text_baseline("middle");
+    pen.set_stroke_style_str("#8a7750");
+    pen.set_line_width(2.5);
+    for step in 0..16u8 {
+        let way = bearing(f64::from(step) * 22.5 - heading);
+        let at = way * (HALF + FIELD) / 2.0;
+        if step % 4 == 0 {
+            pen.set_fill_style_str(if step == 0 { "#ff9d6a" } else { "#e0d2b0" });
+            let _ = pen.fill_text(POINTS[usize::from(step / 2)], at.x, at.y + 1.0);
+        } else {
+            let reach = way * if step % 2 == 0 { 7.0 } else { 3.0 };
+            trace(pen, &[at - reach, at + reach]);
+            pen.stroke();
+        }
+    }
+}
+
+fn draw_blip(pen: &Pen, blip: &Blip, selected: bool) {
+    let at = blip.at.as_dvec2() * dvec2(FIELD, -FIELD);
+    let corner = |degrees| at + bearing(degrees) * BLIP * 1.4;
+    pen.set_global_alpha(if blip.dim { 0.55 } else { 1.0 });
+    pen.set_fill_style_str(css(blip.colour));
+    pen.set_stroke_style_str(css(blip.colour));
+    pen.set_line_width(3.0);
+    match blip.shape {
+        BlipShape::Plain => circle(pen, at, BLIP),
+        BlipShape::Allegiance => trace(pen, &[45.0, 135.0, 225.0, 315.0].map(corner)),
+        BlipShape::Threat => {
+            trace(pen, &[45.0, 225.0, 135.0, 315.0].map(|it| [at, corner(it)]).concat())
+        }
+        BlipShape::Leader => trace(pen, &[0.0, 120.0, 240.0].map(corner)),
+        BlipShape::Fellow => trace(pen, &[60.0, 180.0, 300.0].map(corner)),
+    }
+    match blip.shape {
+        BlipShape::Allegiance | BlipShape::Threat => pen.stroke(),
+        _ => pen.fill(),
+    }
+    if selected {
+        circle(pen, at, BLIP * 2.1);
+        pen.stroke();
+    }
+}
+
+/// The player's mark, pointing `degrees` clockwise from up.
+pub(super) fn draw_arrow(pen: &Pen, at: DVec2, degrees: f64, size: f64) {
+    let outline = [(0.0, 1.0), (140.0, 1.0), (180.0, 0.4), (220.0, 1.0)];
+    trace(pen, &outline.map(|(turn, reach)| at + bearing(degrees + turn) * reach * size));
+    pen.set_stroke_style_str("#14111a");
+    pen.set_line_width(size / 3.0);
+    pen.stroke();
+    pen.set_fill_style_str("#8dff7a");
+    pen.fill();
+}
+
+pub(super) fn circle(pen: &Pen, at: DVec2, radius: f64) {
+    pen.begin_path();
+    let _ = pen.arc(at.x, at.y, radius, 0.0, TAU);
+}
+
+fn trace(pen: &Pen, outline: &[DVec2]) {
+    pen.begin_path();
+    outline.iter().for_each(|point| pen.line_to(point.x, point.y));
+    pen.close_path();
+}
+
+/// On a canvas, clockwise from up.
+fn bearing(degrees: f64) -> DVec2 {
+    DVec2::from_angle((degrees - 90.0).to_radians())
 }
