@@ -16,6 +16,9 @@ use crate::{
 /// The table of effects that servers play on people, and here on everything else too.
 pub(crate) const SCRIPT_TABLE: RecordId = RecordId(0x3400_0004);
 
+/// Plays the sound of a fire, and then itself again.
+const CRACKLING: RecordId = RecordId(0x3300_0001);
+
 /// The game's numbers for how particles fly.
 const STILL: u32 = 1;
 const STRAIGHT: u32 = 2;
@@ -28,6 +31,9 @@ pub(crate) fn fumes(store: &mut Store, fumes: &[(Fume, Vec3)]) -> RecordId {
         for emitter in emitters(store, fume) {
             steps.push(start(store, &emitter, at));
         }
+    }
+    if fumes.iter().any(|(fume, _)| matches!(fume, Fume::Fire)) {
+        steps.push(now(Action::RunScript { script: CRACKLING, pause: 1.0 }));
     }
     if steps.is_empty() { RecordId::NONE } else { store.add(&Script { steps }) }
 }
@@ -130,7 +136,7 @@ pub(crate) fn write_script_table(store: &mut Store) {
         (0x06..=0x1E, shower(store, 0xFFD870), 0.0, Some(Sound::Chime)),
         (0x1F..=0x24, shower(store, 0xFF7A7A), 0.0, Some(Sound::Chime)),
         // A fizzle, then entering and leaving a portal.
-        (0x51..=0x51, burst(store, 0x8890B0, 0.4, 10), CHEST_HEIGHT, None),
+        (0x51..=0x51, burst(store, 0x8890B0, 0.4, 10), CHEST_HEIGHT, Some(Sound::Fizzle)),
         (0x52..=0x53, shower(store, 0xB478FF), 0.0, Some(Sound::Chime)),
         // Wounds, then sparks off armour, each by height and side.
         (0x5B..=0x66, burst(store, 0xFF4A30, 0.3, 10), 0.7, None),
@@ -138,6 +144,10 @@ pub(crate) fn write_script_table(store: &mut Store) {
         // Gaining a level.
         (0x8A..=0x8A, shower(store, 0xFFF0B0), 0.0, Some(Sound::Chime)),
     ];
+    let crackle = now(Action::Sound { wave: Sound::Crackle.wave(store) });
+    let again = now(Action::RunScript { script: CRACKLING, pause: 0.6 }).1;
+    store.portal.add(CRACKLING, &Script { steps: vec![crackle, (1.3, again)] });
+
     let mut table = Vec::new();
     for (numbers, emitter, height, sound) in effects {
         let sound = sound.map(|sound| now(Action::Sound { wave: sound.wave(store) }));

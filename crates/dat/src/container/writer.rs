@@ -32,6 +32,17 @@ impl ContainerWriter {
         Self::with_sink(Cursor::default(), kind, iteration)
     }
 
+    /// With the cell file's small blocks, whatever the kind. Each record wastes half a block.
+    pub fn compact(kind: FileKind, iteration: u32) -> Self {
+        let block_size = Header::new(FileKind::Cell).block_size;
+        Self::with_header(
+            Cursor::default(),
+            kind,
+            iteration,
+            Header { block_size, ..Header::new(kind) },
+        )
+    }
+
     pub fn into_bytes(self) -> io::Result<Vec<u8>> {
         self.finish().map(Cursor::into_inner)
     }
@@ -39,11 +50,15 @@ impl ContainerWriter {
 
 impl<W: Write + Seek> ContainerWriter<W> {
     /// Like [`ContainerWriter::new`], for files too large for memory. `sink` must be empty.
-    pub fn with_sink(mut sink: W, kind: FileKind, iteration: u32) -> Self {
+    pub fn with_sink(sink: W, kind: FileKind, iteration: u32) -> Self {
+        Self::with_header(sink, kind, iteration, Header::new(kind))
+    }
+
+    fn with_header(mut sink: W, kind: FileKind, iteration: u32, header: Header) -> Self {
         let mut start = [0; FIRST_BLOCK as usize];
         start[JOURNAL_AT..][..IDLE_JOURNAL.len()].copy_from_slice(&IDLE_JOURNAL);
         let outcome = sink.write_all(&start);
-        let header = Header { file_size: FIRST_BLOCK, ..Header::new(kind) };
+        let header = Header { file_size: FIRST_BLOCK, ..header };
         let mut writer = Self { sink, kind, header, iteration, entries: Vec::new(), outcome };
         writer.add_bytes(Iterations::ID, &Iterations { runs: vec![(1, iteration)] }.to_bytes());
         writer

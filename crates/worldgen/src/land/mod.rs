@@ -19,6 +19,7 @@ use crate::{
     },
     kit::argb,
     props::nature::{self, Growth},
+    sounds::{self, Country},
     store::{Store, extent},
 };
 
@@ -40,7 +41,7 @@ pub(crate) fn write(store: &mut Store) {
         heights: std::array::from_fn(|index| valley::height_of(index as u8)),
         calendar: sky::calendar(),
         sky: Some(sky::sky(store)),
-        ambiences: Some(Vec::new()),
+        ambiences: Some(sounds::ambiences()),
         scenery_sets: Some(scenery_sets(store)),
         terrain_kinds: kinds.collect(),
         ground: ground_art(store),
@@ -122,7 +123,7 @@ fn scenery_sets(store: &mut Store) -> Vec<ScenerySet> {
     let set = |cover| {
         // What may grow round each point of the terrain, and the chance that it does.
         let mix: &[(RecordId, f32)] = match cover {
-            Cover::Bare => &[],
+            Cover::Bare | Cover::Pond => &[],
             Cover::Meadow => &[
                 (oak, 0.2),
                 (poppies, 0.8),
@@ -156,7 +157,13 @@ fn scenery_sets(store: &mut Store) -> Vec<ScenerySet> {
         });
         let scenery = Scenery { items: items.collect() };
         let choices = if mix.is_empty() { Vec::new() } else { vec![store.add(&scenery)] };
-        ScenerySet { ambience: -1, choices }
+        let country = match cover {
+            Cover::Bare | Cover::Meadow => Country::Fields,
+            Cover::Wood | Cover::Pines => Country::Woods,
+            Cover::Scree => Country::Heights,
+            Cover::Pond => Country::Water,
+        };
+        ScenerySet { ambience: country as i32, choices }
     };
     Cover::ALL.map(set).to_vec()
 }

@@ -57,11 +57,13 @@ pub(super) enum Cover {
     Wood,
     Pines,
     Scree,
+    /// As bare, but it sounds of water.
+    Pond,
 }
 
 impl Cover {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Bare, Self::Meadow, Self::Wood, Self::Pines, Self::Scree];
+    pub(super) const ALL: [Self; 6] =
+        [Self::Bare, Self::Meadow, Self::Wood, Self::Pines, Self::Scree, Self::Pond];
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +87,7 @@ pub(super) fn point(at: IVec2) -> Point {
     let patch = |seed| noise(spread(at), [22, 22], seed);
     let altitude = metres + 24.0 * patch(1);
     let (ground, cover) = if POND.contains(&at) {
-        (Ground::Pond, Cover::Bare)
+        (Ground::Pond, Cover::Pond)
     } else if at == CAMP {
         (Ground::Dirt, Cover::Bare)
     } else if from_terraces(at) == 0.0 {

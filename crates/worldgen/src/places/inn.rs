@@ -2,12 +2,13 @@
 //! tall hall with stairs up the east wall to a gallery, and a pantry under that.
 
 use glam::{Vec3, vec3};
+use portalspace_base::{CellId, Frame};
 use portalspace_dat::Building;
 
 use crate::{
     art::*,
     kit::*,
-    land::{HOME, VILLAGE_LEVEL},
+    land::VILLAGE_LEVEL,
     props::{
         furniture::*,
         house::{self, House, casement, flower_box, framing, timber},
@@ -43,7 +44,7 @@ const CEILING: f32 = 5.6;
 const STAIRS: [f32; 2] = [4.3, 3.2];
 
 /// Gives the building and its number of rooms.
-pub(super) fn write(store: &mut Store) -> (Building, u32) {
+pub(super) fn write(store: &mut Store, first: CellId) -> (Building, u16) {
     let [width, height] = DOORWAY;
     let chamber = |min: [f32; 3], max: [f32; 3], floor, walls, contents| Chamber {
         min: min.into(),
@@ -73,16 +74,10 @@ pub(super) fn write(store: &mut Store) -> (Building, u32) {
         chamber([-SIDE, PARTITION + 0.4, 0.0], [2.0, BACK, 2.55], FLAGSTONES, MASONRY, pantry()),
     ];
     let origin = vec3(ORIGIN[0], ORIGIN[1], VILLAGE_LEVEL);
-    (store.building(HOME, origin, shell(), &chambers), chambers.len() as u32)
+    (store.building(first, Frame::at(origin), shell(), &chambers), chambers.len() as u16)
 }
 
 fn shell() -> Model {
-    let [width, height] = DOORWAY;
-    let (x, eaves) = (width / 2.0, HOUSE.eaves());
-    let lintel =
-        polygon([[-x, 0.0, height], [x, 0.0, height], [x, 0.0, 3.0], [-x, 0.0, 3.0]], PLASTER);
-    let frame = block([x, -0.2, 0.0], [x + 0.26, 0.0, height], TIMBER).paired()
-        + block([-x - 0.4, -0.24, height], [x + 0.4, 0.0, height + 0.28], TIMBER);
     // A gable of its own stands over the door.
     let gable = house::gable(6.0, 3.0, PLASTER).at(0.0, -0.62, 0.0)
         + house::roof(6.0, 3.0, 5.0, RED_TILES).at(0.0, 1.9, 0.0)
@@ -91,12 +86,24 @@ fn shell() -> Model {
             .map(|x| beam([x, 0.0, -0.9], [x, -0.6, -0.25], 0.15, TIMBER).paired())
             .into_iter()
             .sum();
-    let body = HOUSE.without_front() + HOUSE.bulk().unseen();
-    body.at(0.0, HOUSE.depth / 2.0, 0.0)
-        + HOUSE.wall(HOUSE.width, |storey| storey.1, width)
+    open_fronted(&HOUSE) + gable.at(0.0, 0.0, HOUSE.eaves())
+}
+
+/// A house that runs north from a doorway in the middle of its front.
+pub(super) fn open_fronted(house: &House) -> Model {
+    let [width, height] = DOORWAY;
+    let (x, top) = (width / 2.0, house.storeys[0].0);
+    let lintel = polygon(
+        [[-x, 0.0, height], [x, 0.0, height], [x, 0.0, top], [-x, 0.0, top]],
+        house.plaster,
+    );
+    let frame = block([x, -0.2, 0.0], [x + 0.26, 0.0, height], TIMBER).paired()
+        + block([-x - 0.4, -0.24, height], [x + 0.4, 0.0, height + 0.28], TIMBER);
+    let body = house.without_front() + house.bulk().unseen();
+    body.at(0.0, house.depth / 2.0, 0.0)
+        + house.wall(house.width, |storey| storey.1, width)
         + lintel
         + frame
-        + gable.at(0.0, 0.0, eaves)
 }
 
 /// What stands round the inn and hangs on it.
@@ -126,11 +133,11 @@ pub(super) fn trimmings() -> Model {
 }
 
 /// The timbers of a room's wall at y = 0, seen from the south.
-fn panelling(width: f32, height: f32, bays: &str) -> Model {
+pub(super) fn panelling(width: f32, height: f32, bays: &str) -> Model {
     framing(width, height, bays, &casement(PALE_WINDOW))
 }
 
-fn wainscot(west: f32, east: f32) -> Model {
+pub(super) fn wainscot(west: f32, east: f32) -> Model {
     polygon(
         [[west, -0.03, 0.0], [east, -0.03, 0.0], [east, -0.03, 0.9], [west, -0.03, 0.9]],
         DARK_PLANKS,

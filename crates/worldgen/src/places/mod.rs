@@ -3,10 +3,11 @@
 mod camp;
 mod dungeon;
 mod inn;
+mod shop;
 mod village;
 
 use glam::{Vec3, vec3};
-use portalspace_base::{Frame, Position, RecordId};
+use portalspace_base::{CellId, Frame, Position, RecordId};
 use portalspace_dat::{Fixture, LandblockInfo};
 
 pub(crate) use self::inn::DOORWAY;
@@ -22,14 +23,15 @@ pub(crate) fn start() -> Position {
 }
 
 pub(crate) fn write(store: &mut Store) {
-    let (building, room_count) = inn::write(store);
+    let (inn, inn_rooms) = inn::write(store, HOME.cell(CellId::FIRST_ROOM));
+    let (shop, shop_rooms) = shop::write(store, HOME.cell(CellId::FIRST_ROOM + inn_rooms));
     let mut site = Site { store, objects: Vec::new(), level: VILLAGE_LEVEL };
     village::build(&mut site);
     camp::build(&mut site);
     let info = LandblockInfo {
-        room_count,
+        room_count: (inn_rooms + shop_rooms).into(),
         objects: site.objects,
-        buildings: vec![building],
+        buildings: vec![inn, shop],
         restrictions: None,
     };
     store.cell.add(HOME, &info);

@@ -7,14 +7,13 @@ use glam::{Quat, Vec2, Vec3, vec2};
 use portalspace_base::Frame;
 use portalspace_dat::Setup;
 
-use super::{Site, inn};
+use super::{Site, inn, shop};
 use crate::{
     art::*,
     kit::*,
     land::{KNOLL_LEVEL, MILL_LEVEL, plant},
     motion::Clip,
     props::{
-        furniture::{barrel, packing_case, sack},
         house::House,
         nature::{self, AUTUMN, BLOSSOM, SUMMER},
         yard::{self, shadow},
@@ -99,24 +98,9 @@ fn houses(site: &mut Site) {
         roof: BLUE_TILES,
         trim: RED,
     };
-    let shop = House {
-        width: 10.0,
-        depth: 7.0,
-        storeys: &[(3.1, "wwd/w", "/w\\")],
-        roof_height: 3.4,
-        plaster: ROSE_PLASTER,
-        roof: RED_TILES,
-        trim: TEAL,
-    };
     site.put(&cottage.model(), &[[66.0, 79.0, -25.0], [84.0, 39.0, 180.0], [108.0, 37.0, 160.0]]);
     site.put(&townhouse.model(), &[[106.0, 80.0, 35.0], [62.5, 62.0, -85.0], [69.0, 38.0, 190.0]]);
-    let wares = yard::awning(4.5, 1.8).at(-2.9, -3.6, 2.9)
-        + barrel().at(-4.4, -4.3, 0.0)
-        + packing_case().at(-3.3, -4.3, 0.0)
-        + packing_case().scaled(0.7).facing(25.0).at(-3.3, -4.3, 0.82)
-        + sack().at(-2.3, -4.2, 0.0)
-        + sack().at(-1.8, -4.5, 0.0);
-    site.put(&(shop.model() + wares), &[[106.5, 60.0, 90.0]]);
+    site.put(&shop::trimmings(), &[shop::SPOT]);
     site.put(&yard::woodpile(), &[[89.6, 39.0, 90.0], [60.5, 79.5, 65.0]]);
 }
 
@@ -193,7 +177,8 @@ fn greenery(site: &mut Site) {
     for i in 0..260 {
         let at = vec2(49.0 + 70.0 * chance(i, 0, 19), 25.0 + 70.0 * chance(i, 1, 19));
         let paved = ((at - SQUARE.0).abs() - SQUARE.1).max_element() < 1.0
-            || (at - vec2(84.0, 79.0)).abs().max_element() < 8.5;
+            || (at - vec2(84.0, 79.0)).abs().max_element() < 8.5
+            || (at - vec2(105.0, 60.0)).abs().max_element() < 5.8;
         let road = (at - vec2(96.0, 48.0)).abs().min_element() < 3.5
             || at.distance(vec2(84.0, 54.0)) < 4.5;
         let pond = at.x < 63.0 && at.y > 82.0;

@@ -39,7 +39,7 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new() -> Self {
         Self {
-            portal: ContainerWriter::new(FileKind::Portal, PORTAL_ITERATION),
+            portal: ContainerWriter::compact(FileKind::Portal, PORTAL_ITERATION),
             cell: ContainerWriter::new(FileKind::Cell, CELL_ITERATION),
             language: ContainerWriter::new(FileKind::Language, LANGUAGE_ITERATION),
             known: HashMap::new(),

@@ -30,15 +30,15 @@ const PORTAL_FLAGS: PortalFlags = PortalFlags::EXACT_MATCH.union(PortalFlags::FA
 impl Store {
     /// Writes a landblock's rooms as a dungeon.
     pub(crate) fn dungeon(&mut self, landblock: Landblock, chambers: &[Chamber]) {
-        self.rooms(landblock, Vec3::ZERO, chambers, None);
+        self.rooms(landblock.cell(CellId::FIRST_ROOM), Frame::IDENTITY, chambers, None);
     }
 
-    /// Writes a landblock's rooms as the inside of a building. The first opens southwards through
-    /// the `shell`, whose hull has a flat front there.
+    /// Writes rooms, numbered from `first`, as the inside of a building. The first opens towards -Y
+    /// through the `shell`, whose hull has a flat front there.
     pub(crate) fn building(
         &mut self,
-        landblock: Landblock,
-        origin: Vec3,
+        first: CellId,
+        frame: Frame,
         mut shell: Model,
         chambers: &[Chamber],
     ) -> Building {
@@ -55,28 +55,18 @@ impl Store {
         let mesh = self.build_mesh(&shell, Some(&rectangle(doorway, Vec3::NEG_Y)));
 
         let street = (vec3(-100.0, min.y - 100.0, min.z), vec3(100.0, min.y, 100.0));
-        self.rooms(landblock, origin, chambers, Some(street));
+        self.rooms(first, frame, chambers, Some(street));
         let portal = BuildingPortal {
             flags: PORTAL_FLAGS,
-            room: CellId::FIRST_ROOM,
+            room: first.index(),
             other_portal: 0,
-            visible_rooms: (0..chambers.len()).map(cell_index).collect(),
+            visible_rooms: (first.index()..).take(chambers.len()).collect(),
         };
-        Building {
-            model: self.add(&mesh),
-            frame: Frame::at(origin),
-            leaf_count: 1,
-            portals: vec![portal],
-        }
+        Building { model: self.add(&mesh), frame, leaf_count: 1, portals: vec![portal] }
     }
 
-    fn rooms(
-        &mut self,
-        landblock: Landblock,
-        origin: Vec3,
-        chambers: &[Chamber],
-        street: Option<Span>,
-    ) {
+    fn rooms(&mut self, first: CellId, frame: Frame, chambers: &[Chamber], street: Option<Span>) {
+        let cell_index = |room: usize| first.index() + room as u16;
         let spaces: Vec<_> =
             chambers.iter().map(|chamber| (chamber.min, chamber.max)).chain(street).collect();
         // The street comes last among the spaces but first among a room's portals.
@@ -133,20 +123,20 @@ impl Store {
                 polygons,
                 vertices: pool.vertices,
             });
-            let cell = landblock.cell(cell_index(index));
+            let cell = first.landblock().cell(cell_index(index));
             let room = Room {
                 seen_outside: street.is_some(),
                 cell,
                 surfaces: pool.surfaces,
                 environment,
                 shape: index as u16,
-                frame: Frame::at(origin),
+                frame,
                 portals,
                 visible_rooms: (0..chambers.len())
                     .filter(|&other| other != index)
                     .map(cell_index)
                     .collect(),
-                objects: self.contents(chamber, origin).into_iter().collect(),
+                objects: self.contents(chamber, frame).into_iter().collect(),
                 restriction: None,
             };
             self.cell.add(cell, &room);
@@ -155,16 +145,12 @@ impl Store {
     }
 
     /// Everything in a room as one object, whose origin is in the middle of the floor.
-    fn contents(&mut self, chamber: &Chamber, origin: Vec3) -> Option<Fixture> {
+    fn contents(&mut self, chamber: &Chamber, frame: Frame) -> Option<Fixture> {
         let middle = chamber.min.midpoint(chamber.max).with_z(chamber.min.z);
         let model = (!chamber.contents.faces.is_empty())
             .then(|| chamber.contents.clone().moved(-middle))?;
-        Some(Fixture { model: self.fixture(&model), frame: Frame::at(origin + middle) })
+        Some(Fixture { model: self.fixture(&model), frame: frame.then(&Frame::at(middle)) })
     }
-}
-
-fn cell_index(room: usize) -> u16 {
-    CellId::FIRST_ROOM + room as u16
 }
 
 /// A room's walls, floor and ceiling, painted.

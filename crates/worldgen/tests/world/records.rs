@@ -221,6 +221,7 @@ fn script(script: &Script) {
     for (_, hook) in &script.steps {
         match hook.action {
             Action::StartParticles { emitter, .. } => each::<ParticleEmitter>([emitter]),
+            Action::RunScript { script, .. } => each::<Script>([script]),
             Action::Sound { wave } => each::<Wave>([wave]),
             other => panic!("{other:?} is not checked"),
         }

@@ -49,6 +49,18 @@ fn the_pantry_can_be_entered() {
 }
 
 #[test]
+fn the_shop_is_entered_by_its_door_alone() {
+    let mut walk = Walk::from_start();
+    walk.route(&[[91.0, 61.0], [101.0, 60.0]]);
+    let at_the_counter = walk.push(90.0, 3.0);
+    assert_eq!(walk.position().cell, VILLAGE.cell(0x106));
+    assert!((106.0..107.0).contains(&at_the_counter.x), "{at_the_counter}");
+    assert!(walk.push(0.0, 3.0).y < 64.5);
+    walk.route(&[[105.0, 60.0], [100.0, 60.0], [100.0, 58.3]]);
+    assert!(walk.push(90.0, 2.0).x < 103.0 && walk.position().cell.is_outdoors());
+}
+
+#[test]
 fn the_inns_walls_hold_from_inside_and_outside() {
     for heading in (0..360).step_by(20).map(|degrees| degrees as f32) {
         let mut inside =
