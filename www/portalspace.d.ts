@@ -7,7 +7,8 @@ declare namespace Portalspace {
   type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
   type Kind =
     | "player" | "monster" | "npc" | "door" | "portal" | "lifestone" | "corpse" | "container" | "item" | "fixture";
-  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine";
+  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine"
+    | "buy" | "sell" | "trade" | "offer" | "salvage";
   type Panel =
     | "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage"
     | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu";
@@ -19,6 +20,7 @@ declare namespace Portalspace {
     | "walk" | "autorun" | "stop" | "jump" | "wave"
     | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel"
     | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower"
+    | `shortcut${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}`
     | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown"
     | "resetCamera" | "firstPerson" | "freeCamera"
     | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug";
@@ -27,6 +29,7 @@ declare namespace Portalspace {
   type Command =
     | "logOff" | "disconnect" | "recall" | "releaseAll"
     | { social: Social } | { answer: [id: number, yes: boolean] } | { book: Reading } | { inscribe: string }
+    | { items: ItemCommand }
     | { enter: Guid } | { delete: Guid } | { restore: Guid }
     | { createCharacter: { name: string; sex: "male" | "female" } } | { design: DesignCommand }
     | { raise: { stat: Stat; points: number } } | { train: number } | { spells: SpellCommand }
@@ -124,11 +127,60 @@ declare namespace Portalspace {
     screen: { x: number; y: number } | null;
   }
 
+  type WornSlot =
+    | "weapon" | "shield" | "ammunition" | "head" | "chest" | "abdomen" | "upperArms" | "lowerArms" | "hands"
+    | "upperLegs" | "lowerLegs" | "feet" | "shirt" | "trousers" | "cloak" | "neck" | "trinket"
+    | "leftWrist" | "rightWrist" | "leftFinger" | "rightFinger" | "blueSigil" | "yellowSigil" | "redSigil";
+
+  /** Where a drag ends. The main pack has the player's guid. */
+  type Destination =
+    | { into: Guid } | { onto: Guid } | { slot: WornSlot } | { shortcut: number }
+    | "body" | "ground" | "vendor" | "trade" | "salvage";
+
+  type ItemCommand =
+    | { move: { item: Guid; to: Destination; amount?: number } }
+    | { showPack: Guid } | "takeAll" | { useShortcut: number } | { clearShortcut: number }
+    | { buy: { item: Guid; amount: number } } | "sell" | "salvage" | { withdraw: Guid }
+    | "acceptTrade" | "declineTrade" | "resetTrade";
+
   interface Item {
     guid: Guid;
+    /** With its material, as in "Iron Sword". */
     name: string;
     count: number;
-    place: "equipped" | "pack" | "container";
+    /** Of the whole stack, like `burden`. */
+    value: number;
+    burden: number;
+    workmanship: number | null;
+    uses: Gauge | null;
+    /** How full a pack is. */
+    holds: Gauge | null;
+    magical: boolean;
+    /** It awaits the server, or is listed for sale, trade or salvage. */
+    spokenFor: boolean;
+  }
+
+  interface Contents {
+    guid: Guid;
+    items: Item[];
+    capacity: number;
+    packs: Item[];
+    packCapacity: number;
+  }
+
+  interface Shop {
+    vendor: Guid;
+    name: string;
+    /** Null for coins. */
+    currency: string | null;
+    funds: number;
+    goods: (Item & { price: number; stock: number | null })[];
+    selling: (Item & { price: number })[];
+  }
+
+  interface Offer {
+    items: Item[];
+    accepted: boolean;
   }
 
   /** By the game's numbers. The vitals are 1, 3 and 5. */
@@ -251,7 +303,15 @@ declare namespace Portalspace {
   interface Api {
     state(): State;
     objects(): WorldObject[];
-    inventory(): Item[];
+    inventory(): (Item & { place: "equipped" | "pack" | "container" })[];
+    contents(container: Guid): Contents | null;
+    worn(slot: WornSlot): Item | null;
+    load(): { burden: number; share: number; coins: number } | null;
+    shortcuts(): (Item | null)[];
+    shop(): Shop | null;
+    price(good: Guid, amount: number): number | null;
+    trade(): { partner: Guid; name: string; own: Offer; theirs: Offer } | null;
+    salvage(): Item[] | null;
     characters(): { guid: Guid; name: string; deleted: boolean }[];
     refusal(): string | null;
     design(): Design | null;
