@@ -157,6 +157,8 @@ impl Session {
     fn cancel(&mut self) {
         if self.is_open(Panel::Menu) {
             self.close(Panel::Menu);
+        } else if let Some(question) = self.question() {
+            self.answer(question.id, false);
         } else if self.interaction.tool.take().is_some() {
             self.out.toast("Cancelled");
         } else if self.interaction.is_pending() || self.combat.is_attacking() {

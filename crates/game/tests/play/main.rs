@@ -2,7 +2,9 @@
 //! a scripted one, and against recordings of ACE.
 
 mod characters;
+mod chat;
 mod combat;
+mod examining;
 mod finding;
 mod hearing;
 mod input;
@@ -15,5 +17,6 @@ mod peer;
 mod replay;
 mod script;
 mod sheet;
+mod social;
 mod stage;
 mod using;

@@ -36,7 +36,7 @@ pub(crate) struct Peer {
     pub(crate) events: Vec<Event>,
     /// Read back from the datagrams, with the time of each.
     pub(crate) sent: Vec<(f64, ClientMessage)>,
-    library: Rc<Library>,
+    pub(crate) library: Rc<Library>,
     asked: Vec<Key>,
     fragments_seen: BTreeSet<u32>,
 }
