@@ -109,7 +109,17 @@ controls! {
 
 impl Control {
     /// What casts each of the first places on the spell bar.
-    pub const SPELLS: &[Self] = &[Self::AttackLow, Self::AttackMedium, Self::AttackHigh];
+    pub const SPELLS: &[Self] = &[
+        Self::AttackLow,
+        Self::AttackMedium,
+        Self::AttackHigh,
+        Self::Shortcut1,
+        Self::Shortcut2,
+        Self::Shortcut3,
+        Self::Shortcut4,
+        Self::Shortcut5,
+        Self::Shortcut6,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

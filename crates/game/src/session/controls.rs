@@ -14,6 +14,9 @@ const MONSTER_RANGE: f32 = 75.0;
 
 impl Session {
     pub(super) fn press(&mut self, control: Control) {
+        if let Some(spell) = self.spell_on_key(control) {
+            return self.cast(spell);
+        }
         match control {
             Control::Forward
             | Control::Backward

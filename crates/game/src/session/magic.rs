@@ -11,7 +11,7 @@ use super::{
     Session, Stance,
     components::{self, CLASSES, COMPONENTS_REQUIRED},
 };
-use crate::{ChatKind, ChatLine, Class, Event, character::Active};
+use crate::{ChatKind, ChatLine, Class, Control, Event, character::Active};
 
 pub const SPELL_BARS: usize = 8;
 /// By the game's numbers, from 1.
@@ -166,6 +166,13 @@ impl Session {
 
     pub(super) fn turn_spell_bar(&mut self, by: isize) {
         self.magic.bar = (self.magic.bar + SPELL_BARS).wrapping_add_signed(by) % SPELL_BARS;
+    }
+
+    /// In the magic stance, the spell bar borrows as many of the quick bar's keys as it needs.
+    pub(super) fn spell_on_key(&self, control: Control) -> Option<u32> {
+        let place = Control::SPELLS.iter().position(|&key| key == control)?;
+        let spell = self.character.spell_bar(self.magic.bar).get(place).copied();
+        spell.filter(|_| self.combat_bar().stance == Stance::Magic)
     }
 
     pub(super) fn cast_from_bar(&mut self, place: usize) {
