@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use crate::{Picture, Pixel, devtools::DevTools, program};
+use crate::{Picture, Pixel, devtools::Post, program};
 
 /// Only so that a broken product fails instead of hanging; no test depends on being quicker.
 const GIVE_UP: Duration = Duration::from_secs(120);
@@ -47,6 +47,15 @@ pub struct Browser {
 impl Browser {
     /// With a viewport of about 1024 x 600.
     pub fn open(graphics: Graphics) -> Self {
+        Self::start(graphics, false)
+    }
+
+    /// On WebGPU, and keeping a trace for [`Self::take_trace`].
+    pub fn open_traced() -> Self {
+        Self::start(Graphics::WebGpu, true)
+    }
+
+    fn start(graphics: Graphics, traced: bool) -> Self {
         let driver = chromium::driver().unwrap_or_else(|missing| panic!("{missing}"));
         let scratch = tempfile::tempdir().unwrap();
         let mut driver = Command::new(driver)
@@ -69,8 +78,14 @@ impl Browser {
             Graphics::WebGl2 => &[],
             Graphics::None => &["--disable-3d-apis"],
         });
-        let capabilities =
-            [("goog:chromeOptions".to_owned(), json!({ "args": flags }))].into_iter().collect();
+        let mut wanted = json!({ "goog:chromeOptions": { "args": flags } });
+        if traced {
+            wanted["goog:loggingPrefs"] = json!({ "performance": "ALL" });
+            wanted["goog:chromeOptions"]["perfLoggingPrefs"] = json!({
+                "enableNetwork": false, "enablePage": false, "traceCategories": "devtools.timeline",
+            });
+        }
+        let capabilities = serde_json::from_value(wanted).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = runtime
@@ -113,9 +128,22 @@ impl Browser {
 
     /// Calls a method of Chromium's DevTools protocol, and gives its result.
     pub fn devtools(&self, method: &str, parameters: Value) -> Value {
-        let command = DevTools(json!({ "cmd": method, "params": parameters }));
-        let result = self.runtime.block_on(self.client.issue_cmd(command));
-        result.unwrap_or_else(|error| panic!("{method}: {error}"))
+        self.post("goog/cdp/execute", json!({ "cmd": method, "params": parameters }))
+    }
+
+    /// The trace's events since the last call, in no order.
+    pub fn take_trace(&self) -> Vec<Value> {
+        let log = self.post("se/log", json!({ "type": "performance" }));
+        let event = |entry: &Value| {
+            let mut logged: Value = serde_json::from_str(entry["message"].as_str()?).ok()?;
+            Some(logged["message"]["params"].take())
+        };
+        log.as_array().into_iter().flatten().filter_map(event).collect()
+    }
+
+    fn post(&self, path: &'static str, body: Value) -> Value {
+        let result = self.runtime.block_on(self.client.issue_cmd(Post { path, body }));
+        result.unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
     pub fn text(&self, css: &str) -> String {

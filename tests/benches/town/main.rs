@@ -2,7 +2,7 @@
 //! explains each figure. The last line is one JSON object.
 
 mod crowd;
-#[path = "../runs.rs"]
+#[path = "../runs/mod.rs"]
 mod runs;
 mod server;
 mod take;
@@ -10,31 +10,24 @@ mod take;
 use std::{env, fs, path::Path};
 
 use portalspace_base::Position;
-use portalspace_tests::{Browser, Graphics, Product};
+use portalspace_tests::{Browser, Product};
 use serde_json::json;
 
 use self::{
     runs::Figures,
     server::Server,
-    take::{Take, metric},
+    take::{Frame, Take, play, stretches},
 };
 
-/// The size of the picture decides which far things are too small to draw. It is hidden, so that
-/// the software GPU need not put it on the screen.
-const FULL_HD: &str = "{ width: '1920px', height: '1080px', opacity: 0 }";
-const THUMBNAIL: &str = "{ width: '640px', height: '360px', opacity: 1 }";
-const FRAMES: usize = 180;
-/// Time for the compiler to warm up, and for a crowd to spread out.
-const SETTLING_FRAMES: usize = 60;
-const STREAMING_FRAMES: usize = 600;
+/// The size of the picture decides which far things are too small to draw.
+const FULL_HD: &str = "{ width: '1920px', height: '1080px' }";
+const THUMBNAIL: &str = "{ width: '640px', height: '360px' }";
+const FRAMES: usize = 120;
+/// Time for the compiler to warm up.
+const SETTLING_FRAMES: usize = 30;
+const STREAMING_FRAMES: usize = 360;
 const MONSTERS: f64 = 100.0;
-/// Picks on a grid over the crowd. Gives the microseconds for each, and how many took someone.
-const PICKS: &str = "(() => {
-    const began = rig.realNow();
-    let hits = 0;
-    for (let n = 0; n < 400; n++) hits += P.pick(560 + n % 40 * 20, 300 + Math.floor(n / 40) * 25) > 0;
-    return [(rig.realNow() - began) * 1000 / 400, hits];
-})()";
+const PICKS: u32 = 400;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -55,11 +48,10 @@ impl Visit {
         let server = Server::start(folder, start);
         let named = format!("Town={}", server.address);
         let relay = Product::start(&["--server", &named, "--data", folder.to_str().unwrap()]);
-        let browser = Browser::open(Graphics::WebGpu);
+        let browser = Browser::open_traced();
         let rig = json!({ "source": include_str!("rig.js") });
         browser.devtools("Page.addScriptToEvaluateOnNewDocument", rig);
         browser.visit(&format!("{}?quality=high", relay.url));
-        browser.devtools("Performance.enable", json!({}));
         browser.click("#play");
         browser.wait_for_world();
         assert_eq!(browser.get::<String>("P.stats().backend"), "webgpu");
@@ -77,9 +69,7 @@ impl Visit {
             self.photograph("crowd250");
         }
         self.crowd("crowd1000", 1000);
-        let (microseconds, hits): (f64, u32) = self.browser.get(PICKS);
-        assert!(hits > 0, "every pick missed the crowd");
-        self.note("pick1000_us", microseconds);
+        self.picks();
         self.streaming();
         self.melee();
 
@@ -115,7 +105,7 @@ impl Visit {
     fn settle(&self) {
         self.browser.wait_for_frames();
         self.browser.wait("P.stats().pendingJobs === 0");
-        Take::of(&self.browser, SETTLING_FRAMES);
+        play(&self.browser, SETTLING_FRAMES);
     }
 
     fn measure(&mut self, scene: &str) -> Take {
@@ -125,11 +115,11 @@ impl Visit {
         for (name, value) in [
             ("draw_calls", draw_calls),
             ("triangles", triangles),
-            ("frame_cpu_ms", take.cpu_ms),
-            ("messages_ms", take.ms(|frame| frame.messages)),
-            ("update_ms", take.ms(|frame| frame.update)),
-            ("draw_ms", take.ms(|frame| frame.draw)),
-            ("panels_ms", take.ms(|frame| frame.panels)),
+            ("frame_cpu_ms", take.mean_ms(Frame::whole)),
+            ("update_ms", take.mean_ms(|frame| frame.update)),
+            ("draw_ms", take.mean_ms(|frame| frame.draw)),
+            ("panels_ms", take.mean_ms(|frame| frame.panels)),
+            ("between_ms", take.mean_ms(|frame| frame.between)),
         ] {
             self.note(&format!("{scene}_{name}"), value);
         }
@@ -138,18 +128,35 @@ impl Visit {
 
     fn unbatched(&mut self, batched: &Take) {
         self.browser.run("P.setBatching(false)");
-        Take::of(&self.browser, SETTLING_FRAMES / 2);
-        let draw_ms = Take::of(&self.browser, FRAMES / 3).ms(|frame| frame.draw);
+        play(&self.browser, SETTLING_FRAMES);
+        let draw_ms = Take::of(&self.browser, FRAMES / 2).mean_ms(|frame| frame.draw);
         self.note("crowd250_unbatched_draw_calls", self.browser.get("P.stats().drawCalls"));
         self.note("crowd250_unbatched_draw_ms", draw_ms);
-        self.note("crowd250_speedup_over_unbatched", draw_ms / batched.ms(|frame| frame.draw));
+        self.note("crowd250_speedup_over_unbatched", draw_ms / batched.mean_ms(|frame| frame.draw));
         self.browser.run("P.setBatching(true)");
     }
 
     fn memory(&mut self) {
         self.note("crowd250_wasm_bytes", self.browser.get("P.stats().wasmBytes"));
         self.browser.devtools("HeapProfiler.collectGarbage", json!({}));
-        self.note("crowd250_js_heap_bytes", metric(&self.browser, "JSHeapUsedSize"));
+        let heap = self.browser.devtools("Runtime.getHeapUsage", json!({}));
+        self.note("crowd250_js_heap_bytes", heap["usedSize"].as_f64().unwrap());
+    }
+
+    /// On a grid over the crowd, twice so that the compiler is warm.
+    fn picks(&mut self) {
+        let hits: u32 = self.browser.get(&format!(
+            "[1, 2].map(() => {{
+                let hits = 0;
+                console.timeStamp('picks');
+                for (let n = 0; n < {PICKS}; n++) hits += P.pick(560 + n % 40 * 20, 300 + Math.floor(n / 40) * 25) > 0;
+                console.timeStamp('between');
+                return hits;
+            }})[1]"
+        ));
+        assert!(hits > 0, "every pick missed the crowd");
+        let (_, ms) = stretches(&self.browser).pop().unwrap();
+        self.note("pick1000_us", ms * 1000.0 / f64::from(PICKS));
     }
 
     /// Runs north into the next landblock, which brings the suburb within reach.
@@ -171,7 +178,7 @@ impl Visit {
     fn melee(&mut self) {
         self.browser.run("window.health = me().health.current; P.use(thing('Arena Gate').guid)");
         self.browser.run("rig.playOn()");
-        self.browser.wait("P.state().phase === 'world' && me().health.current < health - 10");
+        self.browser.wait("P.state().phase === 'world' && me().health.current < health - 3");
         self.settle();
         let step_ms = self.measure("melee").step_ms();
         self.note("melee_physics_us_a_body", step_ms * 1000.0 / MONSTERS);
@@ -179,14 +186,13 @@ impl Visit {
 
     /// Has one small frame really drawn, to show what is being measured.
     fn photograph(&self, name: &str) {
-        let show = |style, paints| {
-            self.browser
-                .run(&format!("Object.assign($('#view').style, {style}); rig.paints = {paints}"));
-            self.browser.get::<u32>("rig.play(1).then((frames) => frames.length)");
-        };
-        show(THUMBNAIL, true);
+        self.browser.run(&format!("Object.assign($('#view').style, {THUMBNAIL})"));
+        play(&self.browser, 1);
+        self.browser.run("rig.paints = true");
+        play(&self.browser, 1);
         self.browser.screenshot(name);
-        show(FULL_HD, false);
+        self.browser
+            .run(&format!("rig.paints = false; Object.assign($('#view').style, {FULL_HD})"));
     }
 
     /// With `PORTALSPACE_PROFILES` naming a folder, leaves a profile there for Chromium's DevTools.

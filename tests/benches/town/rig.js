@@ -6,7 +6,6 @@
 (() => {
   const FRAME_MS = 1000 / 60;
   const FIRST_PORT = 9000;
-  const realNow = performance.now.bind(performance);
   let clock = 0;
   performance.now = () => clock;
 
@@ -37,62 +36,53 @@
     return Response.json(directory);
   };
 
-  let drawingAt, submittedAt;
+  // Each stamp is an event in the trace, which has the thread's processor time.
+  let take, waiting;
+  const stamp = (name) => take?.timed && console.timeStamp(name);
+
+  // A picture that is never drawn is never shown, either.
+  let unseen;
   const { getCurrentTexture } = GPUCanvasContext.prototype;
   GPUCanvasContext.prototype.getCurrentTexture = function () {
-    drawingAt = realNow();
-    return getCurrentTexture.call(this);
+    stamp("draw");
+    if (rig.paints) return getCurrentTexture.call(this);
+    const { width, height } = this.canvas;
+    if (unseen?.width !== width || unseen.height !== height) {
+      const { device, format, usage } = this.getConfiguration();
+      unseen = device.createTexture({ size: [width, height], format, usage });
+    }
+    return unseen;
   };
   const { submit } = GPUQueue.prototype;
   GPUQueue.prototype.submit = function (commands) {
     submit.call(this, rig.paints ? commands : []);
-    submittedAt = realNow();
+    stamp("panels");
   };
 
-  // Datagrams and the worker's answers count towards the next frame.
-  let messagesMs = 0;
-  for (const { prototype } of [WebSocket, Worker]) {
-    prototype.addEventListener = function (kind, listener, options) {
-      const timed = (event) => {
-        const began = realNow();
-        listener(event);
-        messagesMs += realNow() - began;
-      };
-      EventTarget.prototype.addEventListener.call(this, kind, timed, options);
-    };
-  }
-
-  let take, waiting;
   const request = window.requestAnimationFrame;
   const frame = (callback) => {
-    if (take?.left === 0) return (waiting = callback);
+    stamp("rig");
+    if (take?.left-- === 0) {
+      waiting = callback;
+      return take.done();
+    }
     clock += FRAME_MS;
     if (socket?.readyState === WebSocket.OPEN) tellTime();
-    const began = realNow();
+    stamp("update");
     callback(clock);
-    const ended = realNow();
-    take?.frames.push({
-      messages: messagesMs,
-      update: drawingAt - began,
-      draw: submittedAt - drawingAt,
-      panels: ended - submittedAt,
-    });
-    messagesMs = 0;
-    if (take && --take.left === 0) take.done(take.frames);
+    stamp("between");
   };
   window.requestAnimationFrame = (callback) => request(() => frame(callback));
 
   const resume = (next) => {
     take = next;
-    messagesMs = 0;
     if (waiting) requestAnimationFrame(waiting);
     waiting = undefined;
   };
   window.rig = {
     paints: false,
-    realNow,
-    /** Plays so many frames and then holds still. Gives the milliseconds that each spent on what. */
-    play: (count) => new Promise((done) => resume({ left: count, frames: [], done })),
+    /** Plays so many frames, and then holds still. */
+    play: (count, timed) => new Promise((done) => resume({ left: count, timed, done })),
     playOn: () => resume(undefined),
   };
 })();

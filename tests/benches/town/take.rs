@@ -1,76 +1,83 @@
-//! A run of frames, and what they cost the page's thread.
+//! A run of frames, and the processor time that they cost the page's thread.
 
 use portalspace_tests::Browser;
-use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-/// Frames in one call, which has a time limit.
-const REEL: usize = 30;
+pub(crate) struct Take(Vec<Frame>);
 
-pub(crate) struct Take {
-    frames: Vec<Frame>,
-    /// Processor time of the whole thread for each frame, with the browser's own layout and painting.
-    pub(crate) cpu_ms: f64,
-}
-
-/// Milliseconds by the wall clock.
-#[derive(Deserialize)]
+/// In milliseconds.
 pub(crate) struct Frame {
-    /// Datagrams and the worker's answers, since the last frame.
-    pub(crate) messages: f64,
     /// Physics, animation and the scene.
     pub(crate) update: f64,
     /// From the scene to the submit.
     pub(crate) draw: f64,
     pub(crate) panels: f64,
+    /// Until the next frame: datagrams, the worker's answers, and the browser's layout and painting.
+    pub(crate) between: f64,
+}
+
+impl Frame {
+    pub(crate) fn whole(&self) -> f64 {
+        self.update + self.draw + self.panels + self.between
+    }
 }
 
 impl Take {
-    pub(crate) fn of(browser: &Browser, frames: usize) -> Self {
-        let began = metric(browser, "ThreadTime");
-        let reel = |_| browser.get::<Vec<Frame>>(&format!("rig.play({REEL})"));
-        let frames: Vec<Frame> = (0..frames.div_ceil(REEL)).flat_map(reel).collect();
-        let cpu_ms = (metric(browser, "ThreadTime") - began) * 1000.0 / frames.len() as f64;
-        Self { frames, cpu_ms }
+    pub(crate) fn of(browser: &Browser, count: usize) -> Self {
+        evaluate(browser, &format!("rig.play({count}, true)"));
+        let stretches = stretches(browser);
+        let frame = |stretches: &[(String, f64)]| {
+            let [update, draw, panels, between] = ["update", "draw", "panels", "between"]
+                .map(|name| stretches.iter().filter(|it| it.0 == name).map(|it| it.1).sum());
+            Frame { update, draw, panels, between }
+        };
+        let frames: Vec<_> = stretches.split(|it| it.0 == "rig").skip(1).map(frame).collect();
+        assert_eq!(frames.len(), count, "the trace has lost frames");
+        Self(frames)
     }
 
-    /// The physics steps in every other frame, so odd and even frames are averaged apart.
-    pub(crate) fn ms(&self, part: fn(&Frame) -> f64) -> f64 {
-        self.by_turns(part).iter().sum::<f64>() / 2.0
+    pub(crate) fn mean_ms(&self, part: fn(&Frame) -> f64) -> f64 {
+        self.0.iter().map(part).sum::<f64>() / self.0.len() as f64
     }
 
-    /// How much longer an update takes with a step of the physics than without.
+    /// The physics steps in every other frame. This is how much longer that makes the update.
     pub(crate) fn step_ms(&self) -> f64 {
-        let [even, odd] = self.by_turns(|frame| frame.update);
-        (even - odd).abs()
+        let (pairs, _) = self.0.as_chunks();
+        let longer: f64 = pairs.iter().map(|[even, odd]| even.update - odd.update).sum();
+        longer.abs() / pairs.len() as f64
     }
 
     /// The time that a share of the frames keep within.
     pub(crate) fn percentile_ms(&self, share: f64) -> f64 {
-        let whole = |it: &Frame| it.messages + it.update + it.draw + it.panels;
-        let times = sorted(self.frames.iter().map(whole));
+        let mut times: Vec<f64> = self.0.iter().map(Frame::whole).collect();
+        times.sort_by(f64::total_cmp);
         times[(times.len() as f64 * share).ceil() as usize - 1]
     }
-
-    /// Means of the middle half. A median would show the steps of the browser's 0.1 ms clock.
-    fn by_turns(&self, part: fn(&Frame) -> f64) -> [f64; 2] {
-        [0, 1].map(|first| {
-            let times = sorted(self.frames.iter().skip(first).step_by(2).map(part));
-            let middle = &times[times.len() / 4..times.len() * 3 / 4];
-            middle.iter().sum::<f64>() / middle.len() as f64
-        })
-    }
 }
 
-/// One of the figures of DevTools' `Performance` domain, which must be enabled.
-pub(crate) fn metric(browser: &Browser, name: &str) -> f64 {
-    let answer = browser.devtools("Performance.getMetrics", json!({}));
-    let mut all = answer["metrics"].as_array().unwrap().iter();
-    all.find(|metric| metric["name"] == name).and_then(|it| it["value"].as_f64()).unwrap()
+/// Plays frames without timing them.
+pub(crate) fn play(browser: &Browser, count: usize) {
+    evaluate(browser, &format!("rig.play({count}, false)"));
 }
 
-fn sorted(times: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut times: Vec<f64> = times.collect();
-    times.sort_by(f64::total_cmp);
-    times
+/// Each `console.timeStamp` since the last call, with the thread's milliseconds until the next.
+pub(crate) fn stretches(browser: &Browser) -> Vec<(String, f64)> {
+    let stamp = |event: &Value| {
+        let name =
+            event["args"]["data"]["message"].as_str().filter(|_| event["name"] == "TimeStamp");
+        let name = name?.to_owned();
+        Some((event["tts"].as_u64().expect("the trace has no thread times"), name))
+    };
+    let mut stamps: Vec<_> = browser.take_trace().iter().filter_map(stamp).collect();
+    stamps.sort_by_key(|stamp| stamp.0);
+    let stretch =
+        |pair: &[(u64, String)]| (pair[0].1.clone(), (pair[1].0 - pair[0].0) as f64 / 1e3);
+    stamps.windows(2).map(stretch).collect()
+}
+
+/// Unlike a WebDriver script, it may take minutes.
+fn evaluate(browser: &Browser, promise: &str) {
+    let answer = browser
+        .devtools("Runtime.evaluate", json!({ "expression": promise, "awaitPromise": true }));
+    assert!(answer["exceptionDetails"].is_null(), "{promise}: {answer}");
 }

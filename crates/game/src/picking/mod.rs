@@ -39,6 +39,7 @@ pub(crate) fn pick<'a>(
         .map_or(MAX_DISTANCE, |distance| MAX_DISTANCE.min(distance + WALL_SLACK));
     let hits = candidates
         .filter(|candidate| ![Guid::NONE, player].contains(&candidate.guid))
+        .filter(|candidate| candidate.may_lie_on(ray, limit))
         .filter_map(|candidate| {
             let bounds = candidate.bounds();
             let entry = ray.enter(&bounds).filter(|&distance| distance <= limit)?;
@@ -75,6 +76,15 @@ impl Candidate<'_> {
         around.into_iter().map(move |side| centre + side * radius * 0.4)
     }
 
+    /// False only if `ray` misses its bounds. It is several times quicker than finding those.
+    fn may_lie_on(&self, ray: &Ray, limit: f32) -> bool {
+        self.outline.is_none_or(|outline| {
+            let meets =
+                |own| ray.enter(&self.placed(own)).is_some_and(|distance| distance <= limit);
+            meets(outline.selection) || meets(outline.loose_bounds(self.pose))
+        })
+    }
+
     fn bounds(&self) -> Ball {
         let Some(outline) = self.outline else {
             return Ball { centre: self.frame.origin, radius: UNKNOWN_RADIUS };
@@ -84,6 +94,10 @@ impl Candidate<'_> {
         let own = posed
             .filter(|posed| posed.radius * 2.0 > outline.selection.radius)
             .unwrap_or(outline.selection);
+        self.placed(own)
+    }
+
+    fn placed(&self, own: Ball) -> Ball {
         Ball {
             centre: self.frame.to_parent(own.centre * self.scale),
             radius: MIN_RADIUS.max(own.radius * self.scale),

@@ -1,6 +1,6 @@
 //! The triangles and bounds by which an object is picked.
 
-use std::{collections::HashMap, rc::Rc};
+use std::{collections::HashMap, f32::consts::SQRT_2, rc::Rc};
 
 use glam::Vec3;
 use portalspace_base::{Frame, RecordId, scene::Look};
@@ -15,6 +15,8 @@ pub(crate) struct Outline {
     pub(super) parts: Vec<(Rc<Solid>, Vec3)>,
     /// What the setup says a click should take, which matters for things that are mostly particles.
     pub(super) selection: Ball,
+    /// How far any part's bounds reach from its own origin.
+    reach: f32,
 }
 
 /// One mesh's triangles.
@@ -48,7 +50,7 @@ impl Outlines {
             .collect();
         let selection =
             Ball { centre: setup.selection_sphere.centre, radius: setup.selection_sphere.radius };
-        Some(Outline { parts: parts.into_iter().collect::<Option<_>>()?, selection })
+        Some(Outline::new(parts.into_iter().collect::<Option<_>>()?, selection))
     }
 
     pub(crate) fn drop_unused(&mut self) {
@@ -83,6 +85,22 @@ impl Solid {
 }
 
 impl Outline {
+    pub(super) fn new(parts: Vec<(Rc<Solid>, Vec3)>, selection: Ball) -> Self {
+        let reaches = parts.iter().map(|(solid, scale)| {
+            (solid.bounds.centre.length() + solid.bounds.radius) * scale.abs().max_element()
+        });
+        Self { reach: reaches.fold(0.0, f32::max), parts, selection }
+    }
+
+    /// Holds the ball round [`Self::part_bounds`]. That is centred in their box and ends within its
+    /// corners, so it stays within √2 half-diagonals of the middle of any larger box.
+    pub(super) fn loose_bounds(&self, pose: &[Frame]) -> Ball {
+        let corners = pose.iter().map(|frame| (frame.origin, frame.origin));
+        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let half_diagonal = ((high - low) / 2.0 + self.reach).length();
+        Ball { centre: low.midpoint(high), radius: half_diagonal * SQRT_2 }
+    }
+
     /// Each posed part's bounds, in the object's own unscaled coordinates.
     pub(super) fn part_bounds(&self, pose: &[Frame]) -> impl Iterator<Item = Ball> + Clone {
         let solid_parts =

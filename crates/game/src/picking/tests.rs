@@ -21,10 +21,8 @@ fn north() -> Ray {
 fn panel(side: f32) -> Outline {
     let [a, b, c, d] = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
         .map(|(x, z)| Vec3::new(x, 0.0, z) * side);
-    Outline {
-        parts: vec![(Rc::new(Solid::new(vec![[a, b, c], [a, c, d]])), Vec3::ONE)],
-        ..Outline::default()
-    }
+    let solid = Rc::new(Solid::new(vec![[a, b, c], [a, c, d]]));
+    Outline::new(vec![(solid, Vec3::ONE)], Ball::default())
 }
 
 fn at(guid: u32, east: f32, north: f32, outline: Option<&Outline>) -> Candidate<'_> {

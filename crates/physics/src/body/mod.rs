@@ -292,10 +292,25 @@ impl Body {
     }
 
     pub(crate) fn spheres_at(&self, frame: Frame) -> Spheres {
-        let space = Space { frame, scale: self.scale };
-        let own = self.model.shape.spheres.as_slice();
-        let spheres = if own.is_empty() { &[TOKEN_SPHERE] } else { own };
-        spheres.iter().take(2).map(|&sphere| space.sphere_out(sphere)).collect()
+        let mut spheres = Spheres::new();
+        spheres.push(self.feet_at(frame));
+        if let Some(&head) = self.model.shape.spheres.get(1) {
+            spheres.push(Space { frame, scale: self.scale }.sphere_out(head));
+        }
+        spheres
+    }
+
+    pub(crate) fn feet_at(&self, frame: Frame) -> Sphere {
+        let feet = self.model.shape.spheres.first().unwrap_or(&TOKEN_SPHERE);
+        Space { frame, scale: self.scale }.sphere_out(*feet)
+    }
+
+    /// Nothing that keeps clear of this can meet it. An animated mesh may swing anywhere.
+    pub(crate) fn outer_bounds(&self) -> Sphere {
+        let bounds = Space { frame: self.position.frame, scale: self.scale };
+        let bounds = bounds.sphere_out(self.model.shape.bounds);
+        let swings = self.state.contains(State::HAS_PHYSICS_BSP);
+        Sphere { radius: if swings { f32::INFINITY } else { bounds.radius }, ..bounds }
     }
 
     /// Holds all that it blocks others with. Most creatures are just their feet and head.

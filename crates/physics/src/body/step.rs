@@ -166,7 +166,7 @@ impl Body {
     fn has_made_way(&self, stage: &Stage, wall: Vec3) -> bool {
         let blocks = |other: &Body| {
             let frame = self.position.frame_in(other.position.cell.landblock());
-            let ahead = frame.origin - wall * self.spheres_at(frame)[0].radius;
+            let ahead = frame.origin - wall * self.feet_at(frame).radius;
             !other.state.intersects(State::ETHEREAL | State::HIDDEN)
                 && other.obstacle().overlaps(&self.spheres_at(Frame { origin: ahead, ..frame }))
         };
@@ -211,7 +211,7 @@ impl Body {
         grounded: bool,
     ) {
         self.pulls.catch_up.clear();
-        let feet = self.spheres_at(position.frame)[0];
+        let feet = self.feet_at(position.frame);
         let Some(position) = stage.map.locate(&position, feet.centre) else {
             self.position = position;
             self.unsettle();
@@ -260,7 +260,7 @@ impl Body {
         match placed.filter(|swept| !(is_item && strayed(swept))) {
             Some(swept) => Swept { impact: None, ..swept },
             None => {
-                let feet = self.spheres_at(position.frame)[0];
+                let feet = self.feet_at(position.frame);
                 let plane = Plane::through(feet.centre - Vec3::Z * feet.radius, Vec3::Z);
                 exactly(grounded.then_some(Contact { plane, surface: Surface::Flat }))
             }

@@ -49,11 +49,19 @@ impl<'a> Sweep<'a> {
         if self.probe == Probe::PushOut {
             return ControlFlow::Continue(());
         }
-        for fixture in stage.map.fixtures(self.home, cell) {
-            heed(self.meet_obstacle(fixture))?;
+        // Stepping up onto one thing moves the spot, so the spheres are found again after each.
+        let mut spheres = self.spheres();
+        for fixture in stage.map.fixtures(cell) {
+            if may_reach(&spheres, &fixture.bounds_in(self.home)) {
+                heed(self.meet_obstacle(fixture.obstacle_in(self.home)))?;
+                spheres = self.spheres();
+            }
         }
-        for other in stage.bodies_in(cell) {
-            heed(self.meet_body(other))?;
+        for (other, bounds) in stage.in_way_of(self.body, self.home, cell) {
+            if may_reach(&spheres, &bounds) {
+                heed(self.meet_body(other))?;
+                spheres = self.spheres();
+            }
         }
         ControlFlow::Continue(())
     }
@@ -154,10 +162,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn meet_obstacle(&mut self, obstacle: Obstacle<'a>) -> Verdict {
-        let bounds = obstacle.bounds();
-        // Twice the radius covers a cylinder's square corners.
-        let reaches = |s: &Sphere| bounds.overlaps(&Sphere { radius: s.radius * 2.0, ..*s });
-        if !self.spheres().iter().any(reaches) {
+        if !may_reach(&self.spheres(), &obstacle.bounds()) {
             return Verdict::Clear;
         }
         let mut verdicts = obstacle.solids().map(|solid| match solid {
@@ -319,6 +324,12 @@ impl<'a> Sweep<'a> {
         }
         allowed
     }
+}
+
+/// Twice the radius covers a cylinder's square corners.
+#[inline]
+fn may_reach(spheres: &[Sphere], bounds: &Sphere) -> bool {
+    spheres.iter().any(|sphere| bounds.overlaps(&Sphere { radius: sphere.radius * 2.0, ..*sphere }))
 }
 
 fn heed(verdict: Verdict) -> ControlFlow<Verdict> {

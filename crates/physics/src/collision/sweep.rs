@@ -403,7 +403,7 @@ impl<'a> Sweep<'a> {
 
     /// How far the feet are from the last good spot.
     pub(super) fn motion(&self) -> Vec3 {
-        self.feet().centre - self.body.spheres_at(self.from.frame)[0].centre
+        self.feet().centre - self.body.feet_at(self.from.frame).centre
     }
 
     pub(super) fn spheres(&self) -> Spheres {
@@ -411,7 +411,7 @@ impl<'a> Sweep<'a> {
     }
 
     pub(super) fn feet(&self) -> Sphere {
-        self.spheres()[0]
+        self.body.feet_at(self.spot.frame)
     }
 
     pub(super) fn lowest_point(&self) -> Vec3 {

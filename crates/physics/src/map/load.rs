@@ -111,7 +111,8 @@ impl Map {
 
         for Planned { model, cell, space } in planned {
             if let Some(shape) = shapes.get(&model).filter(|shape| !shape.is_empty()) {
-                self.list(cell, Fixture { home: id, shape: shape.clone(), space });
+                let bounds = space.sphere_out(shape.bounds);
+                self.list(cell, Fixture { home: id, shape: shape.clone(), space, bounds });
             }
         }
         Ok(())
@@ -119,7 +120,7 @@ impl Map {
 
     fn list(&mut self, cell: CellId, fixture: Fixture) {
         let mut cells = Cells::new();
-        self.cells_reached(fixture.home, cell, &[fixture.obstacle().bounds()], &mut cells);
+        self.cells_reached(fixture.home, cell, &[fixture.bounds], &mut cells);
         let fixture = Arc::new(fixture);
         for cell in cells {
             self.fixtures.entry(cell).or_default().push(fixture.clone());

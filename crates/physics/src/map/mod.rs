@@ -66,10 +66,11 @@ struct Room {
 }
 
 /// A tree, a rock or a piece of furniture.
-struct Fixture {
+pub(crate) struct Fixture {
     home: Landblock,
     shape: Arc<Shape>,
     space: Space,
+    bounds: Sphere,
 }
 
 /// The terrain under a point.
@@ -205,13 +206,8 @@ impl Map {
         shells.chain(walls).filter_map(|(mesh, space)| Some((mesh.as_deref()?, space)))
     }
 
-    pub(crate) fn fixtures(
-        &self,
-        home: Landblock,
-        cell: CellId,
-    ) -> impl Iterator<Item = Obstacle<'_>> {
-        let listed = self.fixtures.get(&cell).into_iter().flatten();
-        listed.map(move |fixture| fixture.obstacle().shifted(home.offset_to(fixture.home)))
+    pub(crate) fn fixtures(&self, cell: CellId) -> &[Arc<Fixture>] {
+        self.fixtures.get(&cell).map_or(&[], |listed| listed)
     }
 
     /// Everything fixed in a cell but its terrain.
@@ -219,7 +215,7 @@ impl Map {
         let shift = home.offset_to(cell.landblock());
         let walls =
             self.walls(cell).map(move |(mesh, space)| Solid::Mesh(mesh, space.shifted(shift)));
-        walls.chain(self.fixtures(home, cell).flat_map(Obstacle::solids))
+        walls.chain(self.fixtures(cell).iter().flat_map(move |it| it.obstacle_in(home).solids()))
     }
 
     fn terrain(&self, landblock: Landblock) -> Option<&land::Ground> {
@@ -251,11 +247,15 @@ impl Room {
 }
 
 impl Fixture {
-    fn obstacle(&self) -> Obstacle<'_> {
+    pub(crate) fn bounds_in(&self, home: Landblock) -> Sphere {
+        if home == self.home { self.bounds } else { self.bounds.shifted(home.offset_to(self.home)) }
+    }
+
+    pub(crate) fn obstacle_in(&self, home: Landblock) -> Obstacle<'_> {
         let shape = &*self.shape;
         Obstacle {
             shape,
-            space: self.space,
+            space: self.space.shifted(home.offset_to(self.home)),
             pose: &shape.rest,
             uses_meshes: !shape.parts.is_empty(),
         }

@@ -1,10 +1,11 @@
 //! The map and the bodies on it, which are found by guid or by cell.
 
-use portalspace_base::{CellId, Guid};
+use portalspace_base::{CellId, Guid, Landblock};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Body, State,
+    Body, Kind, State,
+    geometry::Sphere,
     map::{Cells, Map},
 };
 
@@ -20,8 +21,18 @@ pub(crate) struct Stage {
     slots: Vec<Option<Box<Body>>>,
     vacant: Vec<usize>,
     by_guid: FxHashMap<Guid, usize>,
-    /// The slots of the bodies that may block in each cell, longest there first.
-    by_cell: FxHashMap<CellId, Vec<usize>>,
+    by_cell: FxHashMap<CellId, Occupants>,
+    /// By slot, a sphere round what the body blocks with, and whose coordinates that is in. Kept
+    /// apart from the bodies, so that looking through a throng is quick.
+    bounds: Vec<(Landblock, Sphere)>,
+}
+
+/// The slots of the bodies that may block in a cell, longest there first.
+#[derive(Default)]
+struct Occupants {
+    all: Vec<usize>,
+    /// All that a peaceful player can meet.
+    but_players: Vec<usize>,
 }
 
 impl Stage {
@@ -34,11 +45,29 @@ impl Stage {
     }
 
     pub(crate) fn bodies_in(&self, cell: CellId) -> impl Iterator<Item = &Body> {
-        self.by_cell
-            .get(&cell)
-            .into_iter()
-            .flatten()
-            .filter_map(|&slot| self.slots[slot].as_deref())
+        let slots = self.by_cell.get(&cell).into_iter().flat_map(|occupants| &occupants.all);
+        slots.filter_map(|&slot| self.slots[slot].as_deref())
+    }
+
+    /// The bodies in a cell that `mover` might meet, each with its bounds in `home`'s coordinates.
+    pub(crate) fn in_way_of(
+        &self,
+        mover: &Body,
+        home: Landblock,
+        cell: CellId,
+    ) -> impl Iterator<Item = (&Body, Sphere)> {
+        let slots = match self.by_cell.get(&cell) {
+            Some(occupants) if mover.kind == Kind::Player && !mover.pk => &occupants.but_players,
+            Some(occupants) => &occupants.all,
+            None => &[][..],
+        };
+        slots.iter().filter_map(move |&slot| {
+            let (landblock, mut bounds) = self.bounds[slot];
+            if landblock != home {
+                bounds = bounds.shifted(home.offset_to(landblock));
+            }
+            Some((self.slots[slot].as_deref()?, bounds))
+        })
     }
 
     pub(crate) fn slot(&self, guid: Guid) -> Option<usize> {
@@ -57,6 +86,7 @@ impl Stage {
     pub(super) fn add(&mut self, body: Body) {
         let slot = self.vacant.pop().unwrap_or(self.slots.len());
         self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        self.bounds.resize(self.slots.len(), Default::default());
         self.by_guid.insert(body.guid, slot);
         self.slots[slot] = Some(Box::new(body));
     }
@@ -85,6 +115,7 @@ impl Stage {
                     &body.hull(),
                     &mut cells,
                 );
+                self.bounds[slot] = (place.cell.landblock(), body.outer_bounds());
             }
             self.list(slot, &mut body, &cells);
             body.listed_at = place;
@@ -93,10 +124,14 @@ impl Stage {
     }
 
     fn list(&mut self, slot: usize, body: &mut Body, cells: &[CellId]) {
+        if body.cells == cells {
+            return;
+        }
         for cell in body.cells.iter().filter(|cell| !cells.contains(cell)) {
             if let Some(listed) = self.by_cell.get_mut(cell) {
-                listed.retain(|&other| other != slot);
-                if listed.is_empty() {
+                listed.all.retain(|&other| other != slot);
+                listed.but_players.retain(|&other| other != slot);
+                if listed.all.is_empty() {
                     self.by_cell.remove(cell);
                 }
             }
@@ -105,8 +140,9 @@ impl Stage {
         let limit = if litter { CELL_LIMIT_FOR_LITTER } else { CELL_LIMIT };
         for &cell in cells.iter().filter(|cell| !body.cells.contains(cell)) {
             let listed = self.by_cell.entry(cell).or_default();
-            if listed.len() < limit {
-                listed.push(slot);
+            if listed.all.len() < limit {
+                listed.all.push(slot);
+                listed.but_players.extend((body.kind != Kind::Player).then_some(slot));
             }
         }
         body.cells.clear();

@@ -13,6 +13,8 @@ use super::{Builder, model::enclose};
 pub(crate) const CLUSTER_QUADS: u32 = 4;
 pub(crate) const CLUSTER_VERTICES: u32 = CLUSTER_QUADS * 4;
 pub(crate) const CLUSTER_BYTES: u32 = CLUSTER_VERTICES * size_of::<Vertex>() as u32;
+/// In clusters, which an entry counts in 12 bits.
+pub(crate) const LONGEST_RUN: u32 = 1 << 12;
 pub(super) const PLACEHOLDER_SIDE: f32 = 0.4;
 
 /// Rooms are cut up along planes this many metres apart, so that lamps can be reckoned at vertices.
@@ -126,8 +128,9 @@ impl Builder<'_> {
             quads.resize(quads.len().next_multiple_of(CLUSTER_QUADS as usize), Quad::default());
             let start = self.bulk.len() as u32 / CLUSTER_BYTES;
             self.bulk.extend_from_slice(bytemuck::cast_slice(&quads));
-            let clusters = start..self.bulk.len() as u32 / CLUSTER_BYTES;
-            runs.push(Run { surface, wraps, clusters });
+            let end = self.bulk.len() as u32 / CLUSTER_BYTES;
+            let run = |first| Run { surface, wraps, clusters: first..end.min(first + LONGEST_RUN) };
+            runs.extend((start..end).step_by(LONGEST_RUN as usize).map(run));
         }
         Mesh { runs, clusters: 0..0 }
     }

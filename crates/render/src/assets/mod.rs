@@ -4,6 +4,7 @@
 mod image;
 mod mesh;
 mod model;
+mod packed;
 mod place;
 mod region;
 mod terrain;
@@ -14,8 +15,9 @@ use std::{
 };
 
 pub(crate) use image::{MIN_SIDE, Texture, Usage};
-pub(crate) use mesh::{CLUSTER_BYTES, CLUSTER_QUADS, CLUSTER_VERTICES, Mesh};
+pub(crate) use mesh::{CLUSTER_BYTES, CLUSTER_QUADS, CLUSTER_VERTICES, LONGEST_RUN, Mesh};
 pub(crate) use model::{Blend, Facing, Lamp, Material, Model};
+pub(crate) use packed::Strip;
 pub(crate) use place::{Block, Opening, Placed, Room};
 use portalspace_base::{CellId, Landblock, RecordId, scene::Look};
 use portalspace_dat::{self as dat, Action, Library, Missing, Record};
@@ -133,8 +135,7 @@ impl Asset {
             }
             Self::Block(block) => {
                 let shells = block.buildings.iter_mut().map(|building| &mut building.shell);
-                let all = shells.chain(&mut block.fixtures).chain(&mut block.scenery);
-                all.for_each(|placed| visit(&mut placed.model));
+                shells.chain(&mut block.fixtures).for_each(|placed| visit(&mut placed.model));
             }
             Self::Room(room) => {
                 room.walls.for_each_link(visit);

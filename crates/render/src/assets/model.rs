@@ -1,11 +1,16 @@
 //! Models: which meshes to draw at which distance, painted with what, after swaps and recolouring.
 
+use std::sync::OnceLock;
+
 use glam::{Vec3, Vec4};
 use portalspace_base::{Frame, RecordId, scene::Appearance};
 use portalspace_dat::{self as dat, SurfaceFlags as Flags};
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Coded, Key, Link, Usage, image::PLACEHOLDER_COLOUR, mesh::PLACEHOLDER_SIDE};
+use super::{
+    Builder, Coded, Key, Link, Usage, image::PLACEHOLDER_COLOUR, mesh::PLACEHOLDER_SIDE,
+    packed::Packed,
+};
 
 const PALETTE_COLOURS: usize = 2048;
 const MESH_TYPE: u8 = 0x01;
@@ -29,6 +34,8 @@ pub(crate) struct Model {
     pub animation: Option<Coded<dat::Animation>>,
     /// Where its own palette is, set on upload.
     pub palette_row: u32,
+    #[serde(skip)]
+    pub(super) packed: OnceLock<Packed>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +103,11 @@ impl Model {
             let textures = level.materials.iter_mut().filter_map(|it| it.texture.as_mut());
             textures.chain(&mut level.mesh).for_each(&mut *visit);
         }
+    }
+
+    /// Whether, as a static, it has a script or an animation to run.
+    pub(crate) fn is_lively(&self) -> bool {
+        self.script.some().is_some() || self.animation.is_some()
     }
 
     /// Whether all its meshes and textures have arrived.

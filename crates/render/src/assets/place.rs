@@ -1,6 +1,8 @@
 //! What stands still: a landblock's buildings, statics and scenery, and rooms. Everything is in its
 //! own landblock's coordinates.
 
+use std::sync::OnceLock;
+
 use glam::{Vec3, Vec4};
 use portalspace_base::{CellId, Frame, Landblock, RecordId};
 use portalspace_dat::{self as dat, Missing, PortalFlags, RoomPortal};
@@ -14,9 +16,18 @@ use super::{
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Block {
     pub buildings: Vec<Building>,
+    /// With the scenery.
     pub fixtures: Vec<Placed>,
-    pub scenery: Vec<Placed>,
     pub lamps: Vec<Lamp>,
+    #[serde(skip)]
+    bounds: OnceLock<Bounds>,
+}
+
+/// Spheres round a block's statics, so that those out of view can be passed over unread.
+pub(crate) struct Bounds {
+    pub all: (Vec3, f32),
+    /// Each is centred on its static's origin.
+    pub each: Vec<(Vec3, f32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +73,27 @@ pub(crate) struct Opening {
     pub radius: f32,
 }
 
+impl Block {
+    /// The buildings' shells, then the fixtures.
+    pub(crate) fn statics(&self) -> impl Iterator<Item = &Placed> {
+        self.buildings.iter().map(|building| &building.shell).chain(&self.fixtures)
+    }
+
+    /// `None` until all its models have arrived.
+    pub(crate) fn bounds(&self) -> Option<&Bounds> {
+        let measure = || {
+            let sphere = |placed: &Placed| {
+                let reach = placed.model.model().map_or(0.0, |it| it.centre.length() + it.radius);
+                (placed.frame.origin, reach * placed.scale)
+            };
+            let each: Vec<_> = self.statics().map(sphere).collect();
+            Bounds { all: enclose(each.iter().copied()), each }
+        };
+        let arrived = || self.statics().all(|placed| placed.model.has_arrived());
+        self.bounds.get().or_else(|| arrived().then(|| self.bounds.get_or_init(measure)))
+    }
+}
+
 impl Opening {
     /// How far in front of it a point is.
     pub(crate) fn height_of(&self, point: Vec3) -> f32 {
@@ -87,17 +119,17 @@ impl Room {
 impl Builder<'_> {
     pub(super) fn block(&mut self, landblock: Landblock) -> Block {
         let mut block = Block::default();
-        match dat::land::scenery(self.library, landblock) {
-            Ok(all) => {
-                block.scenery = all.iter().map(|it| placed(it.model, it.frame, it.scale)).collect()
-            }
-            Err(Missing::Absent) => {}
-            Err(why) => self.warn(format!("the scenery of landblock {landblock}: {why}")),
-        }
         if let Some(info) = self.seek::<dat::LandblockInfo>(landblock) {
             (block.fixtures, block.lamps) = self.fixtures(&info.objects);
             block.buildings =
                 info.buildings.iter().map(|it| self.building(landblock, it)).collect();
+        }
+        match dat::land::scenery(self.library, landblock) {
+            Ok(all) => {
+                block.fixtures.extend(all.iter().map(|it| placed(it.model, it.frame, it.scale)))
+            }
+            Err(Missing::Absent) => {}
+            Err(why) => self.warn(format!("the scenery of landblock {landblock}: {why}")),
         }
         block
     }

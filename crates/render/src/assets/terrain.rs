@@ -10,7 +10,7 @@ use portalspace_dat::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, mesh::pack_normal, region::Layers};
+use super::{Builder, mesh::pack_normal, model::enclose, region::Layers};
 
 /// A cluster is a patch of two cells by two. Patches are numbered `x * 4 + y`.
 const PATCHES_A_SIDE: usize = CELLS_PER_SIDE / 2;
@@ -23,6 +23,8 @@ pub(crate) struct Terrain {
     pub clusters: Range<u32>,
     /// A sphere round each patch.
     pub patches: Vec<(Vec3, f32)>,
+    /// A sphere round those.
+    pub bounds: (Vec3, f32),
 }
 
 impl Builder<'_> {
@@ -54,9 +56,9 @@ impl Builder<'_> {
             let points = cells
                 .iter()
                 .flat_map(|&(x, y)| CORNERS.map(|(e, n)| (ground.vertex(x + e, y + n), 0.0)));
-            patches.push(super::model::enclose(points));
+            patches.push(enclose(points));
         }
-        Some(Terrain { clusters: 0..0, patches })
+        Some(Terrain { clusters: 0..0, bounds: enclose(patches.iter().copied()), patches })
     }
 }
 

@@ -41,6 +41,10 @@ impl Finishes {
         self.0.push((part, now, change));
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn apply(&self, plain: Finish, part: usize, now: f64) -> Finish {
         let mut finish = plain;
         for &(_, since, change) in

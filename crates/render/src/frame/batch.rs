@@ -1,17 +1,19 @@
 //! Sorts everything to be drawn into a few draw calls.
 //!
-//! An *instance* is a transform and its lighting. An *entry* joins one cluster of four quads to an
-//! instance and a material. Entries that share a layer, a kind and a page of textures are one draw
-//! call, whatever meshes and objects they come from. `mesh.wgsl` reads both.
+//! An *instance* is a transform and its lighting. A *strip* joins clusters of four quads to an
+//! instance and a material, and an *entry* names one cluster of a strip. Entries that share a layer,
+//! a kind and a page of textures are one draw call, whatever meshes and objects they come from.
+//! `mesh.wgsl` reads all three.
 
 use std::ops::{BitOr, Range};
 
 use glam::{Affine3A, Mat4, Vec2};
 
-use crate::store::MAX_PAGES;
+use crate::{assets::LONGEST_RUN, store::MAX_PAGES};
 
 /// Bounds the tables and the index buffer. What does not fit is not drawn.
-const MAX_ENTRIES: usize = 1 << 19;
+const MAX_ENTRIES: usize = 1 << 20;
+const MAX_STRIPS: usize = 1 << 19;
 const MAX_INSTANCES: usize = 1 << 18;
 const LAYERS: [Layer; 4] = [Layer::Beyond, Layer::Here, Layer::Outdoors, Layer::Shadow];
 /// The kinds whose order does not matter.
@@ -58,13 +60,13 @@ impl Layers {
         Self(u8::from(wanted) << layer as u8)
     }
 
-    pub(super) fn iter(self) -> impl Iterator<Item = Layer> {
-        LAYERS.into_iter().filter(move |&layer| self.0 >> layer as u8 & 1 != 0)
+    pub(super) fn has(self, layer: Layer) -> bool {
+        self.0 >> layer as u8 & 1 != 0
     }
 
     /// Whether it is in any layer that the camera sees.
     pub(super) fn is_seen(self) -> bool {
-        self.iter().any(|layer| layer != Layer::Shadow)
+        self.0 & !(1 << Layer::Shadow as u8) != 0
     }
 }
 
@@ -76,41 +78,44 @@ impl BitOr for Layers {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Draw {
+/// What entries must share to be drawn together.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Style {
     pub layer: Layer,
     pub kind: Kind,
     pub page: u8,
     pub lighting: Lighting,
+}
+
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub style: Style,
     pub entries: Range<u32>,
 }
 
-/// Clusters in a row with the same instance and material.
-#[derive(Clone)]
-pub(super) struct Strip {
-    pub kind: Kind,
-    pub page: u8,
-    pub lighting: Lighting,
-    pub clusters: Range<u32>,
-    /// The entry for cluster 0.
-    pub entry: Texel,
+/// A strip's entries.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    first: u32,
+    count: u32,
 }
 
 pub(crate) struct Batch {
-    /// Four texels each.
-    pub instances: Vec<Texel>,
-    pub entries: Vec<Texel>,
+    pub instances: Vec<[Texel; 4]>,
+    pub strips: Vec<Texel>,
+    pub entries: Vec<u32>,
     pub draws: Vec<Draw>,
     /// By layer, unordered kind, lighting and page.
-    buckets: Vec<Vec<Texel>>,
-    /// With its distance, and its place in the list to keep ties steady.
-    ordered: Vec<(Layer, f32, usize, Strip)>,
+    buckets: Vec<Vec<Span>>,
+    /// With its distance.
+    ordered: Vec<(Style, f32, Span)>,
 }
 
 impl Default for Batch {
     fn default() -> Self {
         Self {
             instances: Vec::new(),
+            strips: Vec::new(),
             entries: Vec::new(),
             draws: Vec::new(),
             buckets: vec![Vec::new(); LAYERS.len() * UNORDERED.len() * LIGHTINGS.len() * MAX_PAGES],
@@ -122,59 +127,61 @@ impl Default for Batch {
 impl Batch {
     pub(super) fn clear(&mut self) {
         self.instances.clear();
+        self.strips.clear();
         self.entries.clear();
         self.draws.clear();
     }
 
     /// Adds an instance and gives its number.
+    #[inline]
     pub(super) fn instance(
         &mut self,
-        transform: Affine3A,
+        transform: &Affine3A,
         lamps: [u32; 2],
         scroll: Vec2,
         flags: u32,
     ) -> Option<u32> {
-        let number = self.instances.len() / 4;
+        let number = self.instances.len();
         (number < MAX_INSTANCES).then(|| {
-            let [x, y, z, _]: [Texel; 4] = bytemuck::cast(Mat4::from(transform).transpose());
+            let [x, y, z, _]: [Texel; 4] = bytemuck::cast(Mat4::from(*transform).transpose());
             let scroll = (scroll * 65536.0).as_uvec2() & 0xFFFF;
-            self.instances.extend([
-                x,
-                y,
-                z,
-                [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags],
-            ]);
+            self.instances.push([x, y, z, [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags]]);
             number as u32
         })
     }
 
+    /// Adds a strip, which may then be put in any number of layers.
+    #[inline]
+    pub(super) fn strip(&mut self, words: Texel, clusters: u32) -> Option<Span> {
+        let number = self.strips.len();
+        (number < MAX_STRIPS).then(|| {
+            self.strips.push(words);
+            Span { first: number as u32 * LONGEST_RUN, count: clusters }
+        })
+    }
+
     /// Blended strips are drawn from the greatest `distance` to the least.
-    pub(super) fn add(&mut self, layer: Layer, strip: &Strip, distance: f32) {
-        if strip.kind < Kind::Blended {
-            let list = layer as usize * UNORDERED.len() + strip.kind as usize;
-            let list = list * LIGHTINGS.len() + strip.lighting as usize;
-            self.buckets[list * MAX_PAGES + usize::from(strip.page)].extend(strip.entries());
+    #[inline]
+    pub(super) fn add(&mut self, style: Style, span: Span, distance: f32) {
+        if style.kind < Kind::Blended {
+            let list = style.layer as usize * UNORDERED.len() + style.kind as usize;
+            let list = list * LIGHTINGS.len() + style.lighting as usize;
+            self.buckets[list * MAX_PAGES + usize::from(style.page)].push(span);
         } else {
-            self.ordered.push((layer, distance, self.ordered.len(), strip.clone()));
+            self.ordered.push((style, distance, span));
         }
     }
 
     /// Lays the entries out in one list, and works out the draw calls.
     pub(super) fn finish(&mut self) {
         let (entries, draws) = (&mut self.entries, &mut self.draws);
-        let mut append = |layer, kind, lighting, page, more: &mut dyn FnMut(&mut Vec<Texel>)| {
+        let mut append = |style, spans: &[Span]| {
             let start = entries.len() as u32;
-            more(entries);
-            entries.truncate(MAX_ENTRIES);
+            spans.iter().for_each(|span| span.list(entries));
             let end = entries.len() as u32;
             match draws.last_mut() {
-                Some(last)
-                    if (last.layer, last.kind, last.lighting, last.page)
-                        == (layer, kind, lighting, page) =>
-                {
-                    last.entries.end = end
-                }
-                _ => draws.push(Draw { layer, kind, page, lighting, entries: start..end }),
+                Some(last) if last.style == style => last.entries.end = end,
+                _ => draws.push(Draw { style, entries: start..end }),
             }
         };
         for (index, bucket) in self.buckets.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
@@ -182,34 +189,35 @@ impl Batch {
             let (list, page) = (index / MAX_PAGES, (index % MAX_PAGES) as u8);
             let (list, lighting) = (list / LIGHTINGS.len(), LIGHTINGS[list % LIGHTINGS.len()]);
             let (layer, kind) = (LAYERS[list / UNORDERED.len()], UNORDERED[list % UNORDERED.len()]);
-            append(layer, kind, lighting, page, &mut |entries| entries.append(bucket));
+            append(Style { layer, kind, page, lighting }, bucket);
+            bucket.clear();
         }
+        // Ties keep the order in which they came.
         self.ordered.sort_unstable_by(|a, b| {
-            (a.0, a.3.kind).cmp(&(b.0, b.3.kind)).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2))
+            let by_style = (a.0.layer, a.0.kind).cmp(&(b.0.layer, b.0.kind));
+            by_style.then(b.1.total_cmp(&a.1)).then(a.2.first.cmp(&b.2.first))
         });
-        for (layer, _, _, strip) in self.ordered.drain(..) {
-            append(layer, strip.kind, strip.lighting, strip.page, &mut |entries| {
-                entries.extend(strip.entries())
-            });
-        }
-        self.draws.sort_unstable_by_key(|draw| (draw.kind.order(), draw.entries.start));
+        self.ordered.drain(..).for_each(|(style, _, span)| append(style, &[span]));
+        self.draws.sort_unstable_by_key(|draw| (draw.style.kind.order(), draw.entries.start));
     }
 
     /// Cuts the draw calls wherever the instance changes. Terrain has no parts, and stays whole.
     pub(crate) fn split_by_part(&mut self) {
-        let whole = self.draws.len();
+        let Self { strips, entries, draws, .. } = self;
+        let instance = |entry: u32| strips[(entry / LONGEST_RUN) as usize][1] & 0xFF_FFFF;
+        let whole = draws.len();
         for index in 0..whole {
-            let draw = self.draws[index].clone();
-            let entries = &self.entries[draw.entries.start as usize..draw.entries.end as usize];
-            let alike =
-                |a: &Texel, b: &Texel| draw.kind == Kind::Terrain || (a[1] ^ b[1]) << 8 == 0;
-            let mut end = draw.entries.start;
-            self.draws.extend(entries.chunk_by(alike).map(|part| {
-                end += part.len() as u32;
-                Draw { entries: end - part.len() as u32..end, ..draw }
-            }));
+            let Draw { style, entries: Range { mut start, end } } = draws[index];
+            // Within a strip, each entry is one more than the last.
+            let alike = |&a: &u32, &b: &u32| {
+                a + 1 == b || style.kind == Kind::Terrain || instance(a) == instance(b)
+            };
+            for part in entries[start as usize..end as usize].chunk_by(alike) {
+                draws.push(Draw { style, entries: start..start + part.len() as u32 });
+                start += part.len() as u32;
+            }
         }
-        self.draws.drain(..whole);
+        draws.drain(..whole);
     }
 }
 
@@ -220,9 +228,15 @@ impl Kind {
     }
 }
 
-impl Strip {
-    fn entries(&self) -> impl Iterator<Item = Texel> {
-        let [first, y, z, w] = self.entry;
-        self.clusters.clone().map(move |cluster| [first | cluster, y, z, w])
+impl Span {
+    /// Eight at a time, since most are shorter than that and a loop's end is hard to foresee.
+    #[inline]
+    fn list(self, entries: &mut Vec<u32>) {
+        let (mut next, end) = (self.first, MAX_ENTRIES.min(entries.len() + self.count as usize));
+        while entries.len() < end {
+            entries.extend_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(|step| next + step));
+            next += 8;
+        }
+        entries.truncate(end);
     }
 }

@@ -3,20 +3,16 @@
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use portalspace_base::Frame;
 
-use super::batch::{Batch, Kind, Layer, Layers, Lighting, Strip};
+use super::batch::{Batch, Kind, Layer, Layers, Lighting, Style};
 use crate::{
-    assets::{Blend, Facing, Material, Model},
+    assets::{Blend, Facing, Model, Strip},
     effects::{Finish, Finishes},
 };
 
 /// The original takes this many metres off a distance before it picks a distance model.
 const FULL_DETAIL_DISTANCE: f32 = 50.0;
 
-// An entry's flags, and an instance's. `mesh.wgsl` has the same.
-const TEXTURED: u32 = 1 << 26;
-const WRAPPED: u32 = 1 << 27;
-const ADDITIVE: u32 = 1 << 28;
-const KEYED: u32 = 1 << 29;
+// An instance's flags. `mesh.wgsl` has the same.
 const GROUND: u32 = 4;
 const HOVERED: u32 = 8;
 
@@ -39,7 +35,6 @@ pub(super) enum Role {
     Sky,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Figure<'a> {
     pub model: &'a Model,
     pub role: Role,
@@ -81,12 +76,14 @@ impl<'a> Figure<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn part_frame(&self, part: usize) -> Option<Frame> {
-        let local = self.pose.get(part).or(self.model.parts.get(part).map(|part| &part.rest))?;
+        let local = self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))?;
         Some(self.frame.then(&Frame { origin: local.origin * self.scale, ..*local }))
     }
 
     pub(super) fn add_to(&self, batch: &mut Batch, viewer: &Viewer) {
+        let Some(packed) = self.model.packed() else { return };
         let flags = self.space as u32
             | match self.role {
                 Role::Hovered => HOVERED,
@@ -98,106 +95,83 @@ impl<'a> Figure<'a> {
             |point: Vec3| if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) };
         let remoteness =
             (distance_to(self.frame.origin) / self.scale.max(1.0) - FULL_DETAIL_DISTANCE).max(0.0);
-        for (index, part) in self.model.parts.iter().enumerate() {
+        let finishes = self.finishes.filter(|finishes| !finishes.is_empty());
+        let plain = finishes.is_none() && self.finish == Finish::PLAIN;
+        let mut next_part = 0;
+        for piece in &packed.pieces {
+            if piece.part < next_part || remoteness >= piece.until[viewer.detail] {
+                continue;
+            }
+            next_part = piece.part + 1;
             let finish =
-                self.finishes.map_or(self.finish, |it| it.apply(self.finish, index, viewer.time));
-            if let Some(level) =
-                part.levels.iter().find(|level| remoteness < level.until[viewer.detail])
-                && let Some(mesh) = level.mesh.as_ref().and_then(|link| link.mesh())
-                && let Some(Frame { origin, rotation }) = self.part_frame(index)
+                finishes.map_or(self.finish, |it| it.apply(self.finish, piece.part, viewer.time));
+            if let strips @ [_, ..] = &packed.strips[piece.strips.clone()]
+                && let Some(Frame { origin, rotation }) = self.part_frame(piece.part)
                 && finish.opacity > 0.0
             {
-                let rotation = match level.facing {
+                let rotation = match piece.facing {
                     Facing::Fixed => rotation,
                     facing => turned(rotation, facing, origin - viewer.eye),
                 };
                 let transform = Affine3A::from_scale_rotation_translation(
-                    part.scale * self.scale,
+                    piece.scale * self.scale,
                     rotation,
                     origin,
                 );
-                let scroll = (finish.scroll_speed.as_dvec2() * viewer.time).fract_gl().as_vec2();
-                let Some(instance) = batch.instance(transform, self.lamps, scroll, flags) else {
+                let scroll = match finish.scroll_speed {
+                    Vec2::ZERO => Vec2::ZERO,
+                    speed => (speed.as_dvec2() * viewer.time).fract_gl().as_vec2(),
+                };
+                let Some(instance) = batch.instance(&transform, self.lamps, scroll, flags) else {
                     return;
                 };
-                for run in &mesh.runs {
-                    let first = mesh.clusters.start;
-                    let Some(material) = level.materials.get(usize::from(run.surface)) else {
-                        continue;
-                    };
-                    let wraps = run.wraps || finish.scroll_speed != Vec2::ZERO;
-                    let Some(mut strip) = self.strip(material, &finish, instance, wraps) else {
-                        continue;
-                    };
-                    strip.clusters = first + run.clusters.start..first + run.clusters.end;
-                    let distance =
-                        if strip.kind < Kind::Blended { 0.0 } else { distance_to(origin) };
-                    for layer in self.layers.iter() {
-                        match layer {
-                            Layer::Shadow => cast_shadow(batch, &strip, material),
-                            _ => batch.add(layer, &strip, distance),
-                        }
-                    }
+                let distance = distance_to(origin);
+                for strip in strips {
+                    let strip = if plain { *strip } else { finished(*strip, &finish) };
+                    self.add_strip(batch, &strip, instance, distance);
                 }
             }
         }
     }
 
-    /// `None` if there is nothing to see, or not yet.
-    fn strip(
-        &self,
-        material: &Material,
-        finish: &Finish,
-        instance: u32,
-        wraps: bool,
-    ) -> Option<Strip> {
-        let opacity = byte(material.opacity * finish.opacity);
-        if opacity == 0 || (self.role == Role::Structure && material.texture.is_none()) {
-            return None;
+    #[inline]
+    fn add_strip(&self, batch: &mut Batch, strip: &Strip, instance: u32, distance: f32) {
+        if strip.alpha() == 0 || (self.role == Role::Structure && !strip.is_textured()) {
+            return;
         }
-        let flag = |flag, on: bool| if on { flag } else { 0 };
-        let [r, g, b] = material.colour;
-        let mut entry = [
-            flag(WRAPPED, wraps)
-                | flag(ADDITIVE, material.blend == Blend::Add)
-                | flag(KEYED, material.clip_map),
-            instance,
-            u32::from_le_bytes([r, g, b, opacity as u8]),
-            byte(finish.luminosity.unwrap_or(material.luminosity))
-                | byte(finish.diffuse.unwrap_or(material.diffuse)) << 8
-                | self.model.palette_row << 16,
-        ];
-        let mut page = 0;
-        if let Some(link) = &material.texture {
-            let texture = link.texture()?;
-            entry[0] |= TEXTURED | u32::from(texture.layer) << 18;
-            entry[1] |= texture.halvings[0] << 24 | texture.halvings[1] << 28;
-            page = texture.page;
-        }
-        let kind = match material.blend {
+        let kind = match strip.blend {
             _ if self.role == Role::Sky => Kind::Sky,
             Blend::Add => Kind::Additive,
-            Blend::Solid if opacity == 255 => Kind::Solid,
-            Blend::Cutout if opacity == 255 => Kind::Cutout,
+            Blend::Solid if strip.alpha() == u8::MAX => Kind::Solid,
+            Blend::Cutout if strip.alpha() == u8::MAX => Kind::Cutout,
             _ => Kind::Blended,
         };
-        Some(Strip { kind, page, lighting: self.lighting, clusters: 0..0, entry })
+        let [x, y, z, w] = strip.words;
+        let Some(span) = batch.strip([x, y | instance, z, w], strip.clusters) else { return };
+        let mut add = |layer, page| {
+            if self.layers.has(layer) {
+                batch.add(Style { layer, kind, page, lighting: self.lighting }, span, distance);
+            }
+        };
+        add(Layer::Beyond, strip.page);
+        add(Layer::Here, strip.page);
+        add(Layer::Outdoors, strip.page);
+        match kind {
+            // Solid casters need no texture, so they all share page 0.
+            Kind::Solid => add(Layer::Shadow, 0),
+            Kind::Cutout if strip.direct => add(Layer::Shadow, strip.page),
+            _ => {}
+        }
     }
 }
 
-fn cast_shadow(batch: &mut Batch, strip: &Strip, material: &Material) {
-    let direct =
-        || material.texture.as_ref().and_then(|it| it.texture()).is_some_and(|it| !it.indexed);
-    match strip.kind {
-        // Solid casters need no texture, so they all share page 0.
-        Kind::Solid => batch.add(Layer::Shadow, &Strip { page: 0, ..strip.clone() }, 0.0),
-        Kind::Cutout if direct() => batch.add(Layer::Shadow, strip, 0.0),
-        _ => {}
+fn finished(mut strip: Strip, finish: &Finish) -> Strip {
+    strip.fade(finish.opacity);
+    strip.relight(finish.luminosity, finish.diffuse);
+    if finish.scroll_speed != Vec2::ZERO {
+        strip.wrap();
     }
-}
-
-fn byte(share: f32) -> u32 {
-    u32::from((share * 255.0 + 0.5) as u8)
+    strip
 }
 
 /// Turns a billboard along the line of sight. Its face is the side that looks back.

@@ -19,6 +19,8 @@ pub(super) struct Lamps {
     list: Vec<(f32, Space, Lamp)>,
     eye: Vec3,
     darkness: f32,
+    /// How far from the camera any lamp out of doors shines, if one does.
+    outdoor_reach: Option<f32>,
 }
 
 impl Lamps {
@@ -44,6 +46,8 @@ impl Lamps {
     pub(super) fn finish(&mut self, out: &mut [[Vec4; 2]; MAX_LAMPS]) {
         self.list.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         self.list.truncate(MAX_LAMPS);
+        let outdoors = self.list.iter().filter(|it| it.1 == Space::Outdoors);
+        self.outdoor_reach = outdoors.map(|it| it.0 + 2.0 * it.2.reach).reduce(f32::max);
         for (slot, (_, _, lamp)) in out.iter_mut().zip(&self.list) {
             *slot = [lamp.place.extend(lamp.reach), lamp.colour];
         }
@@ -51,6 +55,10 @@ impl Lamps {
 
     /// The nearest lamps that reach a sphere, as bytes that count from 1.
     pub(super) fn reaching(&self, space: Space, centre: Vec3, radius: f32) -> [u32; 2] {
+        let within = |reach: f32| centre.distance_squared(self.eye) < (reach + radius).powi(2);
+        if space == Space::Outdoors && !self.outdoor_reach.is_some_and(within) {
+            return [0; 2];
+        }
         let mut nearest = [(f32::MAX, 0); LAMPS_A_THING];
         for (number, &(_, lit, ref lamp)) in (1..).zip(&self.list) {
             let squared = lamp.place.distance_squared(centre);

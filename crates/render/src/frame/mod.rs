@@ -9,7 +9,7 @@ mod stage;
 mod view;
 
 use batch::{Batch, Layers};
-pub(crate) use batch::{Kind, Layer, Lighting};
+pub(crate) use batch::{Draw, Kind, Layer, Lighting};
 use bytemuck::Zeroable;
 use figure::Viewer;
 use flat::Flat;

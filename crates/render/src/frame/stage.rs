@@ -7,7 +7,7 @@ use portalspace_base::{
 };
 
 use super::{
-    batch::{Batch, Kind, Layer, Layers, Lighting, Strip},
+    batch::{Batch, Kind, Layer, Layers, Lighting, Style},
     figure::{Figure, Role, Space, Viewer},
     lamps::Lamps,
     portals::Sight,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     actors::{Actors, POSES_A_SECOND, PropId},
-    assets::{Link, Placed, Room},
+    assets::{Link, Model, Placed, Room},
     effects::{Effects, Finish, Theatre},
     quality::Settings,
     sky::Sky,
@@ -77,6 +77,9 @@ impl Stage<'_> {
         for (landblock, link) in &self.world.terrain {
             let Some(terrain) = link.terrain() else { continue };
             let offset = self.view.offset(*landblock);
+            if !frustum.touches(terrain.bounds.0 + offset, terrain.bounds.1) {
+                continue;
+            }
             let steps = (offset / LANDBLOCK_SIZE).round().as_ivec3().as_uvec3();
             for (cluster, &(centre, radius)) in terrain.clusters.clone().zip(&terrain.patches) {
                 let centre = centre + offset;
@@ -84,15 +87,12 @@ impl Stage<'_> {
                     && centre.distance(self.view.eye) - radius < self.settings.terrain_distance
                 {
                     let [near, far] = self.lamps.reaching(Space::Outdoors, centre, radius);
-                    let entry = [0, near, far, steps.x & 0xFFFF | steps.y << 16];
-                    let strip = Strip {
-                        kind: Kind::Terrain,
-                        lighting: self.lighting(Space::Outdoors, [near, far], radius),
-                        page: 0,
-                        clusters: cluster..cluster + 1,
-                        entry,
-                    };
-                    self.batch.add(Layer::Outdoors, &strip, 0.0);
+                    let words = [cluster, near, far, steps.x & 0xFFFF | steps.y << 16];
+                    let Some(span) = self.batch.strip(words, 1) else { return };
+                    let lighting = self.lighting(Space::Outdoors, [near, far], radius);
+                    let style =
+                        Style { layer: Layer::Outdoors, kind: Kind::Terrain, page: 0, lighting };
+                    self.batch.add(style, span, 0.0);
                 }
             }
         }
@@ -102,12 +102,36 @@ impl Stage<'_> {
         for (landblock, link) in self.world.blocks.iter().filter(|_| self.sight.outdoors.is_some())
         {
             let Some(block) = link.block() else { continue };
-            let shells = block.buildings.iter().map(|building| (&building.shell, Role::Structure));
-            let others = block.fixtures.iter().chain(&block.scenery).map(|it| (it, Role::Fixture));
-            for (index, (placed, role)) in shells.chain(others).enumerate() {
-                self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
+            let (offset, bounds) = (self.view.offset(*landblock), block.bounds());
+            if bounds.is_some_and(|it| !self.may_matter(it.all, offset, || true)) {
+                continue;
+            }
+            for (index, placed) in block.statics().enumerate() {
+                let is_lively = || placed.model.model().is_some_and(Model::is_lively);
+                if bounds.is_none_or(|it| self.may_matter(it.each[index], offset, is_lively)) {
+                    let is_shell = index < block.buildings.len();
+                    let role = if is_shell { Role::Structure } else { Role::Fixture };
+                    self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
+                }
             }
         }
+    }
+
+    /// A quick first test of a sphere round statics. Near ones run their scripts even out of sight.
+    #[inline]
+    fn may_matter(
+        &self,
+        (centre, radius): (Vec3, f32),
+        offset: Vec3,
+        is_lively: impl Fn() -> bool,
+    ) -> bool {
+        let centre = centre + offset;
+        let within =
+            |reach: f32| centre.distance_squared(self.view.eye) <= (reach + radius).powi(2);
+        within(self.settings.object_distance)
+            && (self.screen.touches(centre, radius)
+                || self.sunlit.as_ref().is_some_and(|sunlit| sunlit.touches(centre, radius))
+                || within(PROP_DISTANCE) && is_lively())
     }
 
     pub(super) fn rooms(&mut self, actors: &mut Actors, store: &mut Store) {
@@ -117,7 +141,7 @@ impl Stage<'_> {
             let walls = Figure::new(&room.walls, Role::Structure, frame, 1.0);
             let (centre, layers) = (frame.to_parent(room.walls.centre), self.sight.layers_of(cell));
             self.light_and_add(
-                Figure { layers, ..walls },
+                &mut Figure { layers, ..walls },
                 Some((cell, room)),
                 centre,
                 room.walls.radius,
@@ -158,9 +182,8 @@ impl Stage<'_> {
         {
             figure.pose = &poses[steps as usize % poses.len()].parts;
         }
-        if distance > PROP_DISTANCE || (model.script.some().is_none() && model.animation.is_none())
-        {
-            return self.place(figure, home, model.centre, model.radius);
+        if distance > PROP_DISTANCE || !model.is_lively() {
+            return self.place(&mut figure, home, model.centre, model.radius);
         }
         let (effects, theatre) = actors.prop(id, model, placed.scale, store);
         if let Some(axis) = effects.spin.try_normalize() {
@@ -205,8 +228,8 @@ impl Stage<'_> {
         };
         effects.move_particles(self.view.landblock, frame_of, theatre);
         if !effects.hidden {
-            let finished = Figure { finishes: Some(&effects.finishes), ..figure };
-            self.place(finished, home, figure.model.centre, radius);
+            let mut finished = Figure { finishes: Some(&effects.finishes), ..figure };
+            self.place(&mut finished, home, figure.model.centre, radius);
         }
         if !effects.has_particles() {
             return;
@@ -238,19 +261,20 @@ impl Stage<'_> {
     }
 
     /// Adds a figure to every layer that its sphere, given in its own coordinates, shows in.
-    fn place(&mut self, mut figure: Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+    fn place(&mut self, figure: &mut Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
         let (centre, radius) =
             (figure.frame.to_parent(centre * figure.scale), radius * figure.scale);
-        let within =
-            |frustum: Option<Frustum>| frustum.is_some_and(|it| it.touches(centre, radius));
+        let within = |frustum: &Option<Frustum>| {
+            frustum.as_ref().is_some_and(|it| it.touches(centre, radius))
+        };
         let on_screen = self.screen.touches(centre, radius);
         figure.layers = match home {
             Some(home) if on_screen => self.layers_in_room(home, centre, radius),
             Some(_) => return,
             None => {
                 let reaches_in = on_screen && figure.role != Role::Structure;
-                Layers::only_if(Layer::Outdoors, within(self.outdoors))
-                    | Layers::only_if(Layer::Shadow, within(self.sunlit))
+                Layers::only_if(Layer::Outdoors, within(&self.outdoors))
+                    | Layers::only_if(Layer::Shadow, within(&self.sunlit))
                     | if reaches_in {
                         self.sight.layers_through_doorways(centre, radius)
                     } else {
@@ -263,7 +287,13 @@ impl Stage<'_> {
         }
     }
 
-    fn light_and_add(&mut self, mut figure: Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+    fn light_and_add(
+        &mut self,
+        figure: &mut Figure<'_>,
+        home: Home<'_>,
+        centre: Vec3,
+        radius: f32,
+    ) {
         figure.space = space_of(home);
         if figure.layers.is_seen() {
             figure.lamps = self.lamps.reaching(figure.space, centre, radius);

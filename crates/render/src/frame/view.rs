@@ -63,6 +63,7 @@ impl Frustum {
         Self(Mat4::from_cols(a, b, c, d).transpose())
     }
 
+    #[inline]
     pub(super) fn touches(&self, centre: Vec3, radius: f32) -> bool {
         (self.0 * centre.extend(1.0)).cmpge(Vec4::splat(-radius)).all()
     }

@@ -7,7 +7,10 @@ use crate::{
     assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
     frame::{Globals, Plan},
     quality::Settings,
-    store::{Memory, table::Table},
+    store::{
+        Memory,
+        table::{Table, WIDTH},
+    },
 };
 
 pub(super) const INDICES_AN_ENTRY: u32 = CLUSTER_QUADS * 6;
@@ -23,6 +26,7 @@ pub(super) struct Inputs {
     no_shadow_map: wgpu::TextureView,
     globals: wgpu::Buffer,
     instances: Table,
+    strips: Table,
     entries: Table,
     samplers: [wgpu::Sampler; 3],
 }
@@ -61,7 +65,8 @@ impl Inputs {
             flat_vertices: buffer(device, BufferUsages::VERTEX, 1 << 14),
             globals: buffer(device, BufferUsages::UNIFORM, size_of::<Globals>()),
             instances: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
-            entries: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            strips: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            entries: Table::new(device, wgpu::TextureFormat::R32Uint, 1),
             samplers: samplers.map(|sampler| device.create_sampler(&sampler)),
         }
     }
@@ -75,24 +80,20 @@ impl Inputs {
         plan: &Plan,
     ) {
         let batch = &plan.batch;
-        for (table, texels) in
-            [(&mut self.instances, &batch.instances), (&mut self.entries, &batch.entries)]
-        {
-            let count = texels.len() as u32;
-            if count > table.capacity() {
-                let format = wgpu::TextureFormat::Rgba32Uint;
-                *table = Table::new(device, format, count.next_power_of_two());
+        for (table, bytes) in [
+            (&mut self.instances, bytemuck::cast_slice(&batch.instances)),
+            (&mut self.strips, bytemuck::cast_slice(&batch.strips)),
+            (&mut self.entries, bytemuck::cast_slice(&batch.entries)),
+        ] {
+            if table.grow(device, bytes.len()) {
                 self.bindings = None;
             }
-            table.write(queue, 0, bytemuck::cast_slice(texels));
+            table.write(queue, 0, bytes);
         }
         let index_bytes = self.entries.capacity() * INDICES_AN_ENTRY * 4;
         if self.quad_indices.size() < index_bytes.into() {
-            let corners = (0..self.entries.capacity() * CLUSTER_VERTICES).step_by(4);
-            let indices: Vec<[u32; 6]> =
-                corners.map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner)).collect();
             self.quad_indices = buffer(device, BufferUsages::INDEX, index_bytes as usize);
-            queue.write_buffer(&self.quad_indices, 0, bytemuck::cast_slice(&indices));
+            self.fill_indices(queue);
         }
         let flat: &[u8] = bytemuck::cast_slice(&plan.flat.vertices);
         if self.flat_vertices.size() < flat.len() as u64 {
@@ -108,13 +109,25 @@ impl Inputs {
         }
     }
 
+    /// A row's worth at a time, since wasm never gives memory back.
+    fn fill_indices(&self, queue: &wgpu::Queue) {
+        let quads = 0..WIDTH * CLUSTER_QUADS;
+        let mut row: Vec<u32> =
+            quads.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
+        for offset in (0..self.quad_indices.size()).step_by(size_of_val(&*row)) {
+            queue.write_buffer(&self.quad_indices, offset, bytemuck::cast_slice(&row));
+            row.iter_mut().for_each(|index| *index += WIDTH * CLUSTER_VERTICES);
+        }
+    }
+
     fn bind(
         &self,
         device: &wgpu::Device,
         memory: &Memory,
         shadow_map: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
-        let tables = [&memory.vertices, &self.instances, &self.entries, &memory.palettes];
+        let tables =
+            [&memory.vertices, &self.instances, &self.strips, &self.entries, &memory.palettes];
         let views = tables.into_iter().map(|table| &table.view).chain([shadow_map]);
         let resources = std::iter::once(self.globals.as_entire_binding())
             .chain(views.map(Resource::TextureView))
@@ -146,6 +159,7 @@ fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     };
     let bindings = [
         (Stages::VERTEX_FRAGMENT, uniform),
+        (Stages::VERTEX, texture(Sample::Uint)),
         (Stages::VERTEX, texture(Sample::Uint)),
         (Stages::VERTEX, texture(Sample::Uint)),
         (Stages::VERTEX, texture(Sample::Uint)),

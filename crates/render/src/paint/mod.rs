@@ -10,7 +10,7 @@ use inputs::{INDICES_AN_ENTRY, Inputs};
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
-    frame::{Kind, Layer, Lighting, Plan, Rect},
+    frame::{Draw, Kind, Layer, Lighting, Plan, Rect},
     gpu::drawable,
     quality::Settings,
     store::{Memory, Pages},
@@ -187,13 +187,13 @@ impl Pass<'_> {
     }
 
     fn draws(&mut self, layer: Layer, kinds: &[Kind]) {
-        let draws = &self.plan.batch.draws;
-        for draw in draws.iter().filter(|it| it.layer == layer && kinds.contains(&it.kind)) {
-            let by_page = |direct, indexed| match self.pages.is_indexed(draw.page) {
+        let chosen = |it: &&Draw| it.style.layer == layer && kinds.contains(&it.style.kind);
+        for Draw { style, entries } in self.plan.batch.draws.iter().filter(chosen) {
+            let by_page = |direct, indexed| match self.pages.is_indexed(style.page) {
                 true => indexed,
                 false => direct,
             };
-            let pipeline = match (layer, draw.kind) {
+            let pipeline = match (layer, style.kind) {
                 (Layer::Shadow, Kind::Cutout) => Pipeline::CasterCutout,
                 (Layer::Shadow, _) => Pipeline::Caster,
                 (_, Kind::Solid) => by_page(Pipeline::Solid, Pipeline::SolidIndexed),
@@ -204,14 +204,13 @@ impl Pass<'_> {
                     by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
                 }
             };
-            self.choose(pipeline, draw.lighting);
-            let page = match draw.kind {
+            self.choose(pipeline, style.lighting);
+            let page = match style.kind {
                 Kind::Terrain => self.pages.ground_binding(),
-                _ => self.pages.binding(draw.page),
+                _ => self.pages.binding(style.page),
             };
             self.raw.set_bind_group(1, page, &[]);
-            let indices =
-                draw.entries.start * INDICES_AN_ENTRY..draw.entries.end * INDICES_AN_ENTRY;
+            let indices = entries.start * INDICES_AN_ENTRY..entries.end * INDICES_AN_ENTRY;
             self.count(&indices);
             self.raw.draw_indexed(indices, 0, 0..1);
         }

@@ -1,5 +1,5 @@
 // Meshes. There are no vertex buffers: each run of 16 vertex indices names an entry, and the entry
-// names a cluster of four quads, an instance and a material. frame/batch.rs writes all three.
+// names a cluster of four quads in a strip, which has an instance and a material. See frame/batch.rs.
 
 const TEXTURED = 1u << 26u;
 const WRAPPED = 1u << 27u;

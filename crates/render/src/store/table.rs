@@ -31,6 +31,16 @@ impl Table {
         self.texture.height() * WIDTH
     }
 
+    /// Says whether it had to be replaced by a larger, empty one to hold `bytes`.
+    pub(crate) fn grow(&mut self, device: &wgpu::Device, bytes: usize) -> bool {
+        let texels = bytes as u32 / texel_bytes(&self.texture);
+        let too_small = texels > self.capacity();
+        if too_small {
+            *self = Self::new(device, self.texture.format(), texels + texels / 2);
+        }
+        too_small
+    }
+
     /// Writes texels from number `at` on: the rest of that row, whole rows, then what is left.
     pub(crate) fn write(&self, queue: &wgpu::Queue, mut at: u32, mut bytes: &[u8]) {
         let texel = texel_bytes(&self.texture);

@@ -32,7 +32,7 @@ const SPRAWLING: f32 = 12.0;
 /// The suburb is loaded only from north of the middle landblock.
 const SUBURB_ROW: i32 = 5;
 
-const START: Vec2 = vec2(96.0, 170.0);
+const START: Vec2 = vec2(96.0, 182.0);
 const GATE: Vec2 = vec2(100.0, 226.0);
 const ARENA: Vec2 = vec2(480.0, -96.0);
 /// The middles of the plaza and the arena, and half their sides.
