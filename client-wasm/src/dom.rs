@@ -137,6 +137,11 @@ impl Node {
         self
     }
 
+    pub(crate) fn enable(&self, on: bool) -> &Self {
+        self.0.toggle_attribute_with_force("disabled", !on).unwrap_throw();
+        self
+    }
+
     pub(crate) fn class(&self, name: &str, on: bool) -> &Self {
         self.0.class_list().toggle_with_force(name, on).unwrap_throw();
         self

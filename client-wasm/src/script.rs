@@ -4,6 +4,7 @@
 
 mod character;
 mod diagnostics;
+mod items;
 mod options;
 mod social;
 mod world;
@@ -52,19 +53,6 @@ impl Portalspace {
                 .filter_map(|object| Placed::of(session, object))
                 .map(|it| to_js(&it))
                 .collect()
-        })
-    }
-
-    pub fn inventory(&self) -> JsValue {
-        list(|session| {
-            let equipped = session.equipped().map(|object| Item::of(object, "equipped"));
-            let carried = session.carried().map(|object| Item::of(object, "pack"));
-            let offered = session
-                .container()
-                .into_iter()
-                .flat_map(|(_, items)| items)
-                .map(|object| Item::of(object, "container"));
-            equipped.chain(carried).chain(offered).map(|item| to_js(&item)).collect()
         })
     }
 
@@ -291,20 +279,6 @@ impl<'a> Placed<'a> {
                 .find(uncovered)
                 .map(|pixel| Pixel { x: pixel.x, y: pixel.y }),
         })
-    }
-}
-
-#[derive(Serialize)]
-struct Item<'a> {
-    guid: Guid,
-    name: &'a str,
-    count: u16,
-    place: &'static str,
-}
-
-impl<'a> Item<'a> {
-    fn of(object: &'a Object, place: &'static str) -> Self {
-        Self { guid: object.guid(), name: object.name(), count: object.stack_size(), place }
     }
 }
 

@@ -8,6 +8,7 @@ mod files;
 mod hosting;
 mod inn;
 mod interruptions;
+mod items;
 mod login;
 mod options;
 mod pictures;

@@ -40,7 +40,12 @@ pub(super) fn paint_arrivals(library: &Library) {
 fn load(library: &Library, id: RecordId) -> Result<Image, Missing> {
     let texture = library.get::<Texture>(id)?;
     let palette = texture.palette.map(|palette| library.get::<Palette>(palette)).transpose()?;
-    texture.to_rgba(palette.as_deref(), false).map_err(|_| Missing::Absent)
+    let mut image = texture.to_rgba(palette.as_deref(), false).map_err(|_| Missing::Absent)?;
+    // In the game's icons pure white marks the outline, which the client is to colour.
+    for pixel in image.rgba.chunks_exact_mut(4).filter(|pixel| pixel.iter().all(|&it| it == 255)) {
+        pixel[..3].fill(0);
+    }
+    Ok(image)
 }
 
 /// Layers of unlike sizes do not belong together, so then the upper one stands alone.

@@ -9,7 +9,7 @@ mod examine;
 mod hints;
 mod hud;
 mod icon;
-mod items;
+mod inventory;
 pub(crate) mod keys;
 mod map;
 mod menu;
@@ -43,7 +43,7 @@ pub(crate) struct Panels {
     options: options::OptionsPanel,
     hud: hud::Hud,
     menu: menu::Menus,
-    items: items::Items,
+    inventory: inventory::Inventory,
     combat: combat::CombatPanel,
     sheet: sheet::SheetPanel,
     spellbook: spellbook::Spellbook,
@@ -98,7 +98,7 @@ pub(crate) fn install() {
     examine::install();
     book::install();
     social::install();
-    items::install();
+    inventory::install();
     combat::install();
     sheet::install();
     spellbook::install();
@@ -124,11 +124,11 @@ pub(crate) fn refresh(app: &mut App) {
         panels.windows.refresh(session, &app.settings);
         panels.hud.refresh(session);
         panels.menu.refresh(session);
+        panels.inventory.refresh(session, bindings);
         panels.examine.refresh(session);
         panels.book.refresh(session);
         panels.social.refresh(session);
         panels.question.refresh(session);
-        panels.items.refresh(session);
         panels.combat.refresh(session);
         panels.sheet.refresh(session);
         panels.spellbook.refresh(session);

@@ -104,15 +104,15 @@ impl Session {
     }
 
     pub(super) fn hear_items(&mut self, event: &GameEvent) {
-        match event {
+        match *event {
             // Our own packs are listed this way too, some before they are created.
-            &GameEvent::ViewContents { container, .. }
+            GameEvent::ViewContents { container, .. }
                 if self.world.position(container).is_some() && !self.is_carried(container) =>
             {
                 self.container = Some(container);
                 self.open(Panel::Container);
             }
-            &GameEvent::CloseGroundContainer { container } if self.container == Some(container) => {
+            GameEvent::CloseGroundContainer { container } if self.container == Some(container) => {
                 self.container = None;
                 self.close(Panel::Container);
             }

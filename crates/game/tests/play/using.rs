@@ -1,5 +1,8 @@
 //! Using things from near and far, counting what is sent. Each runs without and with latency.
 
+mod dealing;
+mod inventory;
+
 use portalspace_game::*;
 use portalspace_protocol::message::Action;
 

@@ -96,7 +96,13 @@ impl Store {
     /// A picture of a model. `palette` has the colours of any dyes.
     pub(crate) fn icon(&mut self, model: &Model, palette: &[u32]) -> RecordId {
         let icon = Icon::of(model, palette);
-        self.add(&clear(ICON_SIZE, |at| icon.pixel(at)))
+        // Clients take pure white for an outline.
+        self.icon_layer(|at| icon.pixel(at).min(Vec4::new(0.99, 0.99, 0.99, 1.0)))
+    }
+
+    /// A picture that goes under or over an icon.
+    pub(crate) fn icon_layer(&mut self, draw: impl Fn(Vec2) -> Vec4) -> RecordId {
+        self.add(&clear(ICON_SIZE, draw))
     }
 
     fn surface_texture(&mut self, texture: &Texture) -> RecordId {

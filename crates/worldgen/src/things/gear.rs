@@ -31,6 +31,31 @@ pub(crate) fn sword() -> Model {
     held(blade.graded(-0.4, 0.9) + guard + grip + ball(5, 0.036, GOLD).at(0.0, 0.0, -0.11))
 }
 
+pub(super) fn dagger() -> Model {
+    let blade = sleeve(4, &[(0.05, 0.09), (0.045, 0.22), (0.0, 0.38)], SLATE).facing(45.0);
+    let guard = block([-0.07, -0.02, 0.06], [0.07, 0.02, 0.09], ORANGE);
+    held(blade.stretched(1.0, 0.3, 1.0) + guard + lathe(5, &[(0.024, -0.07), (0.02, 0.06)], OAK))
+}
+
+pub(super) fn mallet() -> Model {
+    let head = block([-0.12, -0.05, 0.26], [0.12, 0.05, 0.38], STEEL);
+    held(head + lathe(5, &[(0.024, -0.1), (0.018, 0.41)], OAK))
+}
+
+pub(super) fn satchel() -> Model {
+    let strap = rod([0.15, 0.0, 0.3], [0.09, 0.0, 0.43], [0.014; 2], LEATHER)
+        + rod([0.09, 0.0, 0.43], [0.0, 0.0, 0.45], [0.014; 2], LEATHER);
+    slab(0.42, 0.16, 0.3, OAK)
+        + block([-0.22, -0.095, 0.15], [0.22, 0.09, 0.32], LEATHER)
+        + block([-0.035, -0.105, 0.11], [0.035, -0.08, 0.2], GOLD)
+        + strap.paired()
+}
+
+pub(super) fn ingots() -> Model {
+    let bar = prism(&[(-0.09, 0.0), (0.09, 0.0), (0.06, 0.08), (-0.06, 0.08)], -0.15, 0.15, STEEL);
+    bar.clone().at(0.1, 0.0, 0.0).paired() + bar.at(0.0, 0.0, 0.08)
+}
+
 pub(crate) fn bow() -> Model {
     let bends = [
         vec3(0.0, 0.0, 0.0),

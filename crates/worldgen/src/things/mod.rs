@@ -3,7 +3,7 @@
 pub(crate) mod gear;
 mod landmarks;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3, vec4};
 use portalspace_base::Frame;
 use portalspace_dat::{Pose, Setup, Sphere};
 
@@ -27,6 +27,8 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("arrow", gear::arrow()),
         ("wand", gear::wand()),
         ("key", gear::key()),
+        ("dagger", gear::dagger()),
+        ("mallet", gear::mallet()),
     ];
     for (name, model) in long {
         item(store, cast, name, &model, on_its_side, &gear::displayed(model.clone()));
@@ -41,6 +43,8 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("pouch", gear::pouch()),
         ("tusk", gear::tusk()),
         ("gem", gear::gem()),
+        ("satchel", gear::satchel()),
+        ("ingots", gear::ingots()),
         ("book", gear::book()),
         ("honey", gear::honey_pot()),
         ("cake", gear::honey_cake()),
@@ -50,6 +54,14 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         item(store, cast, name, &model, Quat::IDENTITY, &model);
     }
     cast.name("corpse", "icon", store.icon(&gear::gravestone(), &[]));
+    let glow =
+        |at: Vec2| vec4(0.45, 0.85, 0.9, (1.0 - 1.9 * at.distance(Vec2::splat(0.5))).max(0.0));
+    let sparkle = |at: Vec2| {
+        let off = (at - Vec2::splat(0.2)).abs();
+        vec4(1.0, 0.92, 0.6, (6.0 - 13.0 * (off.x.sqrt() + off.y.sqrt())).clamp(0.0, 1.0))
+    };
+    cast.name("heirloom", "underlay", store.icon_layer(glow));
+    cast.name("heirloom", "overlay", store.icon_layer(sparkle));
     landmarks::write(store, cast);
 }
 
