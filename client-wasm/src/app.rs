@@ -279,7 +279,9 @@ impl App {
         audio::play(std::iter::from_fn(|| game.poll_voice()), self.settings.volumes);
         let Some(view) = &mut self.view else { return game.options.view_pending = true };
         game.options.viewport = view.viewport();
-        view.take_sounds().for_each(|(source, hook)| game.handle_script_sound(source, hook));
+        view.renderer
+            .take_sounds()
+            .for_each(|(source, hook)| game.handle_script_sound(source, hook));
         if let Some(scene) =
             game.session().and_then(Session::scene).filter(|_| game.phase() == Phase::Loading)
         {

@@ -10,13 +10,9 @@ use std::{
 
 use glam::Vec2;
 use gloo_events::{EventListener, EventListenerOptions};
-use portalspace_base::{
-    Guid,
-    scene::{Scene, Source},
-};
-use portalspace_dat::Action;
+use portalspace_base::{Guid, scene::Scene};
 use portalspace_game::Effect;
-use portalspace_render::{Built, Gpu, Quality, Renderer, Sound, wgpu};
+use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::HtmlCanvasElement;
 
@@ -140,13 +136,6 @@ impl View {
             }
             Effect::Hook(action) => self.renderer.play_hook(guid, action),
         }
-    }
-
-    pub(crate) fn take_sounds(&mut self) -> impl Iterator<Item = (Source, Action)> {
-        self.renderer.take_sounds().map(|(guid, sound)| match sound {
-            Sound::Wave(wave) => (Source::Object(guid), Action::Sound { wave }),
-            Sound::FromTable(sound) => (Source::Object(guid), Action::TableSound { sound }),
-        })
     }
 
     pub(crate) fn send_jobs(&mut self, data: &Data) {

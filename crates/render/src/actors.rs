@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use portalspace_base::{
-    CellId, Guid,
-    scene::{Appearance, Look, Scene},
+    CellId, Guid, RecordId,
+    scene::{Appearance, Look, Scene, Source},
 };
-use portalspace_dat::Direction;
+use portalspace_dat::{Action, Direction};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -27,9 +27,10 @@ pub(crate) struct Actors {
     pub theatre: Theatre,
 }
 
-/// A static's room or landblock, and its place in that list.
+/// A static's room or landblock, and its place in that list. The sky's are in no cell.
 pub(crate) type PropId = (CellId, usize);
 
+#[derive(Default)]
 pub(crate) struct Actor {
     look: Option<Arc<Look>>,
     /// The last look to have arrived whole. It stays until the next has, so that nothing blinks.
@@ -49,7 +50,7 @@ struct Prop {
 
 impl Actors {
     pub(crate) fn cue(&mut self, guid: Guid, cue: Cue) {
-        self.objects.entry(guid).or_insert_with(|| Actor::new(guid)).effects.cue(cue);
+        self.objects.entry(guid).or_default().effects.cue(cue);
     }
 
     /// Loads the objects' looks and runs their scripts.
@@ -57,7 +58,7 @@ impl Actors {
         let now = scene.server_time;
         self.theatre.now = now;
         for object in &scene.objects {
-            let actor = self.objects.entry(object.guid).or_insert_with(|| Actor::new(object.guid));
+            let actor = self.objects.entry(object.guid).or_default();
             actor.last_seen = Some(now);
             if !actor.look.as_ref().is_some_and(|look| Arc::ptr_eq(look, &object.look)) {
                 let key = match object.look.appearance == Appearance::default() {
@@ -72,7 +73,13 @@ impl Actors {
                 actor.shown = actor.coming.take();
             }
             if let Some(model) = actor.shown.as_ref().and_then(Link::model) {
-                actor.effects.run_cues(model, object.scale, &mut self.theatre, store);
+                actor.effects.run_cues(
+                    Source::Object(object.guid),
+                    model,
+                    object.scale,
+                    &mut self.theatre,
+                    store,
+                );
             }
         }
         let recent = |time: f64| (now - time).abs() < MEMORY;
@@ -80,16 +87,21 @@ impl Actors {
         self.props.retain(|_, prop| recent(prop.last_seen));
     }
 
-    /// Runs a static's script and the hooks of its animation.
+    /// Runs a static's script and the hooks of its animation. `script` is one more to start with.
     pub(crate) fn prop(
         &mut self,
-        id: PropId,
+        (id, source): (PropId, Source),
+        script: RecordId,
         model: &Model,
         scale: f32,
         store: &mut Store,
     ) -> (&mut Effects, &mut Theatre) {
         let now = self.theatre.now;
-        let fresh = || Prop { effects: Effects::new(Guid::NONE), last_seen: now, step: i64::MIN };
+        let fresh = || {
+            let mut effects = Effects::default();
+            effects.cue(Cue::Action(Action::RunScript { script, pause: 0.0 }));
+            Prop { effects, last_seen: now, step: i64::MIN }
+        };
         let prop = self.props.entry(id).or_insert_with(fresh);
         prop.last_seen = now;
         if let Some(poses) = model.animation.as_ref().map(|animation| &animation.0.poses) {
@@ -103,13 +115,7 @@ impl Actors {
                 prop.effects.cue(Cue::Action(hook.action));
             }
         }
-        prop.effects.run_cues(model, scale, &mut self.theatre, store);
+        prop.effects.run_cues(source, model, scale, &mut self.theatre, store);
         (&mut prop.effects, &mut self.theatre)
-    }
-}
-
-impl Actor {
-    fn new(guid: Guid) -> Self {
-        Self { look: None, shown: None, coming: None, effects: Effects::new(guid), last_seen: None }
     }
 }

@@ -17,7 +17,6 @@ mod sky;
 mod store;
 mod world;
 
-pub use effects::Sound;
 pub use gpu::{Gpu, GpuError};
 pub use job::{Built, DecodeError, Job};
 pub use quality::{Quality, UnknownQuality};

@@ -1,12 +1,15 @@
 //! The renderer's public face.
 
-use portalspace_base::{Guid, RecordId, scene::Scene};
+use portalspace_base::{
+    Guid, RecordId,
+    scene::{Scene, Source},
+};
 use portalspace_dat::{Action, Library};
 
 use crate::{
-    Built, Job, Quality, Sound,
+    Built, Job, Quality,
     actors::Actors,
-    effects::Cue,
+    effects::{Cue, is_sound},
     frame::{Plan, Sources, View},
     paint::{Painter, Tally},
     quality::Settings,
@@ -180,14 +183,13 @@ impl Renderer {
 
     /// Acts on a hook that an object's animation has fired. Sounds and motion are the caller's.
     pub fn play_hook(&mut self, guid: Guid, action: &Action) {
-        use Action::{Sound, TableSound, TunedSound};
-        if !matches!(action, Sound { .. } | TableSound { .. } | TunedSound { .. }) {
+        if !is_sound(action) {
             self.actors.cue(guid, Cue::Action(*action));
         }
     }
 
-    /// The sounds that objects' scripts have asked for since the last call.
-    pub fn take_sounds(&mut self) -> impl Iterator<Item = (Guid, Sound)> {
+    /// The sounds that scripts, and the animations of statics, have asked for since the last call.
+    pub fn take_sounds(&mut self) -> impl Iterator<Item = (Source, Action)> {
         self.actors.theatre.sounds.drain(..)
     }
 

@@ -53,6 +53,9 @@ const NO_FOG: Vec2 = Vec2::new(4000.0, 8000.0);
 /// A sky object as it is now.
 pub(crate) struct Body {
     pub model: Link,
+    /// Tells it from the others, of any weather.
+    pub number: usize,
+    pub script: RecordId,
     pub rotation: Quat,
     pub height: f32,
     pub scroll_speed: Vec2,
@@ -77,15 +80,23 @@ impl Sky {
         }
         let Some((before, after, share)) = moments_around(day, time) else { return };
         self.light = Daylight::of(before).blend(&Daylight::of(after), share);
-        for (index, object) in (0..).zip(&day.objects) {
+        for (index, object) in (0u32..).zip(&day.objects) {
             let [from, to] = [before, after]
                 .map(|moment| moment.changes.iter().find(|change| change.object == index).copied());
-            self.bodies.extend(self.body(object, time, from, to, share));
+            self.bodies.extend(self.body(
+                weather << 16 | index as usize,
+                object,
+                time,
+                from,
+                to,
+                share,
+            ));
         }
     }
 
     fn body(
         &self,
+        number: usize,
         object: &SkyObject,
         time: f32,
         from: Option<SkyChange>,
@@ -101,6 +112,8 @@ impl Sky {
         let model = from.and_then(|change| change.model.some()).unwrap_or(object.model);
         let heading = from.map_or(0.0, |change| change.rotation);
         Some(Body {
+            number,
+            script: object.script,
             model: self.models.get(&model)?.clone(),
             rotation: Quat::from_rotation_y(-angle.to_radians())
                 * Quat::from_rotation_z(-heading.to_radians()),

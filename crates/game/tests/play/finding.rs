@@ -63,6 +63,7 @@ fn what_shows_and_in_which_colour_follows_the_description() {
         (Some(4), None, ObjectFlags::VENDOR, Some(Yellow)),
         (Some(4), None, ObjectFlags::PORTAL, Some(Purple)),
         (Some(4), Some(200), ObjectFlags::PORTAL, Some(White)),
+        (Some(4), Some(16), none, Some(BrightGreen)),
         (Some(4), None, player, Some(White)),
         (Some(4), None, player | ObjectFlags::PLAYER_KILLER, Some(Red)),
         (Some(4), None, player | ObjectFlags::PK_LITE, Some(Pink)),

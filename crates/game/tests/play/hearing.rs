@@ -33,14 +33,16 @@ impl Stage {
 }
 
 #[test]
-fn running_makes_footsteps_and_standing_makes_none() {
+fn walking_makes_footsteps_and_standing_makes_none() {
     let mut stage = Stage::playing(REFERENCE);
     stage.face(180.0);
     stage.listen(0.0);
     assert_eq!(stage.listen(1.0).0.iter().filter(|voice| voice.gain > 0.3).count(), 0);
+    // The pack's walk has two steps in 0.8 s, and its run has none.
+    stage.command(Command::Press(Control::Walk));
     stage.hold(Control::Forward, 4.0);
     let steps = stage.listen(0.0).0.iter().filter(|voice| voice.gain > 0.3).count();
-    assert!((4..20).contains(&steps), "{steps}");
+    assert!((5..=10).contains(&steps), "{steps}");
 }
 
 #[test]

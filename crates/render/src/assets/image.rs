@@ -107,6 +107,14 @@ impl Builder<'_> {
         self.keep(&image.resized([side.clamp(1, MAX_SIDE); 2]).mips(mean));
     }
 
+    pub(super) fn detail_layer(&mut self, id: RecordId) {
+        // An opaque image, such as the placeholder, could only darken. A clear layer changes nothing.
+        let image = self.pixels(id, false);
+        if image.cells.iter().any(|&[.., alpha]| alpha < u8::MAX) {
+            self.keep(&image.resized([super::DETAIL_SIDE; 2]).mips(mean));
+        }
+    }
+
     /// The largest of a surface texture's images that the files have.
     pub(super) fn image(&mut self, id: RecordId) -> Option<Arc<dat::Texture>> {
         let levels = &self.need::<dat::SurfaceTexture>(id)?.levels;

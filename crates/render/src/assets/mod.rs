@@ -21,7 +21,7 @@ pub(crate) use packed::Strip;
 pub(crate) use place::{Block, Opening, Placed, Room};
 use portalspace_base::{CellId, Landblock, RecordId, scene::Look};
 use portalspace_dat::{self as dat, Action, Library, Missing, Record};
-pub(crate) use region::{MASK_SIDE, MAX_GROUNDS, Region};
+pub(crate) use region::{DETAIL_SIDE, MASK_SIDE, MAX_GROUNDS, Region};
 use serde::{Deserialize, Serialize};
 pub(crate) use terrain::Terrain;
 
@@ -36,6 +36,8 @@ pub(crate) enum Key {
         layer: u8,
         side: u32,
     },
+    /// The grain of buildings (0) or of rooms (1).
+    Detail(RecordId, u8),
     Terrain(Landblock),
     Block(Landblock),
     Room(CellId),
@@ -131,7 +133,7 @@ impl Asset {
         match self {
             Self::Region(region) => {
                 let grounds = region.grounds.iter_mut().map(|ground| &mut ground.image);
-                grounds.chain(&mut region.masks).for_each(visit);
+                grounds.chain(&mut region.masks).chain(&mut region.details).for_each(visit);
             }
             Self::Block(block) => {
                 let shells = block.buildings.iter_mut().map(|building| &mut building.shell);
@@ -194,6 +196,10 @@ impl Builder<'_> {
             Key::Region => self.region().map(Asset::from),
             Key::Ground { texture, side, .. } => {
                 self.ground_layer(texture, side);
+                None
+            }
+            Key::Detail(texture, _) => {
+                self.detail_layer(texture);
                 None
             }
             Key::Terrain(landblock) => self.terrain(landblock).map(Asset::from),

@@ -10,6 +10,9 @@ use super::{Builder, Coded, Key, Link, image::MAX_SIDE};
 pub(crate) const MAX_GROUNDS: usize = 64;
 const MAX_MASKS: usize = 63;
 pub(crate) const MASK_SIDE: u32 = 256;
+pub(crate) const DETAIL_SIDE: u32 = 256;
+/// The kinds of terrain whose detail textures the original lays over buildings, and over rooms.
+const DETAILS: [u32; 2] = [1, 2];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Region {
@@ -19,6 +22,9 @@ pub(crate) struct Region {
     pub grounds: Vec<Ground>,
     pub masks: Vec<Link>,
     pub road_layer: u32,
+    pub details: Vec<Link>,
+    /// Repeats within one of the surface's own texture. Zero where there is no detail.
+    pub detail_tilings: [f32; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,7 +92,15 @@ impl Builder<'_> {
         });
         let masks = (0..).zip(&layers.masks).map(|(layer, &id)| link(id, true, layer, MASK_SIDE));
         let road = record.ground.textures.get(&GroundArt::ROAD);
+        let details = DETAILS.map(|kind| {
+            record.ground.textures.get(&kind).filter(|it| it.detail_texture.some().is_some())
+        });
+        let link_detail = |(layer, it): (u8, Option<&GroundTexture>)| {
+            Some(Link::to(Key::Detail(it?.detail_texture, layer)))
+        };
         Some(Region {
+            details: (0..).zip(details).filter_map(link_detail).collect(),
+            detail_tilings: details.map(|it| it.map_or(0.0, |it| it.detail_tiling as f32)),
             calendar: Coded(record.calendar.clone()),
             sky: Coded(record.sky.clone().unwrap_or_default()),
             ground_side,

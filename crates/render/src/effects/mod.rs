@@ -9,7 +9,7 @@ pub(crate) use finish::{Finish, Finishes};
 use glam::Vec3;
 pub(crate) use particles::Speck;
 use particles::{CATCH_UP, Emitter};
-use portalspace_base::{Frame, Guid, Landblock, RecordId};
+use portalspace_base::{Frame, Landblock, RecordId, scene::Source};
 use portalspace_dat::{Action, Ramp};
 
 use crate::{
@@ -25,18 +25,10 @@ const MAX_SOUNDS: usize = 64;
 /// Effects load after the surroundings, as if they were this many metres away.
 const LOAD_DISTANCE: f32 = 201.0;
 
-/// A sound that a script asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sound {
-    Wave(RecordId),
-    /// A type of sound, to be looked up in the object's sound table.
-    FromTable(u32),
-}
-
 /// What the effects of all objects share.
 pub(crate) struct Theatre {
     pub now: f64,
-    pub sounds: Vec<(Guid, Sound)>,
+    pub sounds: Vec<(Source, Action)>,
     rng: Rng,
 }
 
@@ -71,8 +63,6 @@ pub(crate) enum Cue {
 
 #[derive(Default)]
 pub(crate) struct Effects {
-    /// None for a static.
-    owner: Guid,
     pub finishes: Finishes,
     pub hidden: bool,
     pub lamps_out: bool,
@@ -88,10 +78,6 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
-    pub(crate) fn new(owner: Guid) -> Self {
-        Self { owner, ..Self::default() }
-    }
-
     pub(crate) fn cue(&mut self, cue: Cue) {
         if self.cues.len() < MAX_CUES {
             self.cues.push(cue);
@@ -107,6 +93,7 @@ impl Effects {
     /// can hang one.
     pub(crate) fn run_cues(
         &mut self,
+        source: Source,
         model: &Model,
         scale: f32,
         theatre: &mut Theatre,
@@ -114,10 +101,10 @@ impl Effects {
     ) {
         if std::mem::replace(&mut self.default_script, model.script) != model.script {
             // A static's fire was burning before anybody came.
-            let delay = if self.owner == Guid::NONE { -CATCH_UP } else { 0.0 };
+            let delay = if matches!(source, Source::Fixture { .. }) { -CATCH_UP } else { 0.0 };
             self.play(model.script, delay, store);
         }
-        let mut cast = Cast { model, scale, theatre, store };
+        let mut cast = Cast { source, model, scale, theatre, store };
         for _ in 0..self.cues.len() {
             let cue = self.cues.remove(0);
             if let Some(unfinished) = self.perform(cue, &mut cast) {
@@ -233,12 +220,11 @@ impl Effects {
             Action::RunScript { script, pause } => {
                 self.play(script, f64::from(pause.max(0.0) * cast.theatre.rng.f32()), cast.store);
             }
-            Action::Sound { wave } => cast.sound(self.owner, Sound::Wave(wave)),
-            Action::TableSound { sound } => cast.sound(self.owner, Sound::FromTable(sound)),
-            Action::TunedSound { wave, probability, .. }
-                if cast.theatre.rng.f32() < probability =>
+            _ if is_sound(&action)
+                && head_start == 0.0
+                && cast.theatre.sounds.len() < MAX_SOUNDS =>
             {
-                cast.sound(self.owner, Sound::Wave(wave));
+                cast.theatre.sounds.push((cast.source, action));
             }
             _ => {}
         }
@@ -247,16 +233,13 @@ impl Effects {
 
 /// What a cue is performed with.
 struct Cast<'a> {
+    source: Source,
     model: &'a Model,
     scale: f32,
     theatre: &'a mut Theatre,
     store: &'a mut Store,
 }
 
-impl Cast<'_> {
-    fn sound(&mut self, owner: Guid, sound: Sound) {
-        if owner != Guid::NONE && self.theatre.sounds.len() < MAX_SOUNDS {
-            self.theatre.sounds.push((owner, sound));
-        }
-    }
+pub(crate) fn is_sound(action: &Action) -> bool {
+    matches!(action, Action::Sound { .. } | Action::TableSound { .. } | Action::TunedSound { .. })
 }

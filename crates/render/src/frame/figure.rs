@@ -15,6 +15,7 @@ const FULL_DETAIL_DISTANCE: f32 = 50.0;
 // An instance's flags. `mesh.wgsl` has the same.
 const GROUND: u32 = 4;
 const HOVERED: u32 = 8;
+const DETAILED: u32 = 16;
 
 /// Which light a thing stands in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,8 +77,13 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// Where an emitter sits: on a part, or for a negative one on the figure itself.
+    pub(super) fn anchor(&self, part: i32) -> Frame {
+        usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.frame)
+    }
+
     #[inline]
-    pub(super) fn part_frame(&self, part: usize) -> Option<Frame> {
+    fn part_frame(&self, part: usize) -> Option<Frame> {
         let local = self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))?;
         Some(self.frame.then(&Frame { origin: local.origin * self.scale, ..*local }))
     }
@@ -87,7 +93,8 @@ impl<'a> Figure<'a> {
         let flags = self.space as u32
             | match self.role {
                 Role::Hovered => HOVERED,
-                Role::Fixture | Role::Structure => GROUND,
+                Role::Fixture => GROUND,
+                Role::Structure => GROUND | DETAILED,
                 Role::Object | Role::Sky => 0,
             };
         // The sky has no distance: it is drawn in the order in which it is added.

@@ -107,7 +107,7 @@ impl Plan {
         stage.rooms(actors, store);
         stage.landblocks(actors, store);
         stage.terrain();
-        stage.sky(sky);
+        stage.sky(sky, scene.camera.position, actors, store);
         self.batch.finish();
 
         let Daylight { fog_colour, ambient, .. } = sky.light;
@@ -134,8 +134,9 @@ impl Plan {
             shadow_projection(view, light.to_sun, settings.shadow_radius, shadow_texel);
         globals.eye = view.eye.extend((scene.server_time % CLOCK_PERIOD) as f32);
         globals.to_sun = light.to_sun.extend(shadow_texel);
-        globals.sun = light.sun.extend(0.0);
-        globals.ambient = light.ambient.extend(0.0);
+        let grain = region.filter(|_| !settings.frugal).map_or([0.0; 2], |it| it.detail_tilings);
+        globals.sun = light.sun.extend(grain[0]);
+        globals.ambient = light.ambient.extend(grain[1]);
         globals.fog_colour = light.fog_colour.extend(0.0);
         globals.fog =
             Vec4::new(fog_start, thickness, region.map_or(0, |it| it.road_layer) as f32, 0.0);

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use portalspace_base::{
-    CellId, Frame, LANDBLOCK_SIZE, Landblock,
-    scene::{Emphasis, Object, Scene},
+    CellId, Frame, LANDBLOCK_SIZE, Landblock, Position, RecordId,
+    scene::{Emphasis, Object, Scene, Source},
 };
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     actors::{Actors, POSES_A_SECOND, PropId},
-    assets::{Link, Model, Placed, Room},
+    assets::{Key, Link, Model, Placed, Room},
     effects::{Effects, Finish, Theatre},
     quality::Settings,
     sky::Sky,
@@ -53,7 +53,14 @@ pub(super) struct Stage<'a> {
 type Home<'a> = Option<(CellId, &'a Room)>;
 
 impl Stage<'_> {
-    pub(super) fn sky(&mut self, sky: &Sky) {
+    pub(super) fn sky(
+        &mut self,
+        sky: &Sky,
+        camera: Position,
+        actors: &mut Actors,
+        store: &mut Store,
+    ) {
+        let viewer = Viewer { eye: Vec3::ZERO, ..self.viewer };
         for body in &sky.bodies {
             let Some(model) = body.model.model() else { continue };
             let frame = Frame { origin: Vec3::Z * body.height, rotation: body.rotation };
@@ -68,7 +75,22 @@ impl Stage<'_> {
                 },
                 ..Figure::new(model, Role::Sky, frame, 1.0)
             };
-            figure.add_to(self.batch, &Viewer { eye: Vec3::ZERO, ..self.viewer });
+            figure.add_to(self.batch, &viewer);
+            if self.outdoors.is_none() || body.script.some().or(model.script.some()).is_none() {
+                continue;
+            }
+            let prop = ((CellId(0), body.number), source_of(&body.model, camera));
+            let (effects, theatre) = actors.prop(prop, body.script, model, 1.0, store);
+            // The sky goes wherever the viewer does, so it never changes landblock.
+            effects.move_particles(Landblock(0), |part| figure.anchor(part), theatre);
+            for speck in effects.specks(theatre.now) {
+                let particle = Figure {
+                    layers: figure.layers,
+                    finish: Finish { opacity: speck.opacity, ..Finish::PLAIN },
+                    ..Figure::new(speck.model, Role::Sky, speck.frame, speck.scale)
+                };
+                particle.add_to(self.batch, &viewer);
+            }
         }
     }
 
@@ -185,7 +207,9 @@ impl Stage<'_> {
         if distance > PROP_DISTANCE || !model.is_lively() {
             return self.place(&mut figure, home, model.centre, model.radius);
         }
-        let (effects, theatre) = actors.prop(id, model, placed.scale, store);
+        let source = source_of(&placed.model, Position { cell: id.0, frame: placed.frame });
+        let (effects, theatre) =
+            actors.prop((id, source), RecordId::NONE, model, placed.scale, store);
         if let Some(axis) = effects.spin.try_normalize() {
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
             figure.frame.rotation = Quat::from_axis_angle(axis, angle as f32) * frame.rotation;
@@ -223,10 +247,7 @@ impl Stage<'_> {
         theatre: &mut Theatre,
     ) {
         let figure = Figure { scale: effects.scale(theatre.now).unwrap_or(figure.scale), ..figure };
-        let frame_of = |part| {
-            usize::try_from(part).ok().and_then(|it| figure.part_frame(it)).unwrap_or(figure.frame)
-        };
-        effects.move_particles(self.view.landblock, frame_of, theatre);
+        effects.move_particles(self.view.landblock, |part| figure.anchor(part), theatre);
         if !effects.hidden {
             let mut finished = Figure { finishes: Some(&effects.finishes), ..figure };
             self.place(&mut finished, home, figure.model.centre, radius);
@@ -324,6 +345,11 @@ impl Stage<'_> {
     fn moved(&self, frame: Frame, landblock: Landblock) -> Frame {
         Frame { origin: frame.origin + self.view.offset(landblock), ..frame }
     }
+}
+
+fn source_of(link: &Link, position: Position) -> Source {
+    let model = if let Key::Model(id) = link.key { id } else { RecordId::NONE };
+    Source::Fixture { model, position }
 }
 
 fn space_of(home: Home<'_>) -> Space {

@@ -14,8 +14,8 @@ struct Globals {
     to_shadow: mat4x4f,
     eye: vec4f,        // and the time in seconds
     to_sun: vec4f,     // and a shadow texel's width in metres
-    sun: vec4f,
-    ambient: vec4f,
+    sun: vec4f,        // and the repeats of buildings' detail texture
+    ambient: vec4f,    // and those of rooms'
     fog_colour: vec4f,
     fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
@@ -36,6 +36,7 @@ struct Globals {
 
 @group(1) @binding(0) var colours: texture_2d_array<f32>;
 @group(1) @binding(1) var indices: texture_2d_array<u32>;
+// For meshes, the two detail textures.
 @group(1) @binding(2) var masks: texture_2d_array<f32>;
 
 // Where a table keeps its nth texel.

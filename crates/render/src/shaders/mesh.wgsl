@@ -11,6 +11,7 @@ const OUTDOORS = 0u;
 const SEALED = 2u;
 const GROUND = 4u;
 const HOVERED = 8u;
+const DETAILED = 16u;
 
 const SEALED_AMBIENT = vec3f(0.2);
 const CLIP_ALPHA = 0.45;
@@ -165,13 +166,24 @@ fn fogged(in: Point, light: vec3f, fog: f32) -> Shading {
     return Shading(gain, vec4f(globals.fog_colour.rgb * fog, 1.0) * covers, vec3f(1000.0));
 }
 
+// The grain of buildings and rooms: its colour brightens, as far as it is lit, and its alpha darkens.
+fn detailed(in: Point, plain: Shading) -> Shading {
+    let indoors = (in.words.y & SPACE) != OUTDOORS;
+    let tiling = select(globals.sun.w, globals.ambient.w, indoors);
+    if (in.words.y & DETAILED) == 0u || tiling == 0.0 {
+        return plain;
+    }
+    let grain = textureSample(masks, repeating, in.uv * tiling, u32(indoors));
+    return Shading(plain.gain * (1.0 + grain.rgb * plain.gain - grain.a), plain.haze, plain.ring);
+}
+
 fn pixel_shading(in: Point) -> Shading {
     let normal = normalize(in.normal);
     var sunny = 1.0;
     if (in.words.y & SPACE) == OUTDOORS && dot(normal, globals.to_sun.xyz) > 0.0 {
         sunny = sunshine(in.world, normal);
     }
-    return shading_of(in, normal, sunny);
+    return detailed(in, shading_of(in, normal, sunny));
 }
 
 fn surface(shading: Shading, texel: vec4f) -> vec4f {

@@ -40,6 +40,9 @@ impl Memory {
         if let Key::Ground { mask, layer, .. } = *key {
             self.pages.fill_ground(&self.queue, mask, layer, bulk);
         }
+        if let Key::Detail(_, layer) = *key {
+            self.pages.fill_detail(&self.queue, layer, bulk);
+        }
         match asset {
             Asset::Mesh(mesh) => self.add_clusters(&mut mesh.clusters, bulk),
             Asset::Terrain(terrain) => self.add_clusters(&mut terrain.clusters, bulk),

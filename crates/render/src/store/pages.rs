@@ -3,7 +3,7 @@
 use wgpu::TextureFormat;
 
 use super::table::{FreeList, texel_bytes, write_rectangle};
-use crate::assets::{MIN_SIDE, Texture};
+use crate::assets::{DETAIL_SIDE, MIN_SIDE, Texture};
 
 /// Page 0 has no images; flat colours are drawn with it.
 pub(crate) const MAX_PAGES: usize = 64;
@@ -18,6 +18,8 @@ pub(crate) struct Pages {
     /// Stand-ins for the bindings that a page does not use.
     no_colours: Array,
     no_indices: Array,
+    /// Bound with every page, where the terrain has its masks.
+    details: Array,
     untextured: wgpu::BindGroup,
     pages: Vec<Option<Page>>,
     ground: Option<Ground>,
@@ -62,6 +64,7 @@ impl Pages {
             layout,
             no_colours,
             no_indices,
+            details: Array::new(device, TextureFormat::Rgba8Unorm, DETAIL_SIDE, 2),
             untextured,
             pages,
             ground: None,
@@ -91,8 +94,8 @@ impl Pages {
             let layers = (PAGE_BYTES / (side * side * texel)).min(MAX_LAYERS);
             let array = Array::new(&self.device, format, side, layers);
             let arrays = match texture.indexed {
-                true => [&self.no_colours, &array, &self.no_colours],
-                false => [&array, &self.no_indices, &self.no_colours],
+                true => [&self.no_colours, &array, &self.details],
+                false => [&array, &self.no_indices, &self.details],
             };
             let binding = bind(&self.device, &self.layout, arrays);
             Page { array, binding, free: FreeList::new(0..layers) }
@@ -127,6 +130,10 @@ impl Pages {
         if let Some(Ground { colours, masks, .. }) = &self.ground {
             if mask { masks } else { colours }.write(queue, layer.into(), mips);
         }
+    }
+
+    pub(super) fn fill_detail(&self, queue: &wgpu::Queue, layer: u8, mips: &[u8]) {
+        self.details.write(queue, layer.into(), mips);
     }
 
     pub(crate) fn binding(&self, page: u8) -> &wgpu::BindGroup {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use glam::{Vec3, vec3};
 use portalspace_base::{
     Frame, Guid, RecordId,
-    scene::{Emphasis, Look, PaletteRange, PartSwap, Scene, TextureSwap},
+    scene::{Emphasis, Look, PaletteRange, PartSwap, Scene, Source, TextureSwap},
 };
 use portalspace_dat::{Action, Direction, Hook, Palette, Ramp, Record, Script};
-use portalspace_render::{Quality, Sound, wgpu};
+use portalspace_render::{Quality, wgpu};
 
 use crate::{SIZE, Studio, YARD, add, gpu, pack, plain, studio};
 
@@ -175,7 +175,7 @@ fn an_effect_bursts_sounds_and_ends() {
     studio.wait(&mut scene, 0.5);
     assert!(studio.shoot(&scene).difference(&before) > 0.002);
     let sounds: Vec<_> = studio.renderer.take_sounds().collect();
-    assert_eq!(sounds, [(FIRST, Sound::Wave(RecordId(0x0A00_0200)))]);
+    assert_eq!(sounds, [(Source::Object(FIRST), Action::Sound { wave: RecordId(0x0A00_0200) })]);
     studio.wait(&mut scene, 3.0);
     assert_eq!(studio.shoot(&scene).difference(&before), 0.0);
 

@@ -1,8 +1,11 @@
 //! Terrain, buildings, rooms and light.
 
 use glam::{Vec3, vec3};
-use portalspace_base::{Landblock, RecordId, scene::Line};
-use portalspace_dat::{Record, Terrain};
+use portalspace_base::{
+    Landblock, RecordId,
+    scene::{Line, Source},
+};
+use portalspace_dat::{Action, Direction, Hook, PixelFormat, Record, Script, Terrain, Texture};
 use portalspace_render::Quality;
 
 use crate::{DUNGEON, HALL, SIZE, Studio, YARD, gpu, pack, studio};
@@ -148,4 +151,43 @@ fn debug_lines_show_through_walls() {
     scene.lines.push(Line { ends, colour: [0, 255, 255, 255] });
     let cyan = studio.shoot(&scene).pixels.iter().filter(|&&pixel| pixel == [0, 255, 255]).count();
     assert_eq!(cyan, SIZE[0] as usize);
+}
+
+#[test]
+fn a_detail_texture_lies_on_buildings_and_not_on_the_ground() {
+    // Black at half alpha halves the light.
+    let (id, data) = (RecordId(0x0600_024A), vec![0, 0, 0, 128]);
+    let grain =
+        Texture { width: 1, height: 1, format: PixelFormat::A8R8G8B8, data, ..Texture::default() };
+    let [plain, grained] = [pack(&[]), pack(&[(id.0, grain.encode(id))])].map(|library| {
+        let mut studio = Studio::new(gpu(), library, SIZE, Quality::Medium);
+        let scene = studio.scene(YARD, vec3(84.0, 64.0, 96.0), 0.0, 0.0);
+        let picture = studio.shoot(&scene);
+        [vec3(81.0, 76.0, 96.0), vec3(84.0, 70.0, 94.0)].map(|point| picture.at(&scene, point))
+    });
+    assert!(plain[0].max_element() > 30.0, "{plain:?}");
+    assert!(
+        grained[0].abs_diff_eq(plain[0] / 2.0, 3.0) && grained[1] == plain[1],
+        "{plain:?} {grained:?}"
+    );
+}
+
+#[test]
+fn a_sky_objects_script_makes_particles_overhead_and_is_heard_at_the_camera() {
+    let (id, thunder) = (RecordId(0x3300_0201), Action::Sound { wave: RecordId(0x0A00_0200) });
+    let only_a_sound =
+        Script { steps: vec![(0.2, Hook { direction: Direction::Both, action: thunder })] };
+    let [sparks, storm] = [pack(&[]), pack(&[(id.0, only_a_sound.encode(id))])].map(|library| {
+        let mut studio = Studio::new(gpu(), library, SIZE, Quality::Low);
+        let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, 85.0);
+        studio.wait(&mut scene, 1.0);
+        let at_the_camera = |(source, action): &(Source, Action)| {
+            matches!(source, Source::Fixture { position, .. } if *position == scene.camera.position)
+                && *action == thunder
+        };
+        let heard = studio.renderer.take_sounds().filter(at_the_camera).count();
+        (studio.shoot(&scene), heard)
+    });
+    assert!(sparks.0.difference(&storm.0) > 0.01);
+    assert_eq!([sparks.1, storm.1], [0, 1]);
 }
