@@ -29,6 +29,7 @@ pub(super) fn first_state(behaviour: &Behaviour) -> PhysicsState {
         Behaviour::Player => 0x40_4410,
         Behaviour::Door { ignores_collisions: Some(false), .. } => 0x1_0008,
         Behaviour::Door { .. } => 0x1_0018,
+        Behaviour::Npc { shop: Some(_), .. } => 0x20_0418,
         Behaviour::Npc { .. } => 0x60_0418,
         Behaviour::Chest { .. } => 0x1_0418,
         Behaviour::Portal { .. } => 0xC0C,
