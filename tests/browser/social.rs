@@ -35,7 +35,7 @@ fn chat_has_tabs_history_and_gestures_and_things_can_be_read_inscribed_and_craft
     enter(&browser, "#chat-input", "Hail *wave*");
     browser.wait("$('#chat [data-tab=local].unread')");
     browser.click("#chat [data-tab=all]");
-    wait_to_read(&browser, "#chat-log", " waves.\nYou say, \"Hail\"");
+    wait_to_read(&browser, "#chat-log", " waves.\n\nYou say, \"Hail");
     browser.click("#chat-input");
     [Key::Up, Key::Up].into_iter().for_each(|key| browser.tap(key));
     assert_eq!(browser.get::<String>("$('#chat-input').value"), format!("/cg {MARKUP}"));

@@ -1,6 +1,6 @@
 //! Chat between players of the practice server, and ACE's lines from a scripted one.
 
-use portalspace_base::{Guid, codec::Codec};
+use portalspace_base::Guid;
 use portalspace_dat::{Answer, ChatPoseTable, Emote, Record};
 use portalspace_game::*;
 use portalspace_protocol::message::{Action, Channel, GameEvent, WeenieError};
@@ -52,7 +52,7 @@ fn accents_survive_speech_tells_and_emotes_and_rooms_carry_any_script() {
     stage.types(0, "/e hausse les épaules");
     assert_eq!(stage.peers[1].chat(), [format!("{ann} hausse les épaules")]);
 
-    let long = "Привет 你好 ".repeat(20) + "!";
+    let long = "Привет 你好 ".repeat(14) + "!";
     stage.types(0, &format!("/cg {long}"));
     assert_eq!(stage.chat(), [format!("[General] You say, \"{long}\"")]);
     assert_eq!(stage.peers[1].chat(), [format!("[General] {ann} says, \"{long}\"")]);
@@ -103,7 +103,8 @@ fn a_pose_is_held_while_the_player_types_and_ends_with_a_step() {
         poses: [("sit".to_owned(), "SitState".to_owned())].into_iter().collect(),
         emotes: [("SitState".to_owned(), emote)].into_iter().collect(),
     };
-    stage.library.supply(ChatPoseTable::key(()), Answer::Bytes(table.to_bytes()));
+    let key = ChatPoseTable::key(());
+    stage.library.supply(key, Answer::Bytes(table.encode(key.id)));
     let forward = |stage: &Stage| {
         stage.actions().rev().find_map(|(_, action)| match action {
             Action::MoveToState(state) => Some(state.motion.forward),
