@@ -213,7 +213,7 @@ impl Lobby {
         }
     }
 
-    /// Only the counts are compared, and a file that the client does not have is let through.
+    /// Only the counts are compared. A file that is not listed is let through, as is an empty cell file.
     fn compare_data(&mut self, from: SocketAddr, versions: &DataVersions) -> Option<()> {
         let kinds = [
             (DataFile::PORTAL, FileKind::Portal),
@@ -222,8 +222,8 @@ impl Lobby {
         ];
         let difference = kinds.into_iter().find_map(|(file, kind)| {
             let ours = self.world.library.files()?.get(kind)?.iterations().ok()?.count();
-            let theirs =
-                versions.iteration(file).filter(|&theirs| theirs != 0 && theirs != ours)?;
+            let excused = |theirs| theirs == ours || (theirs == 0 && file == DataFile::CELL);
+            let theirs = versions.iteration(file).filter(|&theirs| !excused(theirs))?;
             Some(if theirs > ours { "newer than expected" } else { "incomplete" })
         });
         match difference {

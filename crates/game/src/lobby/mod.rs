@@ -66,9 +66,6 @@ impl DataIterations {
 
     /// ACE's plain refusal names no file and no version, but ACE itself expects the game's last.
     fn likely_fault(self) -> String {
-        if self == Self::LAST {
-            return " Yours are the game's last, so ask its operator for the server's own.".into();
-        }
         let pairs = self.files().into_iter().zip(Self::LAST.files());
         let name = |((_, kind, ours), (.., last)): ((_, FileKind, _), (_, _, _))| {
             format!(
@@ -76,7 +73,12 @@ impl DataIterations {
                 kind.usual_name()
             )
         };
-        pairs.filter(|(ours, last)| ours != last).map(name).collect()
+        let named: String =
+            pairs.filter(|(ours, last)| ours.2 != 0 && ours != last).map(name).collect();
+        if named.is_empty() {
+            return " Yours are the game's last, so ask its operator for the server's own.".into();
+        }
+        named
     }
 
     /// Names each file that the server wants to patch, with both versions.
@@ -263,7 +265,9 @@ impl Lobby {
         match (message, &self.step) {
             (_, Step::Ended(_)) => {}
             (ServerMessage::DddInterrogation(_), _) => {
-                let versions = self.data.files().map(|(file, _, version)| (file, version));
+                // ACE refuses a language file of version 0, but not a list that has none.
+                let held = self.data.files().into_iter().filter(|&(.., version)| version != 0);
+                let versions = held.map(|(file, _, version)| (file, version));
                 out.messages
                     .push(ClientMessage::DddInterrogationResponse(DataVersions::new(versions)));
                 self.check = DataCheck::Answered;

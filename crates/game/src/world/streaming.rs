@@ -60,8 +60,10 @@ impl World {
             None => cell.landblock().rings_to(here.landblock()) <= 1,
         };
         for object in self.objects.values_mut() {
+            // One that is nowhere and nobody's is gone, though ACE may never say so.
+            let held = object.owner().is_some() || object.physics.parent.is_some();
             let seen = object.guid == self.player
-                || object.reported_position().is_none_or(|at| in_view(at.cell));
+                || object.reported_position().map_or(held, |at| in_view(at.cell));
             object.unseen_since = (!seen).then(|| object.unseen_since.unwrap_or(now));
         }
         self.remove_where(|_, object| {

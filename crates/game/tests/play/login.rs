@@ -156,6 +156,14 @@ fn data_files_of_another_version_are_named_with_both_versions() {
 }
 
 #[test]
+fn a_player_without_the_language_file_is_let_in() {
+    let mut stage = Stage::new(REFERENCE);
+    let usual = login("tester");
+    stage.connect(Login { data: DataIterations { language: 0, ..usual.data }, ..usual });
+    stage.until(10.0, |stage| stage.phase() == Phase::World);
+}
+
+#[test]
 fn logging_off_leads_to_the_list_and_back_to_the_same_place() {
     let mut stage = Stage::playing(REFERENCE);
     let character = stage.player();

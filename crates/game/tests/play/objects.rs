@@ -58,6 +58,20 @@ fn a_stale_motion_does_not_restart_a_body_that_has_stopped() {
 }
 
 #[test]
+fn a_looted_stack_that_ace_describes_again_after_merging_it_is_forgotten() {
+    let mut stage = Stage::entered(TOWN);
+    let mut stack = described(TOWN, "Apple");
+    let (object, carried) = (stack.guid, stage.session().carried().count());
+    stack.physics.position = None;
+    stage.say(ServerMessage::InventoryRemoveObject { object });
+    stage.create(stack);
+    assert!(stage.session().object(object).is_some());
+    stage.run(35.0);
+    assert!(stage.session().object(object).is_none());
+    assert_eq!(stage.session().carried().count(), carried);
+}
+
+#[test]
 fn messages_about_an_earlier_life_of_a_guid_are_ignored() {
     let mut stage = Stage::entered(TOWN);
     let first = described(TOWN, "Apple");

@@ -17,6 +17,8 @@ const FIGHT_LIMIT: f64 = 60.0;
 const DYING_LIMIT: f64 = 300.0;
 /// From how far to attack, in metres: near enough to charge.
 const ENGAGE: f32 = 12.0;
+/// When no blow has landed for this many seconds, something stands between.
+const FRUITLESS: f64 = 10.0;
 const MISSILE: u32 = 0x40;
 
 pub(super) fn missile(probe: &mut Probe<'_>) -> Outcome {
@@ -55,6 +57,14 @@ fn approach_monster(probe: &mut Probe<'_>, near: f32) -> Outcome<Guid> {
     Ok(nearest(probe).unwrap_or(monster))
 }
 
+/// Heads for where the monster stands now, which leads round a fence that it is stuck behind.
+fn close_in(probe: &mut Probe<'_>, monster: Guid) {
+    let Some(place) = probe.me().position_of(monster) else { return };
+    probe.tap(Control::Stop);
+    // It will not be reached if the monster stays there.
+    let _ = probe.go_to(&place, 1.0);
+}
+
 fn is_dead(me: &Player, guid: Guid) -> bool {
     me.object(guid).is_none_or(|object| object.health() == Some(0.0))
 }
@@ -74,7 +84,7 @@ fn fight(probe: &mut Probe<'_>, stance: Stance) -> Outcome {
     let (name, began) = (probe.me().name(monster), probe.now());
     probe.command(Command::Select(Some(monster)));
     probe.forget();
-    let (mut flew, mut asked) = (false, f64::MIN);
+    let (mut flew, mut asked, mut moved) = (false, f64::MIN, began);
     while !is_dead(probe.me(), monster) {
         let me = probe.me();
         ensure(me.game.session().is_some(), "the character is no longer in the world")?;
@@ -94,6 +104,12 @@ fn fight(probe: &mut Probe<'_>, stance: Stance) -> Outcome {
             probe.tap(Control::Stop);
             // If the server carried the attacks out, the character is only too weak.
             return ensure(answers > 0, &line).and(skip(line));
+        }
+        let unhurt = me.object(monster).and_then(Object::health).is_none_or(|share| share >= 1.0);
+        if unhurt && probe.now() - moved > FRUITLESS {
+            close_in(probe, monster);
+            moved = probe.now();
+            continue;
         }
         let Some(session) = me.game.session() else { continue };
         flew |= session
@@ -134,18 +150,25 @@ pub(super) fn loot(probe: &mut Probe<'_>) -> Outcome {
     };
     let taken = probe.me().name(item);
     probe.command(Command::Activate(item));
-    // A stack that joins one in the pack is gone.
-    probe
-        .expect(PATIENCE, "item in the pack", |me| me.carries(item) || me.object(item).is_none())?;
+    // A stack that joins one in the pack is removed instead.
+    probe.expect(PATIENCE, "item in the pack", |me| {
+        me.carries(item) || me.received("InventoryRemoveObject") > 0
+    })?;
     probe.command(Command::Close(Panel::Container));
     probe.pause(2.0);
     Ok(format!("took {taken} from {name}"))
 }
 
 pub(super) fn death(probe: &mut Probe<'_>) -> Outcome {
-    approach_monster(probe, 4.0)?;
-    if !probe.wait(DYING_LIMIT, |probe| probe.me().received("VictimNotification") > 0) {
-        return skip(format!("still alive after {DYING_LIMIT} s"));
+    let (monster, began) = (approach_monster(probe, 4.0)?, probe.now());
+    while !probe.wait(FRUITLESS, |probe| probe.me().received("VictimNotification") > 0) {
+        ensure(probe.me().game.session().is_some(), "the character is no longer in the world")?;
+        if probe.now() - began > DYING_LIMIT {
+            return skip(format!("still alive after {DYING_LIMIT} s"));
+        }
+        if probe.me().received("DefenderNotification") == 0 {
+            close_in(probe, monster);
+        }
     }
     revival(probe)
 }

@@ -55,7 +55,7 @@ const SILENT: &str = "\
 36: The action was cancelled.
 3C: You have been teleported.
 436: The crafting did not work.
-46A 4CD: That was not accepted.
+4CD: That was not accepted.
 51D: The chat rooms are open.";
 
 const NOTICES: &str = "\
@@ -111,6 +111,7 @@ F: The spell went wrong.
 54: You cannot affect {} through a house's barrier.
 3EE: That container is shut.
 3EF: {} is not taking gifts.
+46A: {} has no use for that.
 3F0: That cannot go there.
 3F2: There is no room for that.
 3F3: Something that you wear or hold is in the way.
@@ -266,6 +267,12 @@ mod tests {
         );
         assert_eq!(WeenieError(0x9999).text(""), "That did not work (error 0x9999).");
         assert_eq!(WeenieError(0x9999).text("Ann"), "That did not work: Ann (error 0x9999).");
+    }
+
+    #[test]
+    fn a_gift_that_an_npc_does_not_want_is_refused_aloud() {
+        assert_eq!(WeenieError(0x46A).severity(), Severity::Error);
+        assert_eq!(WeenieError(0x46A).text("Ann"), "Ann has no use for that.");
     }
 
     #[test]

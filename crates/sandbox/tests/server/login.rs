@@ -84,6 +84,7 @@ fn data_files_of_another_version_are_refused() {
     let cases = [
         (2072, 982, None),
         (2072, 0, None),
+        (0, 982, Some("incomplete")),
         (2071, 982, Some("incomplete")),
         (2072, 983, Some("newer than expected")),
     ];
