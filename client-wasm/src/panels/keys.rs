@@ -67,7 +67,7 @@ impl KeysPanel {
         by_id("preset-modern").class("on", bindings.preset() == Preset::Modern);
         by_id("preset-classic").class("on", bindings.preset() == Preset::Classic);
         self.build_table(bindings);
-        dom::all("button kbd").for_each(|old| old.0.remove());
+        dom::all("button:not(.cell) kbd").for_each(|old| old.0.remove());
         for button in dom::all("button[data-control]") {
             if let Ok(control) = script::from_js(button.0.get_attribute("data-control").into()) {
                 add_key(&button, bindings, control);
