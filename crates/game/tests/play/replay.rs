@@ -88,18 +88,20 @@ fn every_recording_replays_with_every_checksum_right_and_the_right_objects() {
     let (mut in_world, mut total) = (0, 0);
     for name in names {
         let (messages, mut arrived) = (recorded(name), false);
+        let mut goods = BTreeSet::new();
         let peer = replay(name, |time, peer| {
-            if peer.game.session().is_none() {
-                return;
-            }
+            let Some(session) = peer.game.session() else { return };
+            // A vendor's goods come and go with its list, which creates and deletes nothing.
+            goods.extend(session.shop().into_iter().flat_map(|it| it.goods).map(|it| it.item.guid));
             let expected = announced(&messages[..messages_taken(peer).min(messages.len())]);
+            let (expected, known) = (&expected - &goods, &known(peer) - &goods);
             // Only these stay away long enough for objects to be forgotten, which has its own test.
-            let forgets = (name.starts_with("d6") || name.starts_with("d9"))
-                && known(peer).is_subset(&expected);
+            let forgets =
+                (name.starts_with("d6") || name.starts_with("d9")) && known.is_subset(&expected);
             assert!(
-                forgets || known(peer) == expected,
+                forgets || known == expected,
                 "{name} at {time:.1} s: {:?}",
-                &known(peer) ^ &expected
+                &known ^ &expected
             );
             if peer.phase() == Phase::World && !std::mem::replace(&mut arrived, true) {
                 check_the_cast(name, peer);
