@@ -1,6 +1,6 @@
 //! Designing a character, the sheet, and magic.
 
-use portalspace_tests::{Browser, Graphics, Pixel, Product};
+use portalspace_tests::{Browser, Graphics, Picture, Pixel, Product};
 
 use crate::LEFT;
 
@@ -15,11 +15,11 @@ fn wait_for_text(browser: &Browser, css: &str, text: &str) {
     browser.wait(&format!("$({css:?})?.textContent.includes({text:?})"));
 }
 
-fn settled_picture(browser: &Browser, name: &str) {
+fn settled_picture(browser: &Browser, name: &str) -> Picture {
     browser.wait_for_frames();
     browser.wait("P.stats().triangles > 0 && P.stats().pendingJobs === 0");
     browser.wait_for_frames();
-    browser.screenshot(name);
+    browser.screenshot(name)
 }
 
 #[test]
@@ -34,8 +34,10 @@ fn a_character_is_designed_with_a_preview_deleted_restored_and_played() {
     browser.wait("$('[data-choice=town] select').selectedOptions[0].text === 'Barrow Knoll'");
     browser.click("#design-face");
     browser.click("#designer [data-tab=clothes]");
+    let bare = settled_picture(&browser, "design-bare");
     browser.click("[data-choice=headgear] [aria-label=Next]");
-    settled_picture(&browser, "design-face");
+    let capped = settled_picture(&browser, "design-face");
+    assert!(capped.changed(&bare, capped.at(0.5, 0.25), 30) > 0.2, "the cap is drawn");
 
     browser.click("#design-figure");
     browser.click("#designer [data-tab=attributes]");
@@ -101,7 +103,11 @@ fn a_spell_is_dragged_to_the_bar_and_cast_and_the_sheet_shows_it_and_spends_expe
     browser.screenshot("sheet-and-spells");
     browser.click("#sheet [data-tab=skills]");
     browser.click("#spellbook [data-tab=enchantments]");
-    browser.click("#sheet [data-stat='Life Magic'] .train");
+    let train = "#sheet [data-stat='Life Magic'] .train";
+    browser.click(train);
+    wait_for_text(&browser, train, "Confirm");
+    assert_eq!(browser.sent("TrainSkill"), 0);
+    browser.click(train);
     wait_for_text(&browser, "#sheet-credits", "5");
     browser.wait("shown('#sheet [data-stat=\"Life Magic\"] button')");
     browser.screenshot("skills-and-enchantments");

@@ -1,19 +1,28 @@
 //! The character sheet: level, attributes, vitals and skills, with buttons that raise them.
 
-use std::cmp::Ordering;
+use std::{cell::Cell, cmp::Ordering};
 
 use portalspace_game::{Command, Expertise, Panel, Session, Sheet, SheetLine, Stat};
+use web_sys::Event;
 
 use super::{Pace, Shown, window};
-use crate::dom::{Node, by_id};
+use crate::{
+    app,
+    dom::{self, Node, by_id},
+};
 
 /// The points that a line's two buttons buy.
 const STEPS: [u32; 2] = [1, 10];
 
+thread_local! {
+    /// The skill whose Train has been pressed once. Credits do not come back, so it takes two.
+    static DOUBTED: Cell<Option<u32>> = const { Cell::new(None) };
+}
+
 #[derive(Default)]
 pub(super) struct SheetPanel {
     pace: Pace,
-    shown: Shown<Sheet>,
+    shown: Shown<(Sheet, Option<u32>)>,
     /// Rows outlast changes to their figures, so that a button keeps the focus.
     layout: Shown<Vec<(Stat, Option<Expertise>)>>,
     rows: Vec<Row>,
@@ -26,7 +35,16 @@ struct Row {
 }
 
 pub(super) fn install() {
-    window::add(Panel::Sheet, "Character", include_str!("sheet.html"));
+    window::add(Panel::Sheet, "Character", include_str!("sheet.html")).on(
+        "click",
+        |event: &Event| {
+            let skill = dom::data_at(event, "train").and_then(|id| id.parse().ok());
+            match skill {
+                Some(id) if DOUBTED.take() == skill => app::command(Command::Train(id)),
+                _ => DOUBTED.set(skill),
+            }
+        },
+    );
 }
 
 impl SheetPanel {
@@ -37,9 +55,8 @@ impl SheetPanel {
         if let Some(player) = session.object(session.player()) {
             by_id("sheet-title").text(player.name());
         }
-        let Some(sheet) = session.sheet().and_then(|sheet| self.shown.changed(sheet)) else {
-            return;
-        };
+        let state = session.sheet().map(|sheet| (sheet, DOUBTED.get()));
+        let Some((sheet, _)) = state.and_then(|state| self.shown.changed(state)) else { return };
         summarise(sheet);
         let layout = sheet.lines.iter().map(|line| (line.stat, line.expertise)).collect();
         if self.layout.changed(layout).is_some() {
@@ -105,7 +122,7 @@ fn build(lines: &[SheetLine]) -> Vec<Row> {
         });
         let train = row.add_button("");
         if let Stat::Skill(id) = line.stat {
-            train.class("train", true).sends(&Command::Train(id));
+            train.class("train", true).attribute("data-train", &id.to_string());
         }
         Row { value, raise, train }
     };
@@ -128,7 +145,9 @@ impl Row {
         }
         self.train.show(line.credits.is_some());
         if let Some(cost) = line.credits {
-            self.train.text(&format!("Train {cost}"));
+            let doubted = DOUBTED.get().map(Stat::Skill) == Some(line.stat);
+            let label = if doubted { "Confirm".into() } else { format!("Train {cost}") };
+            self.train.text(&label).class("on", doubted);
             self.train.tip(&format!("Train {} for {cost} skill credits", line.name));
             offer(&self.train, cost <= sheet.credits);
         }
