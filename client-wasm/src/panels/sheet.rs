@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, cmp::Ordering};
 
-use portalspace_game::{Command, Expertise, Panel, Session, Sheet, SheetLine, Stat};
+use portalspace_game::{Command, Expertise, Panel, Session, Sheet, SheetLine, Stat, grouped};
 use web_sys::Event;
 
 use super::{Pace, Shown, window};
@@ -83,7 +83,7 @@ fn summarise(sheet: &Sheet) {
     by_id("sheet-progress").fill(share, &caption).tip(&total);
     by_id("sheet-vitae").show(sheet.vitae.is_some());
     if let Some(vitae) = sheet.vitae {
-        let (percent, next) = (vitae.percent, grouped(vitae.next_point.into()));
+        let (percent, next) = (vitae.percent, grouped(vitae.next_point));
         by_id("sheet-vitae").text(&format!(
             "Vitae: vitals and skills are down {percent}%. Earn {next} experience to regain a point."
         ));
@@ -157,12 +157,4 @@ impl Row {
 /// One that cannot be afforded still shows its price, and says why when it is pressed.
 fn offer(button: &Node, affordable: bool) {
     button.attribute("aria-disabled", if affordable { "false" } else { "true" });
-}
-
-/// With commas between the thousands.
-fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
 }

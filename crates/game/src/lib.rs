@@ -12,14 +12,14 @@ mod event;
 mod link;
 mod lobby;
 mod names;
+mod numbers;
 mod picking;
 mod session;
 mod world;
 
 use std::rc::Rc;
 
-use portalspace_base::scene::Scene;
-use portalspace_base::scene::Source;
+use portalspace_base::scene::{Scene, Source};
 use portalspace_dat::Library;
 use portalspace_protocol::message::{GameEvent, ServerMessage};
 pub use portalspace_protocol::{
@@ -38,6 +38,7 @@ pub use crate::{
     event::{Effect, Event},
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
+    numbers::grouped,
     session::{
         ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
         Contents, Coordinates, Destination, Examination, Fellow, Fellowship, Friend, Hover, Item,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use portalspace_base::Guid;
-use portalspace_game::{Command, Destination, Gauge, Item, ItemCommand};
+use portalspace_game::{Command, Destination, Gauge, Item, ItemCommand, grouped};
 
 use crate::{
     dom::{Node, by_id},
@@ -112,7 +112,7 @@ impl Cell {
 fn describe(item: &Item) -> String {
     let mut words = item.name.clone();
     if item.count > 1 {
-        let _ = write!(words, " × {}", grouped(item.count.into()));
+        let _ = write!(words, " × {}", grouped(item.count));
     }
     let amount =
         |label: &str, amount: u32| (amount > 0).then(|| format!("{label} {}", grouped(amount)));
@@ -126,26 +126,6 @@ fn describe(item: &Item) -> String {
     facts.into_iter().flatten().fold(words, |words, fact| words + "\n" + &fact)
 }
 
-/// As in 12,500.
-pub(super) fn grouped(number: u32) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
-
 fn brief(count: u16) -> String {
     if count < 10_000 { count.to_string() } else { format!("{}k", count / 1000) }
-}
-
-#[cfg(test)]
-mod tests {
-    use wasm_bindgen_test::wasm_bindgen_test;
-
-    use super::*;
-
-    #[wasm_bindgen_test]
-    fn large_numbers_are_grouped() {
-        assert_eq!([0, 999, 1005, 2_000_300].map(grouped), ["0", "999", "1,005", "2,000,300"]);
-    }
 }

@@ -2,12 +2,12 @@
 
 use portalspace_base::Guid;
 use portalspace_game::{
-    Command, Destination, Item, ItemCommand, Panel, Priced, Session, Shop, Trade,
+    Command, Destination, Item, ItemCommand, Panel, Priced, Session, Shop, Trade, grouped,
 };
 
 use super::{
     ROW, Shown, amount_in,
-    cell::{Cell, Grid, grouped},
+    cell::{Cell, Grid},
     window,
 };
 use crate::{dom::by_id, script::to_json};

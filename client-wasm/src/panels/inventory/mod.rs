@@ -7,10 +7,11 @@ mod drag;
 use portalspace_base::Guid;
 use portalspace_game::{
     Bindings, Command, Contents, Control, Destination, Item, ItemCommand, Panel, Session, WornSlot,
+    grouped,
 };
 use web_sys::MouseEvent;
 
-use self::cell::{Cell, Grid, grouped};
+use self::cell::{Cell, Grid};
 use super::{Shown, guid_at, keys, name_of, window};
 use crate::{
     app,
@@ -110,7 +111,7 @@ impl Inventory {
             let field = by_id("stack-amount");
             field.attribute("max", &count.to_string()).attribute("data-stack", &guid.0.to_string());
             field.field().set_value(&count.to_string());
-            by_id("stack-size").text(&format!("of {}", grouped(count.into())));
+            by_id("stack-size").text(&format!("of {}", grouped(count)));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use portalspace_protocol::message::{CreatureProfile, IntProperty, ObjectFlags, StringProperty};
 
-use super::sheet::{ATTRIBUTES, Sheet, duration, grouped, marked, row};
+use super::sheet::{ATTRIBUTES, Sheet, duration, marked, row};
+use crate::grouped;
 use crate::names;
 
 /// Added to the armor of a part of the body that cannot be enchanted.

@@ -6,8 +6,9 @@ use portalspace_protocol::message::{
 
 use super::{
     Row,
-    sheet::{ATTRIBUTES, Sheet, duration, grouped, marked, row},
+    sheet::{ATTRIBUTES, Sheet, duration, marked, row},
 };
+use crate::grouped;
 use crate::{chat::damage_name, names};
 
 /// On a spell that has been cast on the item, and is not its own.

@@ -10,6 +10,7 @@ use portalspace_protocol::message::{
 };
 
 use super::{Examination, Row, Section};
+use crate::grouped;
 
 /// In the order in which the server numbers them, from 1.
 pub(super) const ATTRIBUTES: &str = "Strength,Endurance,Quickness,Coordination,Focus,Self";
@@ -109,14 +110,6 @@ pub(super) fn marked(
     Some(Row { improved: changed.map(|all| all.improved & bit != 0), ..row(label, value)? })
 }
 
-/// With commas between the thousands.
-pub(super) fn grouped(number: impl Into<i64>) -> String {
-    let mut text = number.into().to_string();
-    let first = usize::from(text.starts_with('-'));
-    (first + 1..text.len()).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
-    text
-}
-
 /// Its two largest units.
 pub(super) fn duration(seconds: u32) -> String {
     match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60) {
@@ -124,18 +117,5 @@ pub(super) fn duration(seconds: u32) -> String {
         (0, 0, minutes) => format!("{minutes} min {} s", seconds % 60),
         (0, hours, minutes) => format!("{hours} h {minutes} min"),
         (days, hours, _) => format!("{days} d {hours} h"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn thousands_are_grouped() {
-        assert_eq!(
-            [0, 999, 1000, -123_456, 1_234_567].map(grouped),
-            ["0", "999", "1,000", "-123,456", "1,234,567"]
-        );
     }
 }
