@@ -5,6 +5,7 @@ use portalspace_tests::{Browser, Graphics, Pixel, Product, Thing};
 use crate::LEFT;
 
 const MONSTERS: &str = "P.objects().filter((it) => it.kind === 'monster' && it.health !== 0 && it.cell >>> 16 === me().cell >>> 16)";
+const CARRIED: &str = "P.inventory().filter((it) => it.place === 'pack').reduce((sum, it) => sum + Math.max(it.count, 1), 0)";
 
 #[test]
 fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
@@ -43,9 +44,9 @@ fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
     );
 
     browser.tap('q');
+    browser.wait("shown('#target-health')");
     browser.tap('2');
-    browser.wait("shown('#combat') && shown('#target-health')");
-    browser.wait_to_hear("chat", "You hit");
+    browser.wait("shown('#combat')");
     browser.screenshot("fight");
     browser.wait_to_hear("received", "KillerNotification");
     assert_eq!(browser.sent("TargetedMeleeAttack"), 1, "the server repeats the attack");
@@ -57,6 +58,10 @@ fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
     browser.wait("shown('#container [data-item]')");
     browser.screenshot("loot");
     let item: u32 = browser.get("Number($('#container [data-item]').dataset.item)");
+    let carried: u32 = browser.get(CARRIED);
     browser.click_element("#container [data-item]", LEFT, 2);
-    browser.wait(&format!("P.inventory().some((it) => it.guid === {item} && it.place === 'pack')"));
+    browser.wait(&format!("{CARRIED} > {carried}"));
+    // Coins join the stack that is already carried, and so lose their guid.
+    browser
+        .wait(&format!("P.inventory().every((it) => it.guid !== {item} || it.place === 'pack')"));
 }

@@ -41,6 +41,8 @@ fn options_and_a_moved_window_outlast_a_reload_and_travel_in_a_file() {
     browser.run("P.configure({ interfaceScale: 1.5, volumes: { master: 0 } })");
     browser.wait(&format!("{FONT_SIZE} > {usual_size} * 1.4 && !$('#options.moved')"));
 
+    // WebDriver cannot work the browser's file dialog, only the input behind it.
+    browser.run("$('#option-file').hidden = false");
     let folder = tempfile::tempdir().unwrap();
     let import = |name: &str, text: &str| {
         fs::write(folder.path().join(name), text).unwrap();
