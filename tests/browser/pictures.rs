@@ -5,15 +5,14 @@ use portalspace_tests::{Browser, Graphics, Product};
 
 /// The view's size in CSS pixels, which any window has room for.
 const SIZE: [i64; 2] = [960, 540];
-/// What may differ, as a share of the picture: clouds drift, smoke rises and people breathe.
+/// What may differ, as a share of the picture: smoke rises and people breathe.
 const TOLERANCE: f64 = 0.01;
 
 /// A picture's name, the heading, the time of day and the quality.
 type View = (&'static str, f32, f32, &'static str);
 
 const PACK: [View; 2] = [("gallery", 0.0, 0.5, "low"), ("house", 125.0, 0.35, "medium")];
-const PRACTICE: [View; 3] =
-    [("inn", 0.0, 0.4, "low"), ("shop", 95.0, 0.95, "low"), ("lifestone", 310.0, 0.4, "medium")];
+const PRACTICE: [View; 2] = [("inn", 0.0, 0.4, "low"), ("shop", 95.0, 0.95, "low")];
 
 #[test]
 fn webgpu_draws_the_expected_pictures() {

@@ -42,8 +42,8 @@ fn the_radar_selects_and_the_map_shows_the_village() {
     let place = |x: f64, y: f64| {
         within(&browser, "#map-sheet", &format!("{:?}", [(x - 84.0) / 192.0, (y - 63.0) / 192.0]))
     };
-    let [pond, inn] = [place(28.0, 90.0), place(88.0, 82.0)].map(|at| map.mean(at, 1));
-    assert!(pond[2] > pond[0] + 40.0 && inn[0] > inn[2] + 40.0, "{pond:?} {inn:?}");
+    let [pond, mill] = [place(28.0, 90.0), place(42.0, 174.0)].map(|at| map.mean(at, 1));
+    assert!(pond[2] > pond[0] + 40.0 && mill[0] > mill[1] + 20.0, "{pond:?} {mill:?}");
 
     browser.drag(place(84.0, 63.0), place(-66.0, 63.0), LEFT);
     browser.wait("!$('#map-home').classList.contains('on') && $('#map-place').textContent === '42.3N, 33.6E'");

@@ -43,11 +43,11 @@ impl Picture {
         encoder.write_header().unwrap().write_image_data(self.pixels.as_flattened()).unwrap();
     }
 
-    /// The share of pixels that plainly differ from a file's.
+    /// The share of pixels that plainly differ from a file's, below the top quarter where clouds drift.
     pub fn difference_from(&self, path: &str) -> f64 {
         let other = Self::decode(&fs::read(path).unwrap_or_else(|why| panic!("{path}: {why}")));
         assert_eq!([self.width, self.height], [other.width, other.height]);
-        self.changed(&other, self.at(0.5, 0.5), self.width.max(self.height))
+        self.changed(&other, Pixel { x: 0, y: self.height / 4 + self.width }, self.width)
     }
 
     /// The place that is these shares of the way across and down.

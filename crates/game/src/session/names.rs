@@ -37,7 +37,12 @@ impl Session {
                 Class::Npc | Class::Monster => CREATURE_RANGE,
                 _ => return None,
             };
-            let offset = eye.offset_to(&self.body(object.guid)?.position());
+            let place = self.body(object.guid)?.position();
+            // A shut door is no wall to a ray, and would have names all over it.
+            if !selected && eye.cell.is_outdoors() && !place.cell.is_outdoors() {
+                return None;
+            }
+            let offset = eye.offset_to(&place);
             let (ahead, distance) = ((eye.frame.rotation.conjugate() * offset).y, offset.length());
             let rank = if selected { 0.0 } else { distance };
             (ahead > 0.0 && distance < range).then_some((rank, object, distance / range))

@@ -156,6 +156,11 @@ impl Cue {
                     let choice =
                         choice.filter(|it| rng.f32() < it.probability).ok_or(Missing::Absent)?;
                     self.gain = (self.gain * choice.volume.max(0.0)).min(1.0);
+                    if !self.ambient && library.get::<Wave>(choice.wave).is_err() {
+                        // The table's other sounds will be wanted, and might come too late then.
+                        let all = table.sounds.values().flat_map(|sound| &sound.choices);
+                        all.take(MAX_WAITING).for_each(|it| _ = library.get::<Wave>(it.wave));
+                    }
                     Name::Wave(choice.wave)
                 }
                 Name::Wave(id) => {
