@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde_json::{Map, Value};
 
-use crate::shell::{Run, Tool, cargo};
+use crate::shell::{self, Run, Tool, cargo};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Name {
@@ -26,9 +26,9 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
             Name::Page => in_browser("page")?,
             Name::Town => in_browser("town")?,
             Name::Data => in_browser("data")?,
-            Name::Relay => cargo("bench --package portalspace-relay --bench relay")
-                .env("WEBSOCAT", Tool::WEBSOCAT.install()?)
-                .read()?,
+            Name::Relay => {
+                cargo("bench --bench relay").env("WEBSOCAT", Tool::WEBSOCAT.install()?).read()?
+            }
         };
         let last = output.lines().last().unwrap_or_default();
         figures.extend(
@@ -44,6 +44,6 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
 }
 
 fn in_browser(bench: &str) -> Result<String> {
-    cargo("build --release --package portalspace").run()?;
+    shell::build_release()?;
     cargo(&format!("bench --package portalspace-tests --bench {bench}")).read()
 }

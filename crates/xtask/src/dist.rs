@@ -4,10 +4,10 @@ use std::{env, fs};
 
 use anyhow::Result;
 
-use crate::shell::{self, Run, cargo};
+use crate::shell::{self, Run};
 
 pub(crate) fn run() -> Result<()> {
-    cargo("build --release --package portalspace --package portalspace-relay").run()?;
+    shell::build_release()?;
     let name = format!(
         "portalspace-{}-{}-{}",
         env!("CARGO_PKG_VERSION"),

@@ -67,7 +67,7 @@ fn lint() -> Result<()> {
 fn dev() -> Result<()> {
     Tool::WASM_BINDGEN.install()?;
     let mut trunk = shell::command(Tool::TRUNK.install()?);
-    cargo("build --package portalspace").run()?;
+    cargo("build --bin portalspace").run()?;
     let mut server = shell::command(shell::binary("debug", "portalspace"))
         .arg("--no-open")
         .spawn()

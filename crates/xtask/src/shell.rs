@@ -48,6 +48,12 @@ pub(crate) fn cargo(arguments: &str) -> Command {
     cargo
 }
 
+/// Naming packages would choose other features than `cargo run --release` does, and so build
+/// the dependencies a second time.
+pub(crate) fn build_release() -> Result<()> {
+    cargo("build --release --bin portalspace --bin portalspace-relay").run()
+}
+
 pub(crate) trait Run {
     fn run(&mut self) -> Result<()>;
     /// Runs the command for its standard output.
