@@ -45,7 +45,7 @@ declare namespace Portalspace {
     interfaceScale: number;
     hintsDismissed: boolean;
     bindings: { preset: "modern" | "classic"; changed: Partial<Record<Control, string[]>> };
-    /** Moved panels, by id: 0 is against the left or top, 1 the right or bottom. */
+    /** The top left corners of moved panels, by id, as shares of the screen. */
     places: Record<string, [x: number, y: number]>;
   }
 

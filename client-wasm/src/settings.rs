@@ -30,7 +30,7 @@ pub(crate) struct Settings {
     pub(crate) quality: Option<Quality>,
     pub(crate) volumes: Volumes,
     pub(crate) interface_scale: f32,
-    /// Where panels have been moved to, by id: 0 is against the left or top, 1 the right or bottom.
+    /// The top left corners of moved panels, by id, as shares of the screen.
     pub(crate) places: BTreeMap<String, Vec2>,
 }
 

@@ -146,10 +146,10 @@ fn nudge(event: &KeyboardEvent) {
     }
 }
 
-/// Gives the place as a share of the room that the panel has, which is on the screen at any size.
+/// Gives the corner's place as a share of the screen, so that it suits any size of screen.
 fn move_to(panel: &Node, corner: Vec2) -> Vec2 {
-    let room = (by_id("view").bounds().1 - panel.bounds().1).max(Vec2::ONE);
-    let place = (corner / room).clamp(Vec2::ZERO, Vec2::ONE);
+    let screen = by_id("view").bounds().1.max(Vec2::ONE);
+    let place = corner.min(screen - panel.bounds().1).max(Vec2::ZERO) / screen;
     put(panel, Some(place));
     place
 }
