@@ -65,6 +65,20 @@ fn options_and_a_moved_window_outlast_a_reload_and_travel_in_a_file() {
 }
 
 #[test]
+fn every_window_stays_on_a_small_screen_however_many_are_open() {
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
+    browser.play(&product.url);
+    browser.type_text("ipnumok");
+    let open = "[...document.querySelectorAll('.window:not([hidden], #hints)')]";
+    browser.wait(&format!("{open}.length === 7"));
+    browser.screenshot("all-windows");
+    let outside: Vec<String> = browser.get(&format!(
+        "{open}.filter((it) => (box => box.x < -1 || box.right > innerWidth || box.bottom > innerHeight)(it.getBoundingClientRect())).map((it) => it.id)"
+    ));
+    assert_eq!(outside, [""; 0]);
+}
+
+#[test]
 fn the_example_add_on_picks_up_what_is_near() {
     let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
     browser.play(&product.url);

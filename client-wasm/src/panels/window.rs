@@ -107,6 +107,7 @@ impl Windows {
             for (panel, window) in windows {
                 if window.0.hidden() == session.is_open(*panel) {
                     raise(window.show(session.is_open(*panel)));
+                    windows.iter().for_each(|(_, window)| pull_into_view(window));
                 }
             }
         });
@@ -167,6 +168,14 @@ fn remember(panel: &Node, place: Option<Vec2>) {
         None => _ = settings.places.remove(&panel.0.id()),
     };
     app::with(|app| app.settings.change(change));
+}
+
+/// Windows stack up leftwards. One for which there is no more room lies over the others.
+fn pull_into_view(window: &Node) {
+    let overhang = -window.style("--pull", "none").bounds().0.x;
+    if overhang > 0.0 {
+        window.style("--pull", &format!("{overhang}px"));
+    }
 }
 
 fn raise(panel: &Node) {
