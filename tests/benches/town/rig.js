@@ -45,7 +45,7 @@
   const { getCurrentTexture } = GPUCanvasContext.prototype;
   GPUCanvasContext.prototype.getCurrentTexture = function () {
     stamp("draw");
-    if (rig.paints) return getCurrentTexture.call(this);
+    if (window.rig.paints) return getCurrentTexture.call(this);
     const { width, height } = this.canvas;
     if (unseen?.width !== width || unseen.height !== height) {
       const { device, format, usage } = this.getConfiguration();
@@ -55,14 +55,14 @@
   };
   const { submit } = GPUQueue.prototype;
   GPUQueue.prototype.submit = function (commands) {
-    submit.call(this, rig.paints ? commands : []);
+    submit.call(this, window.rig.paints ? commands : []);
     stamp("panels");
   };
 
   const request = window.requestAnimationFrame;
   const frame = (callback) => {
     stamp("rig");
-    if (take?.left-- === 0) {
+    if (take && take.left-- === 0) {
       waiting = callback;
       return take.done();
     }

@@ -3,6 +3,8 @@
 use portalspace_tests::Browser;
 use serde_json::{Value, json};
 
+const TRACE_TRIES: usize = 20;
+
 pub(crate) struct Take(Vec<Frame>);
 
 /// In milliseconds.
@@ -68,7 +70,15 @@ pub(crate) fn stretches(browser: &Browser) -> Vec<(String, f64)> {
         let name = name?.to_owned();
         Some((event["tts"].as_u64().expect("the trace has no thread times"), name))
     };
-    let mut stamps: Vec<_> = browser.take_trace().iter().filter_map(stamp).collect();
+    // ChromeDriver can hand events over a call or two late.
+    browser.run("console.timeStamp('end')");
+    let mut stamps = Vec::new();
+    let whole = (0..TRACE_TRIES).any(|_| {
+        stamps.extend(browser.take_trace().iter().filter_map(stamp));
+        stamps.iter().any(|stamp| stamp.1 == "end")
+    });
+    assert!(whole, "the trace has lost its end");
+    stamps.retain(|stamp| stamp.1 != "end");
     stamps.sort_by_key(|stamp| stamp.0);
     let stretch =
         |pair: &[(u64, String)]| (pair[0].1.clone(), (pair[1].0 - pair[0].0) as f64 / 1e3);
