@@ -10,17 +10,17 @@
   performance.now = () => clock;
 
   // A datagram of eight bytes, too short for a packet, tells the server the time.
-  let socket;
+  let sendToServer;
   const send = WebSocket.prototype.send;
   const tellTime = () => {
     const message = new DataView(new ArrayBuffer(10));
     message.setUint16(0, FIRST_PORT);
     message.setFloat64(2, clock / 1000);
-    send.call(socket, message);
+    sendToServer?.(message);
   };
   WebSocket.prototype.send = function (message) {
-    if (!socket) {
-      socket = this;
+    if (!sendToServer) {
+      sendToServer = (time) => this.readyState === WebSocket.OPEN && send.call(this, time);
       tellTime();
     }
     send.call(this, message);
@@ -67,7 +67,7 @@
       return take.done();
     }
     clock += FRAME_MS;
-    if (socket?.readyState === WebSocket.OPEN) tellTime();
+    tellTime();
     stamp("update");
     callback(clock);
     stamp("between");
