@@ -47,8 +47,13 @@ pub(crate) fn listen<E: JsCast>(
 
 /// The `data-{name}` attribute of the event's target or of the nearest element around it.
 pub(crate) fn data_at(event: &web_sys::Event, name: &str) -> Option<String> {
+    around(event, &format!("[data-{name}]"))?.0.get_attribute(&format!("data-{name}"))
+}
+
+/// The event's target, or the nearest element around it, that matches a CSS selector.
+pub(crate) fn around(event: &web_sys::Event, selector: &str) -> Option<Node> {
     let target: Element = event.target()?.dyn_into().ok()?;
-    target.closest(&format!("[data-{name}]")).ok()??.get_attribute(&format!("data-{name}"))
+    target.closest(selector).ok()?.map(|found| Node(found.unchecked_into()))
 }
 
 /// The 2D context of a `<canvas>`.

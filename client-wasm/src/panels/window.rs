@@ -4,13 +4,12 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use glam::Vec2;
 use portalspace_game::{Command, Panel, Session};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
+use web_sys::{Event, KeyboardEvent, MouseEvent};
 
 use super::{Shown, name_of};
 use crate::{
     app,
-    dom::{self, Node, by_id},
+    dom::{self, Node, around, by_id},
     input,
     settings::Settings,
 };
@@ -203,9 +202,4 @@ fn explain(subject: Option<Node>) {
 fn gripped(event: &Event) -> Option<Node> {
     around(event, GRIP).filter(|_| around(event, "button, input, select").is_none())?;
     around(event, MOVABLE)
-}
-
-fn around(event: &Event, selector: &str) -> Option<Node> {
-    let target: Element = event.target()?.dyn_into().ok()?;
-    target.closest(selector).ok()?.map(|found| Node(found.unchecked_into()))
 }
