@@ -1,10 +1,7 @@
 //! Headless Chromium behind blocking calls: scripts, waits, real input and screenshots.
 
 use std::{
-    fs,
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-    thread,
+    fs, thread,
     time::{Duration, Instant},
 };
 
@@ -17,10 +14,9 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use portalspace_fixtures::chromium;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use crate::{Picture, Pixel, devtools::Post, program};
+use crate::{Picture, Pixel, devtools::Post, driver::Driver, program};
 
 /// Only so that a broken product fails instead of hanging; no test depends on being quicker.
 const GIVE_UP: Duration = Duration::from_secs(120);
@@ -39,9 +35,7 @@ pub enum Graphics {
 pub struct Browser {
     runtime: Runtime,
     client: Client,
-    driver: Child,
-    /// Holds the browser's profile, which a killed driver would leave behind.
-    _scratch: TempDir,
+    _driver: Driver,
 }
 
 impl Browser {
@@ -56,21 +50,7 @@ impl Browser {
     }
 
     fn start(graphics: Graphics, traced: bool) -> Self {
-        let driver = chromium::driver().unwrap_or_else(|missing| panic!("{missing}"));
-        let scratch = tempfile::tempdir().unwrap();
-        let mut driver = Command::new(driver)
-            .arg("--port=0")
-            .env("TMPDIR", scratch.path())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut said = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let started =
-            said.find(|line| line.contains("successfully")).expect("ChromeDriver did not start");
-        let port = started.trim_end_matches('.').rsplit(' ').next().unwrap().to_owned();
-        thread::spawn(move || said.for_each(drop));
-
+        let driver = Driver::start();
         let mut flags = chromium::flags();
         flags.push("--window-size=1024,743");
         flags.extend(match graphics {
@@ -88,12 +68,9 @@ impl Browser {
         let capabilities = serde_json::from_value(wanted).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        let client = runtime
-            .block_on(
-                builder.capabilities(capabilities).connect(&format!("http://127.0.0.1:{port}")),
-            )
-            .unwrap();
-        Self { runtime, client, driver, _scratch: scratch }
+        let client =
+            runtime.block_on(builder.capabilities(capabilities).connect(&driver.url)).unwrap();
+        Self { runtime, client, _driver: driver }
     }
 
     pub fn visit(&self, url: &str) {
@@ -258,8 +235,6 @@ impl Browser {
 impl Drop for Browser {
     fn drop(&mut self) {
         let _ = self.runtime.block_on(self.client.clone().close());
-        let _ = self.driver.kill();
-        let _ = self.driver.wait();
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod browser;
 mod devtools;
+mod driver;
 mod picture;
 mod play;
 mod product;
@@ -11,4 +12,4 @@ pub use browser::{Browser, Graphics};
 pub use fantoccini::key::Key;
 pub use picture::Picture;
 pub use play::{Pixel, Thing};
-pub use product::{Product, program};
+pub use product::{Product, program, udp_pair};

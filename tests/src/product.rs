@@ -3,6 +3,7 @@
 use std::{
     env, fs,
     io::{BufRead, BufReader},
+    net::UdpSocket,
     path::PathBuf,
     process::{Child, Command, Stdio},
 };
@@ -26,6 +27,16 @@ pub fn program(name: &str) -> PathBuf {
         caller.ancestors().nth(2).unwrap().join(name).with_extension(env::consts::EXE_EXTENSION);
     assert!(path.is_file(), "{} is not built; use cargo xtask", path.display());
     path
+}
+
+/// Two neighbouring ports on loopback, as a game server needs.
+pub fn udp_pair() -> [UdpSocket; 2] {
+    let attempt = || {
+        let first = UdpSocket::bind("127.0.0.1:0").ok()?;
+        let next = first.local_addr().ok()?.port().checked_add(1)?;
+        Some([first, UdpSocket::bind(("127.0.0.1", next)).ok()?])
+    };
+    (0..100).find_map(|_| attempt()).expect("no two UDP ports are free")
 }
 
 impl Product {

@@ -16,6 +16,7 @@ use portalspace_base::Position;
 use portalspace_dat::{Library, open_folder};
 use portalspace_protocol::transport::{MAX_DATAGRAM, Port};
 use portalspace_sandbox::{Sandbox, WorldFile};
+use portalspace_tests::udp_pair;
 
 use crate::crowd::Crowd;
 
@@ -37,12 +38,7 @@ enum Input {
 
 impl Server {
     pub(crate) fn start(folder: &Path, start: Position) -> Self {
-        let free_pair = || {
-            let first = UdpSocket::bind("127.0.0.1:0").ok()?;
-            let next = first.local_addr().ok()?.port().checked_add(1)?;
-            Some([first, UdpSocket::bind(("127.0.0.1", next)).ok()?])
-        };
-        let sockets = (0..100).find_map(|_| free_pair()).expect("no two UDP ports are free");
+        let sockets = udp_pair();
         let (inbox, inputs) = mpsc::channel();
         for (socket, port) in sockets.iter().zip([Port::First, Port::Second]) {
             let (socket, inbox) = (socket.try_clone().unwrap(), inbox.clone());

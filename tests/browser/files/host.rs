@@ -3,7 +3,7 @@
 
 use std::{
     io::{self, Read, Write},
-    net::{Shutdown, TcpListener, TcpStream, UdpSocket},
+    net::{Shutdown, TcpListener, TcpStream},
     path::Path,
     sync::{
         Arc,
@@ -12,7 +12,7 @@ use std::{
     thread,
 };
 
-use portalspace_tests::{Browser, Product};
+use portalspace_tests::{Browser, Product, udp_pair};
 
 /// The practice server on a folder of data, with the world file there if it has one.
 pub(crate) struct Host {
@@ -23,12 +23,7 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn start(folder: &Path) -> Self {
-        let free_pair = || {
-            let first = UdpSocket::bind("127.0.0.1:0").ok()?;
-            let port = first.local_addr().ok()?.port();
-            UdpSocket::bind(("127.0.0.1", port.checked_add(1)?)).ok().map(|_| port)
-        };
-        let port = (0..100).find_map(|_| free_pair()).expect("no two UDP ports are free");
+        let port = udp_pair()[0].local_addr().unwrap().port();
         let (number, world) = (port.to_string(), folder.join("world.toml"));
         let mut flags = vec!["--practice-port", &number, "--data", folder.to_str().unwrap()];
         if world.exists() {
