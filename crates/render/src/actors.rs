@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     assets::{Key, Link, Model},
     effects::{Cue, Effects, Theatre},
+    frame::Seat,
     store::Store,
 };
 
@@ -37,6 +38,8 @@ pub(crate) struct Actor {
     pub shown: Option<Link>,
     coming: Option<Link>,
     pub effects: Effects,
+    /// Where the frame's kept lists have `shown`, if they do.
+    pub seat: Option<Seat>,
     /// `None` until its first frame.
     last_seen: Option<f64>,
 }
@@ -70,7 +73,7 @@ impl Actors {
                     (Some(object.look.clone()), Some(store.link(key, distance)));
             }
             if actor.coming.as_ref().and_then(Link::model).is_some_and(Model::is_complete) {
-                actor.shown = actor.coming.take();
+                (actor.shown, actor.seat) = (actor.coming.take(), None);
             }
             if let Some(model) = actor.shown.as_ref().and_then(Link::model) {
                 actor.effects.run_cues(

@@ -23,6 +23,9 @@ pub(crate) struct Settings {
     pub room_distance: f32,
     /// Where in its band a distance model gives way: 0 at the near edge, 1 ideally, 2 at the far.
     pub detail: usize,
+    /// How far the camera may move, and turn in degrees, before the scenery is listed again. More
+    /// spares the processor, and gives the GPU more to draw that is out of view.
+    pub slack: (f32, f32),
     /// Lights at the vertices wherever that will do, and leaves water flat.
     pub frugal: bool,
     pub samples: u32,
@@ -58,6 +61,7 @@ impl Quality {
                 object_distance: 260.0,
                 room_distance: 50.0,
                 detail: 0,
+                slack: (2.0, 2.0),
                 frugal: true,
                 samples: 1,
                 anisotropy: 1,
@@ -71,6 +75,7 @@ impl Quality {
                 object_distance: 450.0,
                 room_distance: 80.0,
                 detail: 1,
+                slack: (4.0, 8.0),
                 frugal: false,
                 samples: 4,
                 anisotropy: 4,
@@ -84,6 +89,7 @@ impl Quality {
                 object_distance: 700.0,
                 room_distance: 120.0,
                 detail: 2,
+                slack: (4.0, 8.0),
                 frugal: false,
                 samples: 4,
                 anisotropy: 16,

@@ -10,7 +10,7 @@ use crate::{
     Built, Job, Quality,
     actors::Actors,
     effects::{Cue, is_sound},
-    frame::{Plan, Sources, View},
+    frame::{Grain, Plan, Sources, View},
     paint::{Painter, Tally},
     quality::Settings,
     sky::Sky,
@@ -37,7 +37,7 @@ pub struct Renderer {
     painter: Painter,
     tally: Tally,
     progress: Progress,
-    batching: bool,
+    grain: Grain,
 }
 
 /// How much of the camera's surroundings has loaded, as of the last frame.
@@ -101,7 +101,7 @@ impl Renderer {
             plan: Plan::default(),
             tally: Tally::default(),
             progress: Progress::default(),
-            batching: true,
+            grain: Grain::Batches,
         }
     }
 
@@ -117,15 +117,12 @@ impl Renderer {
 
     /// While it is off, each part of each model is a draw call. That shows what batching is worth.
     pub fn set_batching(&mut self, on: bool) {
-        self.batching = on;
+        self.grain = if on { Grain::Batches } else { Grain::Parts };
     }
 
     /// Draws a frame and submits it.
     pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) {
         self.advance(scene, UPLOAD_BYTES);
-        if !self.batching {
-            self.plan.batch.split_by_part();
-        }
         self.tally = self.painter.paint(&self.plan, &self.store.memory, target);
     }
 
@@ -144,7 +141,7 @@ impl Renderer {
         }
         actors.update(scene, store);
         let view = &View::new(&scene.camera, self.painter.size[1]);
-        plan.make(&Sources { scene, view, settings, world, sky }, actors, store);
+        plan.make(&Sources { scene, view, settings, world, sky, grain: self.grain }, actors, store);
         self.progress.advance(store.near_loaded, store.near_pending);
     }
 

@@ -202,6 +202,7 @@ impl Visit {
         };
         let profiler = |verb| self.browser.devtools(&format!("Profiler.{verb}"), json!({}));
         profiler("enable");
+        self.browser.devtools("Profiler.setSamplingInterval", json!({ "interval": 100 }));
         profiler("start");
         let take = Take::of(&self.browser, frames);
         let path = Path::new(&folder).join(format!("{scene}.cpuprofile"));

@@ -16,6 +16,10 @@ pub(crate) struct Packed {
     /// Part by part, nearest first.
     pub pieces: Vec<Piece>,
     pub strips: Vec<Strip>,
+    /// Whether any strip is see-through, and so must be sorted by distance.
+    pub is_blended: bool,
+    /// Whether any piece turns to the viewer.
+    pub has_billboards: bool,
 }
 
 /// One part at one band of distances.
@@ -66,7 +70,9 @@ impl Model {
                 pieces.push(Piece { part: index, scale: part.scale, until, facing, strips });
             }
         }
-        Packed { pieces, strips }
+        let is_blended = strips.iter().any(Strip::is_blended);
+        let has_billboards = pieces.iter().any(|piece| piece.facing != Facing::Fixed);
+        Packed { pieces, strips, is_blended, has_billboards }
     }
 }
 
@@ -100,6 +106,14 @@ impl Strip {
 
     pub(crate) fn alpha(&self) -> u8 {
         (self.words[2] >> 24) as u8
+    }
+
+    pub(crate) fn is_blended(&self) -> bool {
+        match self.blend {
+            Blend::Solid | Blend::Cutout => (1..u8::MAX).contains(&self.alpha()),
+            Blend::Over => true,
+            Blend::Add => false,
+        }
     }
 
     pub(crate) fn fade(&mut self, opacity: f32) {

@@ -26,7 +26,6 @@ pub(crate) struct Block {
 /// Spheres round a block's statics, so that those out of view can be passed over unread.
 pub(crate) struct Bounds {
     pub all: (Vec3, f32),
-    /// Each is centred on its static's origin.
     pub each: Vec<(Vec3, f32)>,
 }
 
@@ -82,15 +81,19 @@ impl Block {
     /// `None` until all its models have arrived.
     pub(crate) fn bounds(&self) -> Option<&Bounds> {
         let measure = || {
-            let sphere = |placed: &Placed| {
-                let reach = placed.model.model().map_or(0.0, |it| it.centre.length() + it.radius);
-                (placed.frame.origin, reach * placed.scale)
-            };
-            let each: Vec<_> = self.statics().map(sphere).collect();
+            let each: Vec<_> = self.statics().map(Placed::sphere).collect();
             Bounds { all: enclose(each.iter().copied()), each }
         };
         let arrived = || self.statics().all(|placed| placed.model.has_arrived());
         self.bounds.get().or_else(|| arrived().then(|| self.bounds.get_or_init(measure)))
+    }
+}
+
+impl Placed {
+    /// A sphere round it that is centred on its origin.
+    pub(crate) fn sphere(&self) -> (Vec3, f32) {
+        let reach = self.model.model().map_or(0.0, |it| it.centre.length() + it.radius);
+        (self.frame.origin, reach * self.scale)
     }
 }
 

@@ -93,6 +93,30 @@ pub(crate) struct Draw {
     pub entries: Range<u32>,
 }
 
+/// All zeros draws nothing.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Instance([Texel; 4]);
+
+impl Instance {
+    #[inline]
+    pub(super) fn new(transform: &Affine3A, lamps: [u32; 2], scroll: Vec2, flags: u32) -> Self {
+        let [x, y, z, _]: [Texel; 4] = bytemuck::cast(Mat4::from(*transform).transpose());
+        let scroll = (scroll * 65536.0).as_uvec2() & 0xFFFF;
+        Self([x, y, z, [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags]])
+    }
+}
+
+/// How much one draw call covers.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Grain {
+    /// All that has one [`Style`].
+    #[default]
+    Batches,
+    /// One part of one model. This only serves to show what batching is worth.
+    Parts,
+}
+
 /// A strip's entries.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -101,10 +125,12 @@ pub(super) struct Span {
 }
 
 pub(crate) struct Batch {
-    pub instances: Vec<[Texel; 4]>,
+    pub instances: Vec<Instance>,
     pub strips: Vec<Texel>,
     pub entries: Vec<u32>,
-    pub draws: Vec<Draw>,
+    /// Changes when the strips and entries do.
+    pub edition: u32,
+    draws: Vec<Draw>,
     /// By layer, unordered kind, lighting and page.
     buckets: Vec<Vec<Span>>,
     /// With its distance.
@@ -118,6 +144,7 @@ impl Default for Batch {
             strips: Vec::new(),
             entries: Vec::new(),
             draws: Vec::new(),
+            edition: 0,
             buckets: vec![Vec::new(); LAYERS.len() * UNORDERED.len() * LIGHTINGS.len() * MAX_PAGES],
             ordered: Vec::new(),
         }
@@ -134,18 +161,10 @@ impl Batch {
 
     /// Adds an instance and gives its number.
     #[inline]
-    pub(super) fn instance(
-        &mut self,
-        transform: &Affine3A,
-        lamps: [u32; 2],
-        scroll: Vec2,
-        flags: u32,
-    ) -> Option<u32> {
+    pub(super) fn instance(&mut self, instance: Instance) -> Option<u32> {
         let number = self.instances.len();
         (number < MAX_INSTANCES).then(|| {
-            let [x, y, z, _]: [Texel; 4] = bytemuck::cast(Mat4::from(*transform).transpose());
-            let scroll = (scroll * 65536.0).as_uvec2() & 0xFFFF;
-            self.instances.push([x, y, z, [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags]]);
+            self.instances.push(instance);
             number as u32
         })
     }
@@ -173,7 +192,8 @@ impl Batch {
     }
 
     /// Lays the entries out in one list, and works out the draw calls.
-    pub(super) fn finish(&mut self) {
+    pub(super) fn finish(&mut self, grain: Grain) {
+        self.edition = self.edition.wrapping_add(1);
         let (entries, draws) = (&mut self.entries, &mut self.draws);
         let mut append = |style, spans: &[Span]| {
             let start = entries.len() as u32;
@@ -198,11 +218,22 @@ impl Batch {
             by_style.then(b.1.total_cmp(&a.1)).then(a.2.first.cmp(&b.2.first))
         });
         self.ordered.drain(..).for_each(|(style, _, span)| append(style, &[span]));
-        self.draws.sort_unstable_by_key(|draw| (draw.style.kind.order(), draw.entries.start));
+        self.draws
+            .sort_unstable_by_key(|draw| (draw.style.layer, draw.style.kind, draw.entries.start));
+        if grain == Grain::Parts {
+            self.split_by_part();
+        }
+    }
+
+    /// The draw calls of one kind in one layer, in order.
+    pub(crate) fn draws(&self, layer: Layer, kind: Kind) -> &[Draw] {
+        let key = |draw: &Draw| (draw.style.layer, draw.style.kind);
+        let rest = &self.draws[self.draws.partition_point(|draw| key(draw) < (layer, kind))..];
+        &rest[..rest.partition_point(|draw| key(draw) == (layer, kind))]
     }
 
     /// Cuts the draw calls wherever the instance changes. Terrain has no parts, and stays whole.
-    pub(crate) fn split_by_part(&mut self) {
+    fn split_by_part(&mut self) {
         let Self { strips, entries, draws, .. } = self;
         let instance = |entry: u32| strips[(entry / LONGEST_RUN) as usize][1] & 0xFF_FFFF;
         let whole = draws.len();
@@ -218,13 +249,6 @@ impl Batch {
             }
         }
         draws.drain(..whole);
-    }
-}
-
-impl Kind {
-    /// Glows go over what is blended.
-    fn order(self) -> u8 {
-        if self == Self::Additive { u8::MAX } else { self as u8 }
     }
 }
 

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use portalspace_base::Frame;
 
-use super::batch::{Batch, Kind, Layer, Layers, Lighting, Style};
+use super::batch::{Batch, Instance, Kind, Layer, Layers, Lighting, Style};
 use crate::{
-    assets::{Blend, Facing, Model, Strip},
+    assets::{Blend, Facing, Model, Piece, Strip},
     effects::{Finish, Finishes},
 };
 
@@ -52,6 +52,7 @@ pub(super) struct Figure<'a> {
     pub finishes: Option<&'a Finishes>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Viewer {
     pub eye: Vec3,
     /// See [`Settings::detail`](crate::quality::Settings::detail).
@@ -83,13 +84,44 @@ impl<'a> Figure<'a> {
     }
 
     #[inline]
-    fn part_frame(&self, part: usize) -> Option<Frame> {
+    pub(super) fn part_frame(&self, part: usize) -> Option<Frame> {
         let local = self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))?;
         Some(self.frame.then(&Frame { origin: local.origin * self.scale, ..*local }))
     }
 
-    pub(super) fn add_to(&self, batch: &mut Batch, viewer: &Viewer) {
-        let Some(packed) = self.model.packed() else { return };
+    /// Whether its materials are the model's own.
+    pub(super) fn is_plain(&self) -> bool {
+        self.finishes.is_none_or(Finishes::is_empty) && self.finish == Finish::PLAIN
+    }
+
+    /// What its distance models are chosen by.
+    pub(super) fn remoteness(&self, viewer: &Viewer) -> f32 {
+        let distance = self.distance_to(self.frame.origin, viewer);
+        (distance / self.scale.max(1.0) - FULL_DETAIL_DISTANCE).max(0.0)
+    }
+
+    /// The sky has no distance: it is drawn in the order in which it is added.
+    fn distance_to(&self, point: Vec3, viewer: &Viewer) -> f32 {
+        if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) }
+    }
+
+    /// Each part's distance model, if that has anything to draw.
+    #[inline]
+    pub(super) fn pieces(&self, viewer: &Viewer) -> impl Iterator<Item = &'a Piece> + use<'a> {
+        let (remoteness, detail, mut next_part) = (self.remoteness(viewer), viewer.detail, 0);
+        let pieces = self.model.packed().map_or(&[][..], |packed| &packed.pieces);
+        pieces.iter().filter(move |piece| {
+            let passed_over = piece.part < next_part || remoteness >= piece.until[detail];
+            if !passed_over {
+                next_part = piece.part + 1;
+            }
+            !passed_over && !piece.strips.is_empty()
+        })
+    }
+
+    /// For a part that is at `frame`, and has a scale of its own.
+    #[inline]
+    pub(super) fn instance(&self, frame: Frame, scale: Vec3, scroll: Vec2) -> Instance {
         let flags = self.space as u32
             | match self.role {
                 Role::Hovered => HOVERED,
@@ -97,43 +129,36 @@ impl<'a> Figure<'a> {
                 Role::Structure => GROUND | DETAILED,
                 Role::Object | Role::Sky => 0,
             };
-        // The sky has no distance: it is drawn in the order in which it is added.
-        let distance_to =
-            |point: Vec3| if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) };
-        let remoteness =
-            (distance_to(self.frame.origin) / self.scale.max(1.0) - FULL_DETAIL_DISTANCE).max(0.0);
+        let Frame { origin, rotation } = frame;
+        let transform =
+            Affine3A::from_scale_rotation_translation(scale * self.scale, rotation, origin);
+        Instance::new(&transform, self.lamps, scroll, flags)
+    }
+
+    pub(super) fn add_to(&self, batch: &mut Batch, viewer: &Viewer) {
+        let Some(packed) = self.model.packed() else { return };
         let finishes = self.finishes.filter(|finishes| !finishes.is_empty());
-        let plain = finishes.is_none() && self.finish == Finish::PLAIN;
-        let mut next_part = 0;
-        for piece in &packed.pieces {
-            if piece.part < next_part || remoteness >= piece.until[viewer.detail] {
-                continue;
-            }
-            next_part = piece.part + 1;
+        let plain = self.is_plain();
+        for piece in self.pieces(viewer) {
             let finish =
                 finishes.map_or(self.finish, |it| it.apply(self.finish, piece.part, viewer.time));
-            if let strips @ [_, ..] = &packed.strips[piece.strips.clone()]
-                && let Some(Frame { origin, rotation }) = self.part_frame(piece.part)
+            if let Some(mut frame) = self.part_frame(piece.part)
                 && finish.opacity > 0.0
             {
-                let rotation = match piece.facing {
-                    Facing::Fixed => rotation,
-                    facing => turned(rotation, facing, origin - viewer.eye),
-                };
-                let transform = Affine3A::from_scale_rotation_translation(
-                    piece.scale * self.scale,
-                    rotation,
-                    origin,
-                );
+                if piece.facing != Facing::Fixed {
+                    frame.rotation =
+                        turned(frame.rotation, piece.facing, frame.origin - viewer.eye);
+                }
                 let scroll = match finish.scroll_speed {
                     Vec2::ZERO => Vec2::ZERO,
                     speed => (speed.as_dvec2() * viewer.time).fract_gl().as_vec2(),
                 };
-                let Some(instance) = batch.instance(&transform, self.lamps, scroll, flags) else {
+                let Some(instance) = batch.instance(self.instance(frame, piece.scale, scroll))
+                else {
                     return;
                 };
-                let distance = distance_to(origin);
-                for strip in strips {
+                let distance = self.distance_to(frame.origin, viewer);
+                for strip in &packed.strips[piece.strips.clone()] {
                     let strip = if plain { *strip } else { finished(*strip, &finish) };
                     self.add_strip(batch, &strip, instance, distance);
                 }
@@ -148,10 +173,10 @@ impl<'a> Figure<'a> {
         }
         let kind = match strip.blend {
             _ if self.role == Role::Sky => Kind::Sky,
+            _ if strip.is_blended() => Kind::Blended,
             Blend::Add => Kind::Additive,
-            Blend::Solid if strip.alpha() == u8::MAX => Kind::Solid,
-            Blend::Cutout if strip.alpha() == u8::MAX => Kind::Cutout,
-            _ => Kind::Blended,
+            Blend::Cutout => Kind::Cutout,
+            Blend::Solid | Blend::Over => Kind::Solid,
         };
         let [x, y, z, w] = strip.words;
         let Some(span) = batch.strip([x, y | instance, z, w], strip.clusters) else { return };

@@ -20,7 +20,7 @@ pub(super) struct Lamps {
     eye: Vec3,
     darkness: f32,
     /// How far from the camera any lamp out of doors shines, if one does.
-    outdoor_reach: Option<f32>,
+    pub outdoor_reach: Option<f32>,
 }
 
 impl Lamps {

@@ -1,16 +1,23 @@
-//! Decides what a frame shows and lays it out for the GPU. Every list is kept for the next frame.
+//! Decides what a frame shows and lays it out for the GPU.
+//!
+//! There are three batches. The [`Scenery`]'s lasts while the camera stays about where it is. The
+//! [`Cast`]'s is only posed anew. Whatever fits neither is listed afresh in each frame.
 
 mod batch;
+mod cast;
 mod figure;
 mod flat;
 mod lamps;
 mod portals;
+mod scenery;
 mod stage;
 mod view;
 
-use batch::{Batch, Layers};
-pub(crate) use batch::{Draw, Kind, Layer, Lighting};
+use batch::Layers;
+pub(crate) use batch::{Batch, Draw, Grain, Kind, Layer, Lighting};
 use bytemuck::Zeroable;
+use cast::Cast;
+pub(crate) use cast::Seat;
 use figure::Viewer;
 use flat::Flat;
 pub(crate) use flat::FlatVertex;
@@ -18,6 +25,7 @@ use glam::{Mat4, Vec3, Vec4};
 use lamps::{Lamps, MAX_LAMPS};
 use portals::Sight;
 use portalspace_base::scene::{Emphasis, Scene};
+use scenery::Scenery;
 use stage::Stage;
 use view::Frustum;
 pub(crate) use view::{Rect, View};
@@ -37,16 +45,20 @@ const CLOCK_PERIOD: f64 = 3600.0;
 const SHADOW_DEPTH: f32 = 200.0;
 /// Shadows move in steps of about a fifth of a degree, since creeping makes their edges shimmer.
 const SUN_STEPS: f32 = 256.0;
+/// How far ahead of the camera the shadow map's middle is, as a share of its radius.
+const SHADOW_LEAD: f32 = 0.6;
 const UNLIT_INTERIOR: Vec3 = Vec3::splat(0.22);
 const SMALLEST_RING: f32 = 0.3;
 
 #[derive(Default)]
 pub(crate) struct Plan {
     pub globals: Globals,
-    pub batch: Batch,
     pub flat: Flat,
     pub sight: Sight,
     pub background: Vec3,
+    fresh: Batch,
+    cast: Cast,
+    scenery: Scenery,
     lamps: Lamps,
 }
 
@@ -80,19 +92,25 @@ pub(crate) struct Sources<'a> {
     pub settings: &'a Settings,
     pub world: &'a World,
     pub sky: &'a Sky,
+    pub grain: Grain,
 }
 
 impl Plan {
+    /// Each with whether its instances change from frame to frame.
+    pub(crate) fn batches(&self) -> [(&Batch, bool); 3] {
+        [(&self.cast.batch, true), (&self.fresh, true), (&self.scenery.batch, false)]
+    }
+
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
-        let Sources { scene, view, settings, world, sky } = *from;
+        let Sources { scene, view, settings, world, sky, grain } = *from;
         self.sight.look(world, view, settings);
         self.set_globals(from);
         self.light(from, actors);
-        self.batch.clear();
+        self.fresh.clear();
         let outdoors = self.sight.outdoors.map(|window| Frustum::new(&view.to_clip, window));
         let has_shadows = settings.shadow_taps > 0 && outdoors.is_some();
         let mut stage = Stage {
-            batch: &mut self.batch,
+            batch: &mut self.fresh,
             world,
             view,
             sight: &self.sight,
@@ -103,12 +121,13 @@ impl Plan {
             outdoors,
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
         };
-        scene.objects.iter().for_each(|object| stage.object(object, scene, actors));
+        self.cast.begin(grain);
+        scene.objects.iter().for_each(|object| stage.object(object, scene, actors, &mut self.cast));
+        self.cast.end();
         stage.rooms(actors, store);
-        stage.landblocks(actors, store);
-        stage.terrain();
+        self.scenery.show(&mut stage, shadow_direction(sky.light.to_sun), grain, actors, store);
         stage.sky(sky, scene.camera.position, actors, store);
-        self.batch.finish();
+        self.fresh.finish(grain);
 
         let Daylight { fog_colour, ambient, .. } = sky.light;
         self.background =
@@ -120,7 +139,7 @@ impl Plan {
         });
     }
 
-    fn set_globals(&mut self, &Sources { scene, view, settings, world, sky }: &Sources<'_>) {
+    fn set_globals(&mut self, &Sources { scene, view, settings, world, sky, .. }: &Sources<'_>) {
         let (light, globals) = (&sky.light, &mut self.globals);
         // The fog closes in early enough to hide where the land ends. Underground there is none.
         let fog_end = light.fog.y.min(settings.terrain_distance);
@@ -187,15 +206,20 @@ impl Plan {
     }
 }
 
+fn shadow_direction(to_sun: Vec3) -> Vec3 {
+    -(to_sun * SUN_STEPS).round().normalize_or(Vec3::Z)
+}
+
 /// Looks from the sun at a disc ahead of the camera, which moves by whole texels.
 fn shadow_projection(view: &View, to_sun: Vec3, radius: f32, texel: f32) -> Mat4 {
     use glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
     if radius == 0.0 {
         return Mat4::IDENTITY;
     }
-    let along = -(to_sun * SUN_STEPS).round().normalize_or(Vec3::Z);
+    let along = shadow_direction(to_sun);
     let from_sun = look_to_mat4(Vec3::ZERO, along, along.any_orthonormal_vector());
-    let middle = from_sun.transform_point3(view.eye + view.forward * (radius * 0.6));
+    let middle =
+        from_sun.transform_point3(view.eye + view.rotation * Vec3::Y * (radius * SHADOW_LEAD));
     let Vec3 { x, y, z } = (middle / texel).round() * texel;
     orthographic(
         x - radius,

@@ -1,13 +1,14 @@
-//! Walks through everything that might be in view, and adds what is to the batch.
+//! Decides whether and in what light a thing is in view, and adds it to a batch.
 
 use glam::{Quat, Vec3};
 use portalspace_base::{
-    CellId, Frame, LANDBLOCK_SIZE, Landblock, Position, RecordId,
+    CellId, Frame, Landblock, Position, RecordId,
     scene::{Emphasis, Object, Scene, Source},
 };
 
 use super::{
-    batch::{Batch, Kind, Layer, Layers, Lighting, Style},
+    batch::{Batch, Layer, Layers, Lighting},
+    cast::{Cast, Seat},
     figure::{Figure, Role, Space, Viewer},
     lamps::Lamps,
     portals::Sight,
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     actors::{Actors, POSES_A_SECOND, PropId},
-    assets::{Key, Link, Model, Placed, Room},
+    assets::{Key, Link, Placed, Room},
     effects::{Effects, Finish, Theatre},
     quality::Settings,
     sky::Sky,
@@ -28,7 +29,7 @@ const SMALLEST_PIXELS: f32 = 0.8;
 /// Statics grow out of the ground over this many metres, at the limit of sight.
 pub(super) const GROWING_DISTANCE: f32 = 30.0;
 /// Statics farther than this many metres run no scripts.
-const PROP_DISTANCE: f32 = 200.0;
+pub(super) const PROP_DISTANCE: f32 = 200.0;
 /// Particles are taken to stay this close to their owner when choosing their layers, in metres.
 const PARTICLE_REACH: f32 = 1.5;
 /// The radius, in metres, above which a thing's vertices may be too far apart for lamps.
@@ -94,80 +95,17 @@ impl Stage<'_> {
         }
     }
 
-    pub(super) fn terrain(&mut self) {
-        let Some(frustum) = self.outdoors else { return };
-        for (landblock, link) in &self.world.terrain {
-            let Some(terrain) = link.terrain() else { continue };
-            let offset = self.view.offset(*landblock);
-            if !frustum.touches(terrain.bounds.0 + offset, terrain.bounds.1) {
-                continue;
-            }
-            let steps = (offset / LANDBLOCK_SIZE).round().as_ivec3().as_uvec3();
-            for (cluster, &(centre, radius)) in terrain.clusters.clone().zip(&terrain.patches) {
-                let centre = centre + offset;
-                if frustum.touches(centre, radius)
-                    && centre.distance(self.view.eye) - radius < self.settings.terrain_distance
-                {
-                    let [near, far] = self.lamps.reaching(Space::Outdoors, centre, radius);
-                    let words = [cluster, near, far, steps.x & 0xFFFF | steps.y << 16];
-                    let Some(span) = self.batch.strip(words, 1) else { return };
-                    let lighting = self.lighting(Space::Outdoors, [near, far], radius);
-                    let style =
-                        Style { layer: Layer::Outdoors, kind: Kind::Terrain, page: 0, lighting };
-                    self.batch.add(style, span, 0.0);
-                }
-            }
-        }
-    }
-
-    pub(super) fn landblocks(&mut self, actors: &mut Actors, store: &mut Store) {
-        for (landblock, link) in self.world.blocks.iter().filter(|_| self.sight.outdoors.is_some())
-        {
-            let Some(block) = link.block() else { continue };
-            let (offset, bounds) = (self.view.offset(*landblock), block.bounds());
-            if bounds.is_some_and(|it| !self.may_matter(it.all, offset, || true)) {
-                continue;
-            }
-            for (index, placed) in block.statics().enumerate() {
-                let is_lively = || placed.model.model().is_some_and(Model::is_lively);
-                if bounds.is_none_or(|it| self.may_matter(it.each[index], offset, is_lively)) {
-                    let is_shell = index < block.buildings.len();
-                    let role = if is_shell { Role::Structure } else { Role::Fixture };
-                    self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
-                }
-            }
-        }
-    }
-
-    /// A quick first test of a sphere round statics. Near ones run their scripts even out of sight.
-    #[inline]
-    fn may_matter(
-        &self,
-        (centre, radius): (Vec3, f32),
-        offset: Vec3,
-        is_lively: impl Fn() -> bool,
-    ) -> bool {
-        let centre = centre + offset;
-        let within =
-            |reach: f32| centre.distance_squared(self.view.eye) <= (reach + radius).powi(2);
-        within(self.settings.object_distance)
-            && (self.screen.touches(centre, radius)
-                || self.sunlit.as_ref().is_some_and(|sunlit| sunlit.touches(centre, radius))
-                || within(PROP_DISTANCE) && is_lively())
-    }
-
     pub(super) fn rooms(&mut self, actors: &mut Actors, store: &mut Store) {
         for cell in self.sight.rooms() {
             let Some(room) = self.world.room(cell) else { continue };
             let frame = self.moved(room.frame, cell.landblock());
             let walls = Figure::new(&room.walls, Role::Structure, frame, 1.0);
             let (centre, layers) = (frame.to_parent(room.walls.centre), self.sight.layers_of(cell));
-            self.light_and_add(
-                &mut Figure { layers, ..walls },
-                Some((cell, room)),
-                centre,
-                room.walls.radius,
-            );
+            if layers != Layers::NONE {
+                let mut walls = Figure { layers, ..walls };
+                self.light(&mut walls, Some((cell, room)), centre, room.walls.radius);
+                walls.add_to(self.batch, &self.viewer);
+            }
             for (index, placed) in room.fixtures.iter().enumerate() {
                 self.placed(
                     placed,
@@ -181,7 +119,7 @@ impl Stage<'_> {
         }
     }
 
-    fn placed(
+    pub(super) fn placed(
         &mut self,
         placed: &Placed,
         role: Role,
@@ -205,7 +143,10 @@ impl Stage<'_> {
             figure.pose = &poses[steps as usize % poses.len()].parts;
         }
         if distance > PROP_DISTANCE || !model.is_lively() {
-            return self.place(&mut figure, home, model.centre, model.radius);
+            if self.place(&mut figure, home, model.radius) {
+                figure.add_to(self.batch, &self.viewer);
+            }
+            return;
         }
         let source = source_of(&placed.model, Position { cell: id.0, frame: placed.frame });
         let (effects, theatre) =
@@ -214,10 +155,16 @@ impl Stage<'_> {
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
             figure.frame.rotation = Quat::from_axis_angle(axis, angle as f32) * frame.rotation;
         }
-        self.perform(figure, home, model.radius, effects, theatre);
+        self.perform(figure, home, model.radius, effects, theatre, None);
     }
 
-    pub(super) fn object(&mut self, object: &Object, scene: &Scene, actors: &mut Actors) {
+    pub(super) fn object(
+        &mut self,
+        object: &Object,
+        scene: &Scene,
+        actors: &mut Actors,
+        cast: &mut Cast,
+    ) {
         let Some(actor) = actors.objects.get_mut(&object.guid) else { return };
         let Some(model) = actor.shown.as_ref().and_then(Link::model) else { return };
         let home = self.world.room(object.cell).map(|room| (object.cell, room));
@@ -234,7 +181,8 @@ impl Stage<'_> {
         let farthest =
             pose.iter().map(|part| part.origin.distance_squared(model.centre)).fold(0.0, f32::max);
         let radius = model.radius.max(farthest.sqrt() + model.part_reach);
-        self.perform(figure, home, radius, &mut actor.effects, &mut actors.theatre);
+        let seat = Some((cast, &mut actor.seat));
+        self.perform(figure, home, radius, &mut actor.effects, &mut actors.theatre, seat);
     }
 
     /// Adds a figure as its effects have left it, and their particles.
@@ -245,12 +193,16 @@ impl Stage<'_> {
         radius: f32,
         effects: &mut Effects,
         theatre: &mut Theatre,
+        seat: Option<(&mut Cast, &mut Option<Seat>)>,
     ) {
         let figure = Figure { scale: effects.scale(theatre.now).unwrap_or(figure.scale), ..figure };
         effects.move_particles(self.view.landblock, |part| figure.anchor(part), theatre);
-        if !effects.hidden {
-            let mut finished = Figure { finishes: Some(&effects.finishes), ..figure };
-            self.place(&mut finished, home, figure.model.centre, radius);
+        let mut finished = Figure { finishes: Some(&effects.finishes), ..figure };
+        if !effects.hidden
+            && self.place(&mut finished, home, radius)
+            && !seat.is_some_and(|(cast, seat)| cast.take(&finished, seat, &self.viewer))
+        {
+            finished.add_to(self.batch, &self.viewer);
         }
         if !effects.has_particles() {
             return;
@@ -281,17 +233,17 @@ impl Stage<'_> {
         }
     }
 
-    /// Adds a figure to every layer that its sphere, given in its own coordinates, shows in.
-    fn place(&mut self, figure: &mut Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+    /// Sets a figure's layers and light, and says whether it shows at all. `radius` is unscaled.
+    fn place(&self, figure: &mut Figure<'_>, home: Home<'_>, radius: f32) -> bool {
         let (centre, radius) =
-            (figure.frame.to_parent(centre * figure.scale), radius * figure.scale);
+            (figure.frame.to_parent(figure.model.centre * figure.scale), radius * figure.scale);
         let within = |frustum: &Option<Frustum>| {
             frustum.as_ref().is_some_and(|it| it.touches(centre, radius))
         };
         let on_screen = self.screen.touches(centre, radius);
         figure.layers = match home {
             Some(home) if on_screen => self.layers_in_room(home, centre, radius),
-            Some(_) => return,
+            Some(_) => return false,
             None => {
                 let reaches_in = on_screen && figure.role != Role::Structure;
                 Layers::only_if(Layer::Outdoors, within(&self.outdoors))
@@ -303,31 +255,24 @@ impl Stage<'_> {
                     }
             }
         };
-        if figure.layers != Layers::NONE && self.is_big_enough(centre, radius) {
-            self.light_and_add(figure, home, centre, radius);
+        let shows = figure.layers != Layers::NONE && self.is_big_enough(centre, radius);
+        if shows {
+            self.light(figure, home, centre, radius);
         }
+        shows
     }
 
-    fn light_and_add(
-        &mut self,
-        figure: &mut Figure<'_>,
-        home: Home<'_>,
-        centre: Vec3,
-        radius: f32,
-    ) {
+    fn light(&self, figure: &mut Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
         figure.space = space_of(home);
         if figure.layers.is_seen() {
             figure.lamps = self.lamps.reaching(figure.space, centre, radius);
         }
         figure.lighting = self.lighting(figure.space, figure.lamps, radius);
-        if figure.layers != Layers::NONE {
-            figure.add_to(self.batch, &self.viewer);
-        }
     }
 
     /// Out of doors, a lamp may shine on a large thing and miss all its vertices. Rooms are cut up
     /// finely enough.
-    fn lighting(&self, space: Space, lamps: [u32; 2], radius: f32) -> Lighting {
+    pub(super) fn lighting(&self, space: Space, lamps: [u32; 2], radius: f32) -> Lighting {
         let coarse = space == Space::Outdoors && lamps != [0; 2] && radius > LARGE;
         if self.settings.frugal && !coarse { Lighting::AtVertices } else { Lighting::AtPixels }
     }

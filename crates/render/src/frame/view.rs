@@ -1,12 +1,13 @@
 //! The camera's matrices, and what can be seen through a part of the screen.
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use portalspace_base::{Landblock, scene::Camera};
 
 pub(crate) struct View {
     pub landblock: Landblock,
     pub eye: Vec3,
-    pub forward: Vec3,
+    pub rotation: Quat,
+    pub projection: Mat4,
     pub to_clip: Mat4,
     /// The height in pixels of something a metre high and a metre away.
     pub pixels_a_radian: f32,
@@ -18,7 +19,8 @@ impl View {
         Self {
             landblock: camera.position.cell.landblock(),
             eye: camera.position.frame.origin,
-            forward: camera.position.frame.rotation * Vec3::Y,
+            rotation: camera.position.frame.rotation,
+            projection,
             to_clip: projection * camera.view(),
             pixels_a_radian: projection.y_axis.y * height as f32 / 2.0,
         }
@@ -52,20 +54,36 @@ impl Rect {
 }
 
 /// The four sides of what a projection puts in a [`Rect`].
-#[derive(Clone, Copy, Default)]
-pub(super) struct Frustum(Mat4);
+#[derive(Clone, Copy)]
+pub(super) struct Frustum {
+    planes: Mat4,
+    /// A point, and by what share of its distance from there a sphere may miss.
+    spread: Option<(Vec3, f32)>,
+}
 
 impl Frustum {
     pub(super) fn new(to_clip: &Mat4, Rect { min, max }: Rect) -> Self {
         let (x, y, w) = (to_clip.row(0), to_clip.row(1), to_clip.row(3));
         let planes = [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y];
         let [a, b, c, d] = planes.map(|plane| plane / plane.truncate().length());
-        Self(Mat4::from_cols(a, b, c, d).transpose())
+        Self { planes: Mat4::from_cols(a, b, c, d).transpose(), spread: None }
+    }
+
+    /// Takes in whatever it would if it were moved by up to `metres`.
+    pub(super) fn moving(mut self, metres: f32) -> Self {
+        self.planes.w_axis += metres;
+        self
+    }
+
+    /// Takes in whatever it would if it were turned about `eye` by up to `radians`.
+    pub(super) fn turning(self, eye: Vec3, radians: f32) -> Self {
+        Self { spread: Some((eye, radians)), ..self }
     }
 
     #[inline]
     pub(super) fn touches(&self, centre: Vec3, radius: f32) -> bool {
-        (self.0 * centre.extend(1.0)).cmpge(Vec4::splat(-radius)).all()
+        let leeway = self.spread.map_or(0.0, |(eye, share)| centre.distance(eye) * share);
+        (self.planes * centre.extend(1.0)).cmpge(Vec4::splat(-radius - leeway)).all()
     }
 }
 

@@ -5,7 +5,7 @@ use wgpu::{BindingResource as Resource, BufferUsages, TextureSampleType as Sampl
 use super::{attachment, pipelines::SHADOW_DEPTH};
 use crate::{
     assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
-    frame::{Globals, Plan},
+    frame::{Batch, Globals, Plan},
     quality::Settings,
     store::{
         Memory,
@@ -17,18 +17,60 @@ pub(super) const INDICES_AN_ENTRY: u32 = CLUSTER_QUADS * 6;
 
 pub(super) struct Inputs {
     pub layout: wgpu::BindGroupLayout,
-    /// For the main pass and for the shadow pass, which cannot also read the shadow map.
-    pub bindings: Option<[wgpu::BindGroup; 2]>,
     pub shadow_map: wgpu::TextureView,
     /// Two triangles for every four vertices, enough for a full table of entries.
     pub quad_indices: wgpu::Buffer,
     pub flat_vertices: wgpu::Buffer,
     no_shadow_map: wgpu::TextureView,
     globals: wgpu::Buffer,
+    /// For each of the plan's batches.
+    lists: [Lists; 3],
+    samplers: [wgpu::Sampler; 3],
+}
+
+/// The passes need bindings of their own, since none can read the shadow map while it draws it.
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    Shadows,
+    Main,
+}
+
+/// The GPU's copy of a batch.
+struct Lists {
     instances: Table,
     strips: Table,
     entries: Table,
-    samplers: [wgpu::Sampler; 3],
+    edition: Option<u32>,
+    /// By [`Phase`].
+    bindings: Option<[wgpu::BindGroup; 2]>,
+}
+
+impl Lists {
+    fn new(device: &wgpu::Device) -> Self {
+        Self {
+            instances: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            strips: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            entries: Table::new(device, wgpu::TextureFormat::R32Uint, 1),
+            edition: None,
+            bindings: None,
+        }
+    }
+
+    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, moves: bool) {
+        let is_new = self.edition.replace(batch.edition) != Some(batch.edition);
+        for (table, bytes, changed) in [
+            (&mut self.instances, bytemuck::cast_slice(&batch.instances), is_new || moves),
+            (&mut self.strips, bytemuck::cast_slice(&batch.strips), is_new),
+            (&mut self.entries, bytemuck::cast_slice(&batch.entries), is_new),
+        ] {
+            if table.grow(device, bytes.len()) {
+                self.bindings = None;
+            }
+            if changed {
+                table.write(queue, 0, bytes);
+            }
+        }
+    }
 }
 
 impl Inputs {
@@ -58,20 +100,21 @@ impl Inputs {
         let sampled = wgpu::TextureUsages::TEXTURE_BINDING;
         Self {
             layout: layout(device),
-            bindings: None,
             shadow_map: attachment(device, SHADOW_DEPTH, [settings.shadow_side; 2], 1, sampled),
             no_shadow_map: attachment(device, SHADOW_DEPTH, [1, 1], 1, sampled),
             quad_indices: buffer(device, BufferUsages::INDEX, 4),
             flat_vertices: buffer(device, BufferUsages::VERTEX, 1 << 14),
             globals: buffer(device, BufferUsages::UNIFORM, size_of::<Globals>()),
-            instances: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
-            strips: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
-            entries: Table::new(device, wgpu::TextureFormat::R32Uint, 1),
+            lists: std::array::from_fn(|_| Lists::new(device)),
             samplers: samplers.map(|sampler| device.create_sampler(&sampler)),
         }
     }
 
-    /// Copies the plan's lists, first growing whatever is too small for them.
+    pub(super) fn bindings(&self, phase: Phase) -> [Option<&wgpu::BindGroup>; 3] {
+        self.lists.each_ref().map(|lists| Some(&lists.bindings.as_ref()?[phase as usize]))
+    }
+
+    /// Copies what has changed in the plan's lists, first growing whatever is too small for them.
     pub(super) fn upload(
         &mut self,
         device: &wgpu::Device,
@@ -79,18 +122,16 @@ impl Inputs {
         memory: &Memory,
         plan: &Plan,
     ) {
-        let batch = &plan.batch;
-        for (table, bytes) in [
-            (&mut self.instances, bytemuck::cast_slice(&batch.instances)),
-            (&mut self.strips, bytemuck::cast_slice(&batch.strips)),
-            (&mut self.entries, bytemuck::cast_slice(&batch.entries)),
-        ] {
-            if table.grow(device, bytes.len()) {
-                self.bindings = None;
+        for (number, (batch, moves)) in plan.batches().into_iter().enumerate() {
+            self.lists[number].upload(device, queue, batch, moves);
+            if self.lists[number].bindings.is_none() {
+                let bind = |map| self.bind(device, memory, &self.lists[number], map);
+                self.lists[number].bindings =
+                    Some([&self.no_shadow_map, &self.shadow_map].map(bind));
             }
-            table.write(queue, 0, bytes);
         }
-        let index_bytes = self.entries.capacity() * INDICES_AN_ENTRY * 4;
+        let entries = self.lists.iter().map(|lists| lists.entries.capacity()).max().unwrap_or(0);
+        let index_bytes = entries * INDICES_AN_ENTRY * 4;
         if self.quad_indices.size() < index_bytes.into() {
             self.quad_indices = buffer(device, BufferUsages::INDEX, index_bytes as usize);
             self.fill_indices(queue);
@@ -103,10 +144,6 @@ impl Inputs {
             queue.write_buffer(&self.flat_vertices, 0, flat);
         }
         queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&plan.globals));
-        if self.bindings.is_none() {
-            let maps = [&self.shadow_map, &self.no_shadow_map];
-            self.bindings = Some(maps.map(|map| self.bind(device, memory, map)));
-        }
     }
 
     /// A row's worth at a time, since wasm never gives memory back.
@@ -124,10 +161,11 @@ impl Inputs {
         &self,
         device: &wgpu::Device,
         memory: &Memory,
+        lists: &Lists,
         shadow_map: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
         let tables =
-            [&memory.vertices, &self.instances, &self.strips, &self.entries, &memory.palettes];
+            [&memory.vertices, &lists.instances, &lists.strips, &lists.entries, &memory.palettes];
         let views = tables.into_iter().map(|table| &table.view).chain([shadow_map]);
         let resources = std::iter::once(self.globals.as_entire_binding())
             .chain(views.map(Resource::TextureView))

@@ -6,7 +6,7 @@ mod pipelines;
 use std::ops::Range;
 
 use glam::Vec2;
-use inputs::{INDICES_AN_ENTRY, Inputs};
+use inputs::{INDICES_AN_ENTRY, Inputs, Phase};
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
@@ -95,17 +95,26 @@ impl Painter {
             multisampled: (samples > 1).then(|| make(self.format)),
         });
         let mut tally = Tally::default();
-        let Some([binding, shadow_binding]) = &self.inputs.bindings else { return tally };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut run =
-            |passing: &wgpu::RenderPassDescriptor<'_>, binding, draw: &dyn Fn(&mut Pass<'_>)| {
+            |passing: &wgpu::RenderPassDescriptor<'_>, phase, draw: &dyn Fn(&mut Pass<'_>)| {
                 let mut raw = encoder.begin_render_pass(passing);
-                raw.set_bind_group(0, binding, &[]);
+                let bindings = self.inputs.bindings(phase);
+                raw.set_bind_group(0, bindings[0], &[]);
                 raw.set_bind_group(1, memory.pages.binding(0), &[]);
                 raw.set_index_buffer(self.inputs.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
                 raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
                 let (pipelines, pages, tally) = (&self.pipelines, &memory.pages, &mut tally);
-                draw(&mut Pass { raw, plan, pipelines, pages, tally, current: None });
+                draw(&mut Pass {
+                    raw,
+                    plan,
+                    pipelines,
+                    pages,
+                    bindings,
+                    tally,
+                    current: None,
+                    bound: 0,
+                });
             };
 
         if self.settings.shadow_taps > 0 && plan.sight.outdoors.is_some() {
@@ -117,7 +126,7 @@ impl Painter {
                 }),
                 ..Default::default()
             };
-            run(&shadows, shadow_binding, &|pass| pass.opaque(Layer::Shadow));
+            run(&shadows, Phase::Shadows, &|pass| pass.opaque(Layer::Shadow));
         }
 
         let [r, g, b] = plan.background.as_dvec3().to_array();
@@ -135,7 +144,7 @@ impl Painter {
             }),
             ..Default::default()
         };
-        run(&main, binding, &|pass| pass.world(self.size));
+        run(&main, Phase::Main, &|pass| pass.world(self.size));
         self.queue.submit([encoder.finish()]);
         tally
     }
@@ -146,8 +155,12 @@ struct Pass<'a> {
     plan: &'a Plan,
     pipelines: &'a Pipelines,
     pages: &'a Pages,
+    /// For each of the plan's batches.
+    bindings: [Option<&'a wgpu::BindGroup>; 3],
     tally: &'a mut Tally,
     current: Option<(Pipeline, Lighting)>,
+    /// The batch whose binding is set.
+    bound: usize,
 }
 
 impl Pass<'_> {
@@ -182,38 +195,48 @@ impl Pass<'_> {
         self.draws(layer, &[Kind::Solid, Kind::Cutout]);
     }
 
+    /// Glows go over what is blended.
     fn see_through(&mut self, layer: Layer) {
         self.draws(layer, &[Kind::Blended, Kind::Additive]);
     }
 
     fn draws(&mut self, layer: Layer, kinds: &[Kind]) {
-        let chosen = |it: &&Draw| it.style.layer == layer && kinds.contains(&it.style.kind);
-        for Draw { style, entries } in self.plan.batch.draws.iter().filter(chosen) {
-            let by_page = |direct, indexed| match self.pages.is_indexed(style.page) {
-                true => indexed,
-                false => direct,
-            };
-            let pipeline = match (layer, style.kind) {
-                (Layer::Shadow, Kind::Cutout) => Pipeline::CasterCutout,
-                (Layer::Shadow, _) => Pipeline::Caster,
-                (_, Kind::Solid) => by_page(Pipeline::Solid, Pipeline::SolidIndexed),
-                (_, Kind::Cutout) => by_page(Pipeline::Cutout, Pipeline::CutoutIndexed),
-                (_, Kind::Terrain) => Pipeline::Terrain,
-                (_, Kind::Sky) => Pipeline::Sky,
-                (_, Kind::Blended | Kind::Additive) => {
-                    by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
+        for &kind in kinds {
+            for (number, (batch, _)) in self.plan.batches().into_iter().enumerate() {
+                let draws = batch.draws(layer, kind);
+                if !draws.is_empty() && std::mem::replace(&mut self.bound, number) != number {
+                    self.raw.set_bind_group(0, self.bindings[number], &[]);
                 }
-            };
-            self.choose(pipeline, style.lighting);
-            let page = match style.kind {
-                Kind::Terrain => self.pages.ground_binding(),
-                _ => self.pages.binding(style.page),
-            };
-            self.raw.set_bind_group(1, page, &[]);
-            let indices = entries.start * INDICES_AN_ENTRY..entries.end * INDICES_AN_ENTRY;
-            self.count(&indices);
-            self.raw.draw_indexed(indices, 0, 0..1);
+                draws.iter().for_each(|draw| self.draw(draw));
+            }
         }
+    }
+
+    fn draw(&mut self, Draw { style, entries }: &Draw) {
+        let by_page = |direct, indexed| match self.pages.is_indexed(style.page) {
+            true => indexed,
+            false => direct,
+        };
+        let pipeline = match (style.layer, style.kind) {
+            (Layer::Shadow, Kind::Cutout) => Pipeline::CasterCutout,
+            (Layer::Shadow, _) => Pipeline::Caster,
+            (_, Kind::Solid) => by_page(Pipeline::Solid, Pipeline::SolidIndexed),
+            (_, Kind::Cutout) => by_page(Pipeline::Cutout, Pipeline::CutoutIndexed),
+            (_, Kind::Terrain) => Pipeline::Terrain,
+            (_, Kind::Sky) => Pipeline::Sky,
+            (_, Kind::Blended | Kind::Additive) => {
+                by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
+            }
+        };
+        self.choose(pipeline, style.lighting);
+        let page = match style.kind {
+            Kind::Terrain => self.pages.ground_binding(),
+            _ => self.pages.binding(style.page),
+        };
+        self.raw.set_bind_group(1, page, &[]);
+        let indices = entries.start * INDICES_AN_ENTRY..entries.end * INDICES_AN_ENTRY;
+        self.count(&indices);
+        self.raw.draw_indexed(indices, 0, 0..1);
     }
 
     fn flat(&mut self, pipeline: Pipeline, vertices: &Range<u32>) {

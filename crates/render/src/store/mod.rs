@@ -38,6 +38,8 @@ pub(crate) struct Store {
     /// Assets in the surroundings that are still to come, and those that have ever come.
     pub near_pending: u32,
     pub near_loaded: u32,
+    /// Assets at any distance that have ever come.
+    pub loaded: u32,
 }
 
 struct Entry {
@@ -75,6 +77,7 @@ impl Store {
             frames: 0,
             near_pending: 0,
             near_loaded: 0,
+            loaded: 0,
         }
     }
 
@@ -159,6 +162,7 @@ impl Store {
             entry.slot.get_or_init(|| asset);
             entry.stage = Stage::Loaded { idle_sweeps: 0 };
             self.in_flight -= 1;
+            self.loaded = self.loaded.wrapping_add(1);
             self.near_pending -= u32::from(entry.is_near());
             self.near_loaded = self.near_loaded.wrapping_add(entry.is_near().into());
         }

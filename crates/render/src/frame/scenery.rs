@@ -1,0 +1,264 @@
+//! The terrain and the statics out of doors. They are listed for a view a little wider than the
+//! camera's, and that listing, a *survey*, lasts until the camera has moved or turned out of it.
+
+use glam::{Mat4, Quat, Vec3};
+use portalspace_base::{LANDBLOCK_SIZE, Landblock};
+
+use super::{
+    SHADOW_LEAD,
+    batch::{Batch, Grain, Kind, Layer, Style},
+    figure::{Role, Space},
+    stage::{PROP_DISTANCE, Stage},
+    view::{Frustum, Rect},
+};
+use crate::{
+    actors::Actors,
+    assets::{Block, Model, Placed},
+    store::Store,
+};
+
+/// Beyond this many metres, nobody can tell that a billboard faces where the camera was.
+const BILLBOARD_DISTANCE: f32 = 100.0;
+/// The lit circle is surveyed this many metres too wide, so that it need not follow every lamp.
+const LAMP_SLACK: f32 = 20.0;
+/// The share of the slack that is left when each part is a draw call, and culling is worth more.
+const TIGHT: f32 = 0.01;
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    pub batch: Batch,
+    survey: Option<Survey>,
+    /// What the survey left for each frame to list, because it may look different in the next.
+    restless_statics: Vec<Item>,
+    restless_patches: Vec<Item>,
+}
+
+/// A landblock's place in one of the world's lists, and a static's or a patch's place in that.
+type Item = (usize, usize);
+
+struct Survey {
+    basis: Basis,
+    eye: Vec3,
+    rotation: Quat,
+    window: Rect,
+    /// Within this many metres of `eye`, lamps may shine.
+    lit: Option<f32>,
+    /// If something was missing, the store's count of loads.
+    incomplete_at: Option<u32>,
+}
+
+/// What must stay exactly the same.
+#[derive(PartialEq)]
+struct Basis {
+    landblock: Landblock,
+    world_edition: u32,
+    projection: Mat4,
+    pixels_a_radian: f32,
+    shadows: Option<Vec3>,
+    grain: Grain,
+}
+
+impl Scenery {
+    /// Surveys if it must, and adds what is restless to the frame's own batch.
+    pub(super) fn show(
+        &mut self,
+        stage: &mut Stage<'_>,
+        shadow_direction: Vec3,
+        grain: Grain,
+        actors: &mut Actors,
+        store: &mut Store,
+    ) {
+        let Some(window) = stage.sight.outdoors else { return };
+        let (view, share) = (stage.view, if grain == Grain::Parts { TIGHT } else { 1.0 });
+        let (metres, degrees) = stage.settings.slack;
+        let slack = Slack { metres: metres * share, radians: degrees.to_radians() * share };
+        let mut wanted = Survey {
+            basis: Basis {
+                landblock: view.landblock,
+                world_edition: stage.world.edition,
+                projection: view.projection,
+                pixels_a_radian: view.pixels_a_radian,
+                shadows: stage.sunlit.map(|_| shadow_direction),
+                grain,
+            },
+            eye: view.eye,
+            rotation: view.rotation,
+            window,
+            lit: stage.lamps.outdoor_reach.map(|reach| reach + slack.metres),
+            incomplete_at: Some(store.loaded),
+        };
+        if !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted, slack)) {
+            wanted.lit = wanted.lit.map(|reach| reach + LAMP_SLACK);
+            let complete = self.list(stage, &wanted, slack, actors, store);
+            wanted.incomplete_at.take_if(|_| complete);
+            self.survey = Some(wanted);
+        }
+        self.restless_patches.iter().for_each(|&item| stage.patch(item));
+        self.restless_statics.iter().for_each(|&item| stage.outdoor_static(item, actors, store));
+    }
+
+    /// Says whether all that it looked for had arrived.
+    fn list(
+        &mut self,
+        frame: &Stage<'_>,
+        survey: &Survey,
+        slack: Slack,
+        actors: &mut Actors,
+        store: &mut Store,
+    ) -> bool {
+        self.batch.clear();
+        self.restless_patches.clear();
+        self.restless_statics.clear();
+        let loosened = |it: Frustum| {
+            it.moving(slack.metres * (1.0 + slack.radians)).turning(survey.eye, slack.radians)
+        };
+        let shadow_drift =
+            slack.metres + frame.settings.shadow_radius * SHADOW_LEAD * slack.radians;
+        let mut stage = Stage {
+            batch: &mut self.batch,
+            screen: loosened(frame.screen),
+            outdoors: frame.outdoors.map(loosened),
+            sunlit: frame.sunlit.map(|it| it.moving(shadow_drift)),
+            ..*frame
+        };
+        let (world, mut complete) = (stage.world, true);
+
+        for (number, (landblock, link)) in world.blocks.iter().enumerate() {
+            complete &= link.has_arrived();
+            let Some(block) = link.block() else { continue };
+            let (offset, bounds) = (stage.view.offset(*landblock), block.bounds());
+            complete &= bounds.is_some();
+            if bounds.is_some_and(|it| !stage.may_matter(it.all, offset, slack, || true)) {
+                continue;
+            }
+            for (index, placed) in block.statics().enumerate() {
+                let is_lively = || placed.model.model().is_some_and(Model::is_lively);
+                let sphere = bounds.map_or_else(|| placed.sphere(), |it| it.each[index]);
+                if !stage.may_matter(sphere, offset, slack, is_lively) {
+                    continue;
+                }
+                let is_shell = index < block.buildings.len();
+                let gap = (sphere.0 + offset).distance(survey.eye) - sphere.1;
+                let in_doorway = !is_shell
+                    && gap < stage.settings.room_distance + slack.metres
+                    && reaches_a_doorway(block, sphere);
+                if in_doorway || survey.is_lit(gap) || is_restless(placed, gap - slack.metres) {
+                    self.restless_statics.push((number, index));
+                } else {
+                    complete &= placed.model.model().is_none_or(|it| it.packed().is_some());
+                    stage.outdoor_static((number, index), actors, store);
+                }
+            }
+        }
+
+        for (number, (landblock, link)) in world.terrain.iter().enumerate() {
+            complete &= link.has_arrived();
+            let (Some(terrain), Some(frustum)) = (link.terrain(), stage.outdoors) else { continue };
+            let offset = stage.view.offset(*landblock);
+            if frustum.touches(terrain.bounds.0 + offset, terrain.bounds.1) {
+                for (index, &(centre, radius)) in terrain.patches.iter().enumerate() {
+                    match survey.is_lit((centre + offset).distance(survey.eye) - radius) {
+                        true => self.restless_patches.push((number, index)),
+                        false => stage.patch((number, index)),
+                    }
+                }
+            }
+        }
+        self.batch.finish(survey.basis.grain);
+        complete
+    }
+}
+
+/// How far the camera may stray from a survey's.
+#[derive(Clone, Copy)]
+struct Slack {
+    metres: f32,
+    radians: f32,
+}
+
+impl Survey {
+    fn serves(&self, wanted: &Self, slack: Slack) -> bool {
+        let turn = (self.rotation.conjugate() * wanted.rotation).xyz().length() * 2.0;
+        let lit_alike = match (self.lit, wanted.lit) {
+            (Some(lit), Some(wanted)) => (0.0..2.0 * LAMP_SLACK).contains(&(lit - wanted)),
+            (lit, wanted) => lit == wanted,
+        };
+        self.basis == wanted.basis
+            && self.eye.distance(wanted.eye) <= slack.metres
+            && turn <= slack.radians
+            && self.window.union(wanted.window) == self.window
+            && lit_alike
+            && self.incomplete_at.is_none_or(|loaded| Some(loaded) == wanted.incomplete_at)
+    }
+
+    /// For something that begins `gap` metres from the eye.
+    fn is_lit(&self, gap: f32) -> bool {
+        self.lit.is_some_and(|reach| gap < reach)
+    }
+}
+
+/// Whether a static moves, must be sorted, or would be seen to face the wrong way. The camera comes
+/// no nearer to it than `gap`.
+fn is_restless(placed: &Placed, gap: f32) -> bool {
+    placed.model.model().is_some_and(|model| {
+        model.animation.is_some()
+            || model.is_lively() && gap <= PROP_DISTANCE
+            || model.packed().is_some_and(|packed| {
+                packed.is_blended || packed.has_billboards && gap < BILLBOARD_DISTANCE
+            })
+    })
+}
+
+fn reaches_a_doorway(block: &Block, (centre, radius): (Vec3, f32)) -> bool {
+    block.buildings.iter().flat_map(|it| &it.doorways).any(|way| way.touches(centre, radius))
+}
+
+impl Stage<'_> {
+    /// A quick first test of a sphere round statics. Near ones run their scripts even out of sight.
+    #[inline]
+    fn may_matter(
+        &self,
+        (centre, radius): (Vec3, f32),
+        offset: Vec3,
+        slack: Slack,
+        is_lively: impl Fn() -> bool,
+    ) -> bool {
+        let centre = centre + offset;
+        let within = |reach: f32| {
+            centre.distance_squared(self.view.eye) <= (reach + slack.metres + radius).powi(2)
+        };
+        within(self.settings.object_distance)
+            && (self.screen.touches(centre, radius)
+                || self.sunlit.as_ref().is_some_and(|sunlit| sunlit.touches(centre, radius))
+                || within(PROP_DISTANCE) && is_lively())
+    }
+
+    fn outdoor_static(&mut self, (number, index): Item, actors: &mut Actors, store: &mut Store) {
+        let (landblock, link) = &self.world.blocks[number];
+        let Some(block) = link.block() else { return };
+        let (placed, role) = match block.buildings.get(index) {
+            Some(building) => (&building.shell, Role::Structure),
+            None => (&block.fixtures[index - block.buildings.len()], Role::Fixture),
+        };
+        self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
+    }
+
+    fn patch(&mut self, (number, index): Item) {
+        let (landblock, link) = &self.world.terrain[number];
+        let (Some(terrain), Some(frustum)) = (link.terrain(), &self.outdoors) else { return };
+        let offset = self.view.offset(*landblock);
+        let (centre, radius) = (terrain.patches[index].0 + offset, terrain.patches[index].1);
+        if frustum.touches(centre, radius)
+            && centre.distance(self.view.eye) - radius < self.settings.terrain_distance
+        {
+            let steps = (offset / LANDBLOCK_SIZE).round().as_ivec3().as_uvec3();
+            let [near, far] = self.lamps.reaching(Space::Outdoors, centre, radius);
+            let cluster = terrain.clusters.start + index as u32;
+            let words = [cluster, near, far, steps.x & 0xFFFF | steps.y << 16];
+            let Some(span) = self.batch.strip(words, 1) else { return };
+            let lighting = self.lighting(Space::Outdoors, [near, far], radius);
+            let style = Style { layer: Layer::Outdoors, kind: Kind::Terrain, page: 0, lighting };
+            self.batch.add(style, span, 0.0);
+        }
+    }
+}
