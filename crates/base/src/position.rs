@@ -1,6 +1,6 @@
 //! Where things are. Metres; +X is east, +Y north, +Z up; a model faces its own +Y.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{CellId, Landblock, layout};
@@ -104,10 +104,6 @@ impl Frame {
             origin: self.origin.lerp(other.origin, share),
             rotation: self.rotation.lerp(other.rotation, share),
         }
-    }
-
-    pub fn to_affine(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(self.rotation, self.origin)
     }
 }
 

@@ -13,7 +13,7 @@ use portalspace_base::{
 };
 
 /// No tree that was read is deeper, so code may walk one by recursion.
-pub const MAX_BSP_DEPTH: usize = 512;
+const MAX_BSP_DEPTH: usize = 512;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bsp {

@@ -82,7 +82,7 @@ impl Object {
         self.info.icon
     }
 
-    pub fn stack_size(&self) -> u16 {
+    pub(crate) fn stack_size(&self) -> u16 {
         self.info.stack_size.unwrap_or(1)
     }
 

@@ -19,7 +19,7 @@ use portalspace_dat::Setup;
 use crate::{
     Abilities, EventKind, Input, Model, Motion, MotionCommand, Plane, State,
     animation::Animator,
-    collision::{Contact, Surface, shape::Obstacle},
+    collision::{Contact, shape::Obstacle},
     gait::Gait,
     geometry::{Extent, Space, Sphere},
     position::PositionManager,
@@ -235,10 +235,6 @@ impl Body {
     /// Resting on anything, however steep.
     pub fn in_contact(&self) -> bool {
         self.contact.is_some()
-    }
-
-    pub fn in_water(&self) -> bool {
-        self.contact.is_some_and(|contact| contact.surface == Surface::Water)
     }
 
     /// In its own landblock's coordinates.

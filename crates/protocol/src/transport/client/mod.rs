@@ -237,11 +237,6 @@ impl Client {
         self.link.as_ref()?.round_trip
     }
 
-    /// The seconds since the server was last heard. On a sound link it stays under about 2.
-    pub fn silence(&self, now: f64) -> f64 {
-        now - self.last_heard
-    }
-
     pub fn counters(&self) -> Counters {
         self.counters
     }

@@ -37,7 +37,7 @@ impl Client {
     }
 
     pub(super) fn keep_alive(&mut self) {
-        if self.silence(self.now) > SILENCE_TIMEOUT {
+        if self.now - self.last_heard > SILENCE_TIMEOUT {
             return self.close(CloseReason::TimedOut);
         }
         let blank = self.packet(Vec::new());
