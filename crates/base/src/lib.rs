@@ -4,6 +4,7 @@ pub mod codec;
 mod id;
 mod position;
 pub mod scene;
+pub mod windows_1252;
 
 pub use id::{CellId, Guid, Landblock, RecordId};
 pub use position::{CELL_SIZE, Frame, LANDBLOCK_SIZE, Position};

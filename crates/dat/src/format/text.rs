@@ -1,6 +1,9 @@
 //! The four ways that text is stored. Eight-bit text is Windows-1252.
 
-use portalspace_base::codec::{Format, List, Reader, Result, Writer};
+use portalspace_base::{
+    codec::{Format, List, Reader, Result, Writer},
+    windows_1252::{to_byte, to_char},
+};
 
 use super::Compact;
 
@@ -63,25 +66,7 @@ impl<const BITS: u32> Format<String> for PaddedText<BITS> {
     }
 }
 
-/// Bytes 0x80 to 0x9F. The rest are their own code points.
-const PUNCTUATION: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8D}', 'Ž', '\u{8F}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9D}', 'ž', 'Ÿ',
-];
-
-fn to_char(byte: u8) -> char {
-    match byte {
-        0x80..0xA0 => PUNCTUATION[usize::from(byte - 0x80)],
-        _ => byte.into(),
-    }
-}
-
-/// Characters that the code page lacks become question marks.
-pub(crate) fn to_bytes(text: &str) -> Vec<u8> {
-    let to_byte = |c| match PUNCTUATION.iter().position(|&other| other == c) {
-        Some(index) => 0x80 + index as u8,
-        None => u8::try_from(c).unwrap_or(b'?'),
-    };
+fn to_bytes(text: &str) -> Vec<u8> {
     text.chars().map(to_byte).collect()
 }
 

@@ -2,14 +2,11 @@
 
 use std::num::Wrapping;
 
-use portalspace_base::{RecordId, codec::List, layout};
+use portalspace_base::{RecordId, codec::List, layout, windows_1252::to_byte};
 
 use crate::{
     Table,
-    format::{
-        Buckets16, Buckets24, Keyed,
-        text::{ScrambledText, to_bytes},
-    },
+    format::{Buckets16, Buckets24, Keyed, text::ScrambledText},
 };
 
 const FIRST_TAPER: u32 = 63;
@@ -209,7 +206,7 @@ fn shifted(slots: [u32; 8], by: u32) -> [u32; 8] {
 
 /// The ELF hash, but over signed bytes.
 fn hash(text: &str) -> u32 {
-    to_bytes(text).into_iter().fold(0, |hash: u32, byte| {
+    text.chars().map(to_byte).fold(0, |hash: u32, byte| {
         let hash = (hash << 4).wrapping_add_signed((byte as i8).into());
         (hash ^ (hash >> 28 << 4)) & 0x0FFF_FFFF
     })

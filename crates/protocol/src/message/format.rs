@@ -5,32 +5,22 @@ use std::marker::PhantomData;
 use portalspace_base::{
     RecordId,
     codec::{Codec, Format, Plain, Reader, Result, Writer},
+    windows_1252::{to_byte, to_char},
 };
 
 /// Text from the server: a 16-bit length, Windows-1252, and padding. A character that the code
 /// page lacks is written as `?`.
 pub struct Text;
 
-/// Bytes 0x80 to 0x9F of Windows-1252. All its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-
 impl Format<String> for Text {
     fn read(r: &mut Reader<'_>) -> Result<String> {
         let length = usize::from(r.get::<u16>()?);
-        let character = |&byte: &u8| match byte {
-            0x80..0xA0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or('?'),
-            _ => char::from(byte),
-        };
-        let text = r.take(length)?.iter().map(character).collect();
+        let text = r.take(length)?.iter().copied().map(to_char).collect();
         r.take(padding(length).len()).map(|_| text)
     }
 
     fn write(text: &String, w: &mut Writer) {
-        let byte = |character| match u8::try_from(character) {
-            Ok(byte @ (..0x80 | 0xA0..)) => byte,
-            _ => WINDOWS_1252.chars().position(|c| c == character).map_or(b'?', |i| 0x80 + i as u8),
-        };
-        let bytes: Vec<u8> = text.chars().take(u16::MAX.into()).map(byte).collect();
+        let bytes: Vec<u8> = text.chars().take(u16::MAX.into()).map(to_byte).collect();
         w.put(&(bytes.len() as u16));
         w.bytes(&bytes);
         w.bytes(padding(bytes.len()));
