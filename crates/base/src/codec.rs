@@ -237,6 +237,34 @@ impl<T, F: Format<T>> Format<T> for Padded<F> {
     }
 }
 
+/// A last field, which is there if the input has not ended yet.
+pub struct Trailing<F = Plain>(PhantomData<F>);
+
+impl<T, F: Format<T>> Format<Option<T>> for Trailing<F> {
+    fn read(r: &mut Reader<'_>) -> Result<Option<T>> {
+        (!r.rest().is_empty()).then(|| F::read(r)).transpose()
+    }
+
+    fn write(value: &Option<T>, w: &mut Writer) {
+        if let Some(value) = value {
+            F::write(value, w);
+        }
+    }
+}
+
+/// A large value, kept on the heap so that the enum round it stays small.
+pub struct Boxed;
+
+impl<T: Codec> Format<Box<T>> for Boxed {
+    fn read(r: &mut Reader<'_>) -> Result<Box<T>> {
+        r.get().map(Box::new)
+    }
+
+    fn write(value: &Box<T>, w: &mut Writer) {
+        w.put(&**value);
+    }
+}
+
 macro_rules! numbers {
     ($($type:ty)*) => {$(
         impl Codec for $type {

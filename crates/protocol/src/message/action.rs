@@ -2,14 +2,13 @@
 
 use portalspace_base::{
     Guid, Position,
-    codec::{List, Padded},
+    codec::{Boxed, List, Padded, Trailing},
 };
 
 use super::{
     AttackHeight, AttributeId, BarberChoices, Channel, CharacterOptions, ChatType, Coded,
     CombatMode, Confirmation, EquipSlots, ItemAmount, Jump, MoveToState, ReportSequences, Shortcut,
-    SkillId, VitalId,
-    format::{Boxed, Trailing, Utf8},
+    SkillId, VitalId, format::Utf8,
 };
 
 coded! {

@@ -1,11 +1,12 @@
 //! Every message that ACE handles.
 
-use portalspace_base::{Guid, RecordId, codec::Codec};
+use portalspace_base::{
+    Guid, RecordId,
+    codec::{Boxed, Codec},
+};
 
 use super::{
-    Action, Coded, DataVersions, DecodeError, NewCharacter, RoomRequest,
-    format::{Boxed, Utf8},
-    queue,
+    Action, Coded, DataVersions, DecodeError, NewCharacter, RoomRequest, format::Utf8, queue,
 };
 
 coded! {

@@ -2,11 +2,11 @@
 
 use portalspace_base::{
     RecordId,
-    codec::{Codec, Format, List, Reader, Result, Writer},
+    codec::{Codec, Format, List, Reader, Result, Trailing, Writer},
     layout,
 };
 
-use super::format::{Prefixed, Trailing};
+use super::format::Prefixed;
 
 layout! {
     /// The server's question.

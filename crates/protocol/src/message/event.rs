@@ -1,6 +1,9 @@
 //! Every event that ACE sends: the messages meant for one player alone.
 
-use portalspace_base::{CellId, Guid, codec::List};
+use portalspace_base::{
+    CellId, Guid,
+    codec::{Boxed, List, Trailing},
+};
 
 use super::{
     Allegiance, Appraisal, AttackConditions, BarberChoices, Book, Channel, ChatRooms, ChatType,
@@ -9,7 +12,7 @@ use super::{
     HouseRestrictions, LayeredSpell, Page, PlayerDescription, Salvage, Shop, SkillId, SlotKind,
     Squelches, Table, WeenieError,
     chat::ChannelLists,
-    format::{Boxed, Prefixed, Suffixed, Text, Trailing},
+    format::{Prefixed, Suffixed, Text},
 };
 
 coded! {

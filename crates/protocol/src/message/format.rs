@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use portalspace_base::{
     RecordId,
-    codec::{Codec, Format, Plain, Reader, Result, Writer},
+    codec::{Format, Plain, Reader, Result, Writer},
     windows_1252::{to_byte, to_char},
 };
 
@@ -129,34 +129,6 @@ impl<T, const WORD: u32, F: Format<T>> Format<T> for Suffixed<WORD, F> {
     fn write(value: &T, w: &mut Writer) {
         F::write(value, w);
         w.put(&WORD);
-    }
-}
-
-/// A last field, which is there if the message has not ended yet.
-pub(super) struct Trailing<F = Plain>(PhantomData<F>);
-
-impl<T, F: Format<T>> Format<Option<T>> for Trailing<F> {
-    fn read(r: &mut Reader<'_>) -> Result<Option<T>> {
-        (!r.rest().is_empty()).then(|| F::read(r)).transpose()
-    }
-
-    fn write(value: &Option<T>, w: &mut Writer) {
-        if let Some(value) = value {
-            F::write(value, w);
-        }
-    }
-}
-
-/// A large value, kept on the heap so that the enum round it stays small.
-pub(super) struct Boxed;
-
-impl<T: Codec> Format<Box<T>> for Boxed {
-    fn read(r: &mut Reader<'_>) -> Result<Box<T>> {
-        r.get().map(Box::new)
-    }
-
-    fn write(value: &Box<T>, w: &mut Writer) {
-        w.put(&**value);
     }
 }
 

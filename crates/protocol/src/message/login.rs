@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use portalspace_base::{Guid, codec::List, layout};
+use portalspace_base::{
+    Guid,
+    codec::{List, Trailing},
+    layout,
+};
 
 use super::{
     Training,
-    format::{Prefixed, Suffixed, Text, Trailing, Utf8},
+    format::{Prefixed, Suffixed, Text, Utf8},
 };
 
 layout! {

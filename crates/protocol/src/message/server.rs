@@ -3,7 +3,7 @@
 use glam::Vec3;
 use portalspace_base::{
     Frame, Guid, RecordId,
-    codec::{Codec, List, Padded},
+    codec::{Boxed, Codec, List, Padded, Trailing},
     scene::Appearance,
 };
 
@@ -11,10 +11,7 @@ use super::{
     Attribute, AttributeId, CharacterError, CharacterList, CharacterSummary, ChatType, Coded,
     CreateResult, DecodeError, GameEvent, Interrogation, Movement, ObjectDescription, Patch,
     PatchRecord, PhysicsState, PositionUpdate, PropertyUpdate, ReportSequences, RoomMessage,
-    Sequence, Skill, SkillId, Vital, VitalId,
-    format::{Boxed, Text, Trailing},
-    object::Changes,
-    queue,
+    Sequence, Skill, SkillId, Vital, VitalId, format::Text, object::Changes, queue,
 };
 
 coded! {

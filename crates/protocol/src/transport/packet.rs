@@ -9,7 +9,7 @@
 //! ```
 
 use portalspace_base::{
-    codec::{self, Format, List, Reader, Writer},
+    codec::{self, Boxed, Format, List, Reader, Trailing, Writer},
     layout,
 };
 
@@ -111,8 +111,8 @@ sections! {
     0x4_0000 ConnectRequest(offer: Offer as codec::Plain),
     /// The offer's cookie.
     0x8_0000 ConnectResponse(cookie: u64 as codec::Plain),
-    0x10_0000 NetError(code: Option<[u8; 8]> as IfAny),
-    0x20_0000 NetErrorDisconnect(code: Option<[u8; 8]> as IfAny),
+    0x10_0000 NetError(code: Option<[u8; 8]> as Trailing),
+    0x20_0000 NetErrorDisconnect(code: Option<[u8; 8]> as Trailing),
     0x40_0000 Command(bytes: [u8; 8] as codec::Plain),
     /// The server's clock, in seconds.
     0x100_0000 TimeSync(time: f64 as codec::Plain),
@@ -122,32 +122,6 @@ sections! {
     0x400_0000 EchoResponse(times: [f32; 2] as codec::Plain),
     /// Bytes received, and the header time that they came under.
     0x800_0000 Flow(report: (u32, u16) as codec::Plain),
-}
-
-/// Keeps a rare, large section from making every section large.
-struct Boxed;
-
-impl<T: codec::Codec> Format<Box<T>> for Boxed {
-    fn read(r: &mut Reader<'_>) -> codec::Result<Box<T>> {
-        r.get().map(Box::new)
-    }
-
-    fn write(value: &Box<T>, w: &mut Writer) {
-        w.put(&**value);
-    }
-}
-
-/// A value that is left out when the packet ends here.
-struct IfAny;
-
-impl<T: codec::Codec> Format<Option<T>> for IfAny {
-    fn read(r: &mut Reader<'_>) -> codec::Result<Option<T>> {
-        (!r.rest().is_empty()).then(|| r.get()).transpose()
-    }
-
-    fn write(value: &Option<T>, w: &mut Writer) {
-        value.iter().for_each(|value| w.put(value));
-    }
 }
 
 impl Packet {
