@@ -1,7 +1,7 @@
 //! Works out how a character looks from its features and clothes, as a server does.
 
 use portalspace_base::{
-    RecordId,
+    Features, RecordId,
     scene::{Appearance, Look, PaletteRange, PartSwap, TextureSwap},
 };
 
@@ -11,19 +11,6 @@ use crate::{ClothingTable, Library, Missing, PaletteSet, Sex};
 const HAIR: (u8, u8) = (0x18, 0x08);
 const SKIN: (u8, u8) = (0x00, 0x18);
 const EYES: (u8, u8) = (0x20, 0x08);
-
-/// A face, as chosen from a [`Sex`]'s lists. Shades run from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Features {
-    pub hair_style: u32,
-    pub hair_colour: u32,
-    pub hair_shade: f64,
-    pub skin_shade: f64,
-    pub eyes: u32,
-    pub eye_colour: u32,
-    pub nose: u32,
-    pub mouth: u32,
-}
 
 impl Sex {
     /// The undressed body. A choice that is out of range changes nothing.

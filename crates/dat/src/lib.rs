@@ -26,12 +26,12 @@ mod source;
 pub use check::{FileReport, Progress, Report, check};
 pub use choose::{ChooseError, Chosen, Rejected, choose};
 pub use container::{Container, ContainerWriter, Entry, Error, FileKind, Header, Iterations};
-pub use dress::Features;
 pub use files::{Answer, Files, Key};
 #[cfg(feature = "fs")]
 pub use folder::open_folder;
 pub use format::Table;
 pub use library::{Library, Missing};
 pub use pixels::{Image, PixelError};
+pub use portalspace_base::Features;
 pub use record::*;
 pub use source::{ReadAt, Shareable};

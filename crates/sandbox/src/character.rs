@@ -1,9 +1,7 @@
 //! A character's sheet, and the checks on a request for a new one.
 
 use portalspace_base::{Position, scene::Appearance};
-use portalspace_dat::{
-    CharGen, ClothingTable, Features, Heritage, Library, Sex, SkillTable, TabooTable,
-};
+use portalspace_dat::{CharGen, ClothingTable, Heritage, Library, Sex, SkillTable, TabooTable};
 use portalspace_physics::{Abilities, burden};
 use portalspace_protocol::message::{
     Attribute, BoolProperty, CharacterOptions, CreateResult, IntProperty, NewCharacter, NewLooks,
@@ -118,7 +116,7 @@ impl Newborn {
         let town =
             choices.start_areas.get(new.start_area as usize).ok_or(invalid)?.positions.first();
         let town = town.copied().filter(|at| new.start_area != 0 && at.cell.is_outdoors());
-        let look = sex.look(library, &features(&new.looks)).map_err(no_table)?;
+        let look = sex.look(library, &new.looks.features()).map_err(no_table)?;
 
         let character = Character {
             bare: look.appearance,
@@ -191,19 +189,6 @@ fn buy_skills(
         skills.insert(SkillId(id), skill);
     }
     Some((skills, i32::try_from(credits).ok().filter(|&credits| credits >= 0)?))
-}
-
-fn features(looks: &NewLooks) -> Features {
-    Features {
-        hair_style: looks.hair_style,
-        hair_colour: looks.hair_color,
-        hair_shade: looks.hair_shade,
-        skin_shade: looks.skin_shade,
-        eyes: looks.eyes,
-        eye_colour: looks.eye_color,
-        nose: looks.nose,
-        mouth: looks.mouth,
-    }
 }
 
 fn clothes(library: &Library, file: &WorldFile, sex: &Sex, looks: &NewLooks) -> Vec<Kind> {

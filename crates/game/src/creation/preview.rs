@@ -7,7 +7,7 @@ use portalspace_base::{
     Frame, Guid, Position,
     scene::{self, Emphasis, Look, Scene},
 };
-use portalspace_dat::{ClothingTable, Features, Library, Missing};
+use portalspace_dat::{ClothingTable, Library, Missing};
 use portalspace_physics::{self as physics, BodyDesc};
 
 use super::Draft;
@@ -154,16 +154,6 @@ impl Draft {
     /// As the server will dress it.
     fn look(&self, library: &Library) -> Result<Look, Missing> {
         let (body, looks) = (self.body(), self.looks());
-        let features = Features {
-            hair_style: looks.hair_style,
-            hair_colour: looks.hair_color,
-            hair_shade: looks.hair_shade,
-            skin_shade: looks.skin_shade,
-            eyes: looks.eyes,
-            eye_colour: looks.eye_color,
-            nose: looks.nose,
-            mouth: looks.mouth,
-        };
         let clothes = [
             (&body.trousers, looks.trousers, looks.trousers_shade),
             (&body.shirts, looks.shirt, looks.shirt_shade),
@@ -174,7 +164,7 @@ impl Draft {
             let table = styles.get(garment.style as usize).map(|style| style.clothing_table);
             (library.get::<ClothingTable>(table.unwrap_or_default()), garment.color, shade)
         });
-        let mut look = body.look(library, &features)?;
+        let mut look = body.look(library, &looks.features())?;
         for (table, template, shade) in clothes {
             match table {
                 Ok(table) => {

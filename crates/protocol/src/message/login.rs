@@ -3,7 +3,7 @@
 use std::fmt;
 
 use portalspace_base::{
-    Guid,
+    Features, Guid,
     codec::{List, Trailing},
     layout,
 };
@@ -85,6 +85,22 @@ layout! {
     pub struct Garment {
         pub style: u32,
         pub color: u32,
+    }
+}
+
+impl NewLooks {
+    /// All but the clothes.
+    pub fn features(&self) -> Features {
+        Features {
+            hair_style: self.hair_style,
+            hair_colour: self.hair_color,
+            hair_shade: self.hair_shade,
+            skin_shade: self.skin_shade,
+            eyes: self.eyes,
+            eye_colour: self.eye_color,
+            nose: self.nose,
+            mouth: self.mouth,
+        }
     }
 }
 
