@@ -84,18 +84,10 @@ impl Draft {
             name: ATTRIBUTE_NAMES[id as usize - 1],
             value: attribute(id),
         };
-        let shades = [
-            Shade::Skin,
-            Shade::Hair,
-            Shade::Headgear,
-            Shade::Shirt,
-            Shade::Trousers,
-            Shade::Footwear,
-        ];
         let vitals = [self.vital_table.health, self.vital_table.stamina, self.vital_table.mana];
         DesignForm {
             choices: Choice::ALL.map(field).into(),
-            shades: shades.into_iter().zip(self.shades).collect(),
+            shades: Shade::ALL.into_iter().zip(self.shades).collect(),
             attributes: LISTED_ATTRIBUTES.map(listed).into(),
             attribute_range: ATTRIBUTE_RANGE.into_inner().into(),
             attribute_credits: self.attribute_credits(),

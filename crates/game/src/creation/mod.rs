@@ -42,66 +42,56 @@ pub enum DesignCommand {
     Finish(String),
 }
 
-/// Something that is picked from a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Choice {
-    Heritage,
-    Sex,
-    Profession,
-    Town,
-    Hair,
-    HairColour,
-    Eyes,
-    EyeColour,
-    Nose,
-    Mouth,
-    /// The first option is none.
-    Headgear,
-    HeadgearColour,
-    Shirt,
-    ShirtColour,
-    Trousers,
-    TrousersColour,
-    Footwear,
-    FootwearColour,
+/// Declares enums, each with a constant `ALL` of its variants in order.
+macro_rules! listed {
+    ($($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident,)* })*) => {$(
+        $(#[$meta])*
+        pub enum $name {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl $name {
+            const ALL: [Self; [$(stringify!($variant)),*].len()] = [$(Self::$variant),*];
+        }
+    )*};
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Shade {
-    Skin,
-    Hair,
-    Headgear,
-    Shirt,
-    Trousers,
-    Footwear,
-}
+listed! {
+    /// Something that is picked from a list.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    pub enum Choice {
+        Heritage,
+        Sex,
+        Profession,
+        Town,
+        Hair,
+        HairColour,
+        Eyes,
+        EyeColour,
+        Nose,
+        Mouth,
+        /// The first option is none.
+        Headgear,
+        HeadgearColour,
+        Shirt,
+        ShirtColour,
+        Trousers,
+        TrousersColour,
+        Footwear,
+        FootwearColour,
+    }
 
-impl Choice {
-    const ALL: [Self; 18] = {
-        use Choice::*;
-        [
-            Heritage,
-            Sex,
-            Profession,
-            Town,
-            Hair,
-            HairColour,
-            Eyes,
-            EyeColour,
-            Nose,
-            Mouth,
-            Headgear,
-            HeadgearColour,
-            Shirt,
-            ShirtColour,
-            Trousers,
-            TrousersColour,
-            Footwear,
-            FootwearColour,
-        ]
-    };
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    pub enum Shade {
+        Skin,
+        Hair,
+        Headgear,
+        Shirt,
+        Trousers,
+        Footwear,
+    }
 }
 
 /// A character in the making. Every pick is within its list, and no more credits are spent than there are.
@@ -112,7 +102,7 @@ pub(crate) struct Draft {
     /// The heritages that can be played, in order of number.
     heritages: Vec<u32>,
     picks: [usize; Choice::ALL.len()],
-    shades: [f64; 6],
+    shades: [f64; Shade::ALL.len()],
     /// In the order of their numbers.
     attributes: [u32; 6],
     skills: BTreeMap<u32, Expertise>,
