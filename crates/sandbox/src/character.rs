@@ -170,14 +170,7 @@ fn buy_skills(
     let (mut skills, mut credits) = (Table::default(), i64::from(heritage.skill_credits));
     for (id, &training) in (0..).zip(asked).filter(|&(_, &training)| training != Training::INACTIVE)
     {
-        let usual = table.skills.get(&id)?;
-        let (trained, specialised) = match heritage.skill_costs.iter().find(|cost| cost.skill == id)
-        {
-            Some(cost) => {
-                (i64::from(cost.trained), i64::from(cost.trained) + i64::from(cost.specialised))
-            }
-            None => (usual.trained_cost.into(), usual.specialised_cost.into()),
-        };
+        let (trained, specialised) = heritage.costs_of(id, table.skills.get(&id)?);
         let skill = Skill { training, ..Skill::default() };
         let (cost, skill) = match training {
             Training::UNTRAINED => (0, skill),
@@ -185,7 +178,7 @@ fn buy_skills(
             Training::SPECIALIZED => (specialised, Skill { start: 10, ..skill }),
             _ => return None,
         };
-        credits -= cost;
+        credits -= i64::from(cost);
         skills.insert(SkillId(id), skill);
     }
     Some((skills, i32::try_from(credits).ok().filter(|&credits| credits >= 0)?))

@@ -82,7 +82,7 @@ impl Figures {
 
     pub(crate) fn skill(&self, id: SkillId, rules: &SkillRules) -> u32 {
         let own = self.skills.get(id).copied().unwrap_or_default();
-        let usable = own.training >= Training::TRAINED || rules.min_training == 1;
+        let usable = own.training >= Training::TRAINED || rules.is_usable_untrained();
         let formula = if usable { rules.formula } else { Formula::default() };
         let base = self.weakened(formula, own.start + u32::from(own.ranks));
         (base + SKILL_BONUS + self.boost(effect::SKILL, id.0)).round() as u32

@@ -1,6 +1,5 @@
 //! The spells and their components. Each has the number of one of its kind in the game.
 
-use portalspace_base::RecordId;
 use portalspace_dat::{
     Component, ComponentTable, Enchantment, IdMap, Spell, SpellFlags, SpellTable,
 };
@@ -18,7 +17,6 @@ use crate::{
     things::gear,
 };
 
-const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);
 /// A component's class of item is this plus its number. The world file repeats them.
 const FIRST_CLASS: u32 = 60_000;
 const NO_GESTURE: u32 = 0x8000_0000;
@@ -76,7 +74,7 @@ fn write_components(store: &mut Store, cast: &mut Cast) {
         (id, component)
     });
     let ids = components.iter().map(|&(id, _)| (id, FIRST_CLASS + id)).collect();
-    store.portal.add(COMPONENT_CLASSES, &IdMap { ids, ..IdMap::default() });
+    store.portal.add(IdMap::COMPONENT_CLASSES, &IdMap { ids, ..IdMap::default() });
     store.portal.add((), &ComponentTable { components: components.into() });
 }
 

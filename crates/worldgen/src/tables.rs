@@ -30,7 +30,7 @@ const SELF: u32 = 6;
 const COMBAT: u32 = 1;
 const OTHER: u32 = 2;
 const MAGIC: u32 = 3;
-const NOT_FOR_SALE: i32 = 999;
+const NOT_FOR_SALE: i32 = portalspace_dat::Skill::NOT_FOR_SALE;
 
 /// The number, name and category; the costs to train and to specialise; whether it needs training;
 /// and the two attributes whose sum is divided by the last number.

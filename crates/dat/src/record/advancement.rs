@@ -20,7 +20,7 @@ layout! {
         pub name: String as PaddedText,
         pub icon: RecordId,
         pub trained_cost: i32,
-        /// Including the cost of training. From 999 up, it cannot be bought.
+        /// Including the cost of training. See [`Skill::NOT_FOR_SALE`].
         pub specialised_cost: i32,
         /// 1 is combat, 2 other, 3 magic.
         pub category: u32,
@@ -72,6 +72,15 @@ derived_layout! {
 /// How many numbers run from zero to `last`.
 fn through(last: u32) -> usize {
     (last as usize).saturating_add(1)
+}
+
+impl Skill {
+    /// From this cost up, credits cannot buy it.
+    pub const NOT_FOR_SALE: i32 = 999;
+
+    pub fn is_usable_untrained(&self) -> bool {
+        self.min_training == 1
+    }
 }
 
 impl Formula {

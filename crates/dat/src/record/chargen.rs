@@ -8,7 +8,7 @@ use portalspace_base::{
 };
 
 use crate::{
-    Table,
+    Skill, Table,
     format::{Buckets8, Compact, Keyed, PackedId, text::Text},
 };
 
@@ -127,6 +127,18 @@ layout! {
         pub clothing_table: RecordId,
         /// The server's class of item.
         pub class: u32,
+    }
+}
+
+impl Heritage {
+    /// The credits to train the skill `id` and, all told, to specialise it. `usual` is the skill
+    /// table's entry for it.
+    pub fn costs_of(&self, id: u32, usual: &Skill) -> (i32, i32) {
+        match self.skill_costs.iter().find(|cost| cost.skill == id) {
+            // Unlike the table's, a heritage's second cost comes on top of its first.
+            Some(own) => (own.trained, own.trained.saturating_add(own.specialised)),
+            None => (usual.trained_cost, usual.specialised_cost),
+        }
     }
 }
 

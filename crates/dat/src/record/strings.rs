@@ -43,7 +43,6 @@ layout! {
     }
 
     /// From an enumeration's values to ids (`DidMapper`, 0x25; `DualDidMapper`, 0x27).
-    /// 0x27000002 takes spell components to the server's classes of item.
     #[derive(Default)]
     pub struct IdMap {
         pub ids: Table<u32, u32> as Keyed<Buckets8>,
@@ -51,6 +50,11 @@ layout! {
         pub server_ids: Table<u32, u32> as Keyed<Buckets8>,
         pub server_names: Table<u32, String> as Keyed<Buckets8, Text>,
     }
+}
+
+impl IdMap {
+    /// The map from spell components to the server's classes of item.
+    pub const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);
 }
 
 derived_layout! {

@@ -70,7 +70,7 @@ impl Character {
         let specialised = own.training == Training::SPECIALIZED;
         let trained = specialised || own.training == Training::TRAINED;
         let usable = |rules: &&Skill| {
-            trained || own.training == Training::UNTRAINED && rules.min_training == 1
+            trained || own.training == Training::UNTRAINED && rules.is_usable_untrained()
         };
         let formula = rules.filter(usable).map(|rules| rules.formula).unwrap_or_default();
         let mastery = MASTERIES.iter().find(|(_, skills)| skills.contains(&id.0));

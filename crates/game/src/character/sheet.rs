@@ -1,7 +1,7 @@
 //! The character sheet as the player reads it, and what it costs to raise each line.
 
 use portalspace_base::RecordId;
-use portalspace_dat::{ExperienceTable, Formula, Library, SkillTable, VitalTable};
+use portalspace_dat::{ExperienceTable, Formula, Library, Skill, SkillTable, VitalTable};
 use portalspace_protocol::message::{Int64Property, IntProperty, SkillId, Training};
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +13,6 @@ pub(crate) const ATTRIBUTE_NAMES: [&str; 6] =
 pub(crate) const VITAL_NAMES: [&str; 3] = ["Health", "Stamina", "Mana"];
 /// The game lists coordination before quickness, though it numbers them the other way round.
 pub(crate) const LISTED_ATTRIBUTES: [u32; 6] = [1, 2, 4, 3, 5, 6];
-/// From this cost up, credits cannot buy it.
-pub(crate) const NOT_FOR_SALE: i32 = 999;
 /// The experience earned towards the next point of vitae, and the level at the last death.
 const VITAE_POOL: IntProperty = IntProperty(129);
 const DEATH_LEVEL: IntProperty = IntProperty(139);
@@ -114,8 +112,9 @@ impl Character {
                 Training::TRAINED => Expertise::Trained,
                 _ => Expertise::Untrained,
             };
-            let about = format!("{}\n{}", rules.description, in_words(&rules.formula));
-            let for_sale = expertise == Expertise::Untrained && rules.trained_cost < NOT_FOR_SALE;
+            let about = about_skill(rules);
+            let for_sale =
+                expertise == Expertise::Untrained && rules.trained_cost < Skill::NOT_FOR_SALE;
             Some(SheetLine {
                 icon: rules.icon,
                 expertise: Some(expertise),
@@ -177,8 +176,13 @@ impl Character {
     }
 }
 
+/// Its description, and its formula on a second line.
+pub(crate) fn about_skill(rules: &Skill) -> String {
+    format!("{}\n{}", rules.description, in_words(&rules.formula))
+}
+
 /// Such as "(Focus + Self) / 4".
-pub(crate) fn in_words(formula: &Formula) -> String {
+fn in_words(formula: &Formula) -> String {
     let term = |(id, weight): (u32, u32)| {
         let name = ATTRIBUTE_NAMES.get(id.wrapping_sub(1) as usize).filter(|_| weight != 0)?;
         Some(if weight == 1 { (*name).to_owned() } else { format!("{weight} × {name}") })

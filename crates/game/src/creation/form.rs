@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Choice, Draft, Shade, talents::ATTRIBUTE_RANGE};
 use crate::{
     Expertise,
-    character::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, in_words},
+    character::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,13 +61,13 @@ impl Draft {
             Some(SkillField {
                 id,
                 name: rules.name.clone(),
-                about: format!("{}\n{}", rules.description, in_words(&rules.formula)),
+                about: about_skill(rules),
                 expertise,
                 prices: all.into_iter().filter_map(|it| Some((it, self.price(id, it)?))).collect(),
                 value: match expertise {
                     Expertise::Specialised => derive(rules.formula).saturating_add(10),
                     Expertise::Trained => derive(rules.formula).saturating_add(5),
-                    Expertise::Untrained if rules.min_training == 1 => derive(rules.formula),
+                    Expertise::Untrained if rules.is_usable_untrained() => derive(rules.formula),
                     Expertise::Untrained => 0,
                 },
             })

@@ -2,14 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use portalspace_dat::Profession;
+use portalspace_dat::{Profession, Skill};
 use portalspace_protocol::message::{NewCharacter, Training};
 
 use super::{Choice, Draft};
-use crate::{
-    Expertise,
-    character::{LISTED_ATTRIBUTES, NOT_FOR_SALE},
-};
+use crate::{Expertise, character::LISTED_ATTRIBUTES};
 
 pub(super) const ATTRIBUTE_RANGE: RangeInclusive<u32> = 10..=100;
 
@@ -53,19 +50,14 @@ impl Draft {
 
     /// In credits, all told. `None` if it cannot be had: what is free to train is always trained.
     pub(super) fn price(&self, id: u32, expertise: Expertise) -> Option<u32> {
-        let usual = self.skill_table.skills.get(&id)?;
         let (trained, specialised) =
-            match self.heritage().skill_costs.iter().find(|it| it.skill == id) {
-                // Unlike the table's, a heritage's second cost comes on top of its first.
-                Some(own) => (own.trained, own.trained.saturating_add(own.specialised)),
-                None => (usual.trained_cost, usual.specialised_cost),
-            };
+            self.heritage().costs_of(id, self.skill_table.skills.get(&id)?);
         let cost = match expertise {
             Expertise::Untrained => return (trained != 0).then_some(0),
             Expertise::Trained => trained,
             Expertise::Specialised => specialised,
         };
-        cost.try_into().ok().filter(|_| cost < NOT_FOR_SALE)
+        cost.try_into().ok().filter(|_| cost < Skill::NOT_FOR_SALE)
     }
 
     /// The game's own first template is a blank one, for players to fill in.

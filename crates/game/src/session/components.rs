@@ -6,8 +6,6 @@ use portalspace_protocol::message::{BoolProperty, IntProperty};
 
 use super::Session;
 
-/// The record that gives each component's class of item.
-pub(super) const CLASSES: RecordId = RecordId(0x2700_0002);
 pub(super) const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// By school from 1: the class of its focus, and the augmentation that does the same.
 const FOCI: [(u32, u32); 5] =
@@ -64,7 +62,7 @@ impl Session {
 
     fn stock(&self, wanted: impl Iterator<Item = (u32, usize)>) -> Vec<Component> {
         let table = self.world.library.get::<ComponentTable>(()).unwrap_or_default();
-        let classes = self.world.library.get::<IdMap>(CLASSES).unwrap_or_default();
+        let classes = self.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
         let stacks: Vec<_> = self.carried().map(|it| (it.info.class, it.stack_size())).collect();
         let describe = |(id, needed)| {
             let (known, class) = (table.components.get(&id)?, classes.ids.get(&id));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Session, Stance,
-    components::{self, CLASSES, COMPONENTS_REQUIRED},
+    components::{self, COMPONENTS_REQUIRED},
 };
 use crate::{ChatKind, ChatLine, Class, Control, Event, character::Active};
 
@@ -129,7 +129,7 @@ impl Session {
         if self.character.known_spells().next().is_some() {
             let library = &self.world.library;
             _ = (library.get::<SpellTable>(()), library.get::<ComponentTable>(()));
-            _ = library.get::<IdMap>(CLASSES);
+            _ = library.get::<IdMap>(IdMap::COMPONENT_CLASSES);
         }
     }
 

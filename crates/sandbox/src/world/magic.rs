@@ -1,6 +1,6 @@
 //! Casting, the components that it takes, and the spellbook and its bars. Spells never fizzle.
 
-use portalspace_base::{Guid, RecordId};
+use portalspace_base::Guid;
 use portalspace_dat::{ComponentTable, IdMap, SpellFlags, SpellTable};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
@@ -14,8 +14,6 @@ const GESTURE_SPEED: f32 = 2.0;
 /// From the effect to the end of the cast, in seconds.
 const RECOIL: f64 = 1.0;
 const DONE: GameEvent = GameEvent::UseDone { error: WeenieError::NONE };
-/// The record that gives each component's class of item.
-const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);
 const NO_COMPONENTS: WeenieError = WeenieError(0x400);
 
 impl World {
@@ -134,7 +132,7 @@ impl World {
         let spells = self.library.get::<SpellTable>(()).ok()?;
         let components = self.library.get::<ComponentTable>(()).ok()?;
         let (spell, classes) =
-            (spells.spells.get(&spell)?, self.library.get::<IdMap>(COMPONENT_CLASSES).ok()?);
+            (spells.spells.get(&spell)?, self.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).ok()?);
         let entry = |id| {
             Some((
                 *classes.ids.get(&id)?,
