@@ -7,8 +7,8 @@ mod sheet;
 use portalspace_dat::{Formula, Library, SkillTable, VitalTable};
 use portalspace_physics::Abilities;
 use portalspace_protocol::message::{
-    AttributeId, BoolProperty, GameEvent, IntProperty, PlayerDescription, PropertyUpdate,
-    ServerMessage, SkillId, Vital, VitalId,
+    AttributeId, BoolProperty, CharacterOptions, GameEvent, IntProperty, PlayerDescription,
+    PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
 };
 
 use self::enchantments::Enchantments;
@@ -19,8 +19,6 @@ pub(crate) use self::{
 };
 
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);
-/// The bit of the character's options that makes the server repeat attacks.
-const REPEAT_ATTACKS: u32 = 0x2;
 
 /// Health, stamina or mana.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -131,12 +129,11 @@ impl Character {
     }
 
     pub(crate) fn repeats_attacks(&self) -> bool {
-        self.sheet.options.options & REPEAT_ATTACKS != 0
+        self.sheet.options.is_on(CharacterOptions::REPEAT_ATTACKS)
     }
 
     pub(crate) fn set_repeats_attacks(&mut self, on: bool) {
-        self.sheet.options.options =
-            self.sheet.options.options & !REPEAT_ATTACKS | if on { REPEAT_ATTACKS } else { 0 };
+        self.sheet.options.set(CharacterOptions::REPEAT_ATTACKS, on);
     }
 
     fn vital(&mut self, id: VitalId) -> Option<&mut Vital> {

@@ -18,11 +18,8 @@ use crate::{
 const ATTRIBUTE_RANGE: std::ops::RangeInclusive<u32> = 10..=100;
 /// In characters.
 const MAX_NAME: usize = 32;
-const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// ACE's two words of options for a new character.
 const FIRST_OPTIONS: [u32; 2] = [0x50C4_A54A, 0x0294_8700];
-/// The option's number.
-const REPEAT_ATTACKS: u32 = 0;
 const ORDINARY_PLAYER: u32 = 10;
 
 /// What lasts from one visit to the next, apart from the body and its belongings.
@@ -141,7 +138,7 @@ impl Newborn {
             origins: vec![
                 Property::Int(IntProperty::HERITAGE, new.heritage as i32),
                 Property::Int(IntProperty::GENDER, new.gender as i32),
-                Property::Bool(COMPONENTS_REQUIRED, file.player.needs_components),
+                Property::Bool(BoolProperty::COMPONENTS_REQUIRED, file.player.needs_components),
                 Property::String(StringProperty::TEMPLATE, profession.name.clone()),
             ],
         };
@@ -233,6 +230,6 @@ impl Character {
     }
 
     pub(crate) fn repeats_attacks(&self) -> bool {
-        self.options.is_on(REPEAT_ATTACKS)
+        self.options.is_on(CharacterOptions::REPEAT_ATTACKS)
     }
 }

@@ -18,10 +18,7 @@ pub(crate) mod effect {
     pub(crate) const VITAE: u32 = 0xA0_6012;
 }
 
-pub(crate) const VITAE_POOL: IntProperty = IntProperty(129);
-pub(crate) const DEATH_LEVEL: IntProperty = IntProperty(139);
-/// What ACE gives every new human: an augmentation that adds [`SKILL_BONUS`] to each skill.
-const JACK_OF_ALL_TRADES: IntProperty = IntProperty(326);
+/// What [`IntProperty::JACK_OF_ALL_TRADES`] adds to each skill.
 const SKILL_BONUS: f32 = 5.0;
 
 #[derive(Default)]
@@ -104,12 +101,15 @@ impl Figures {
         let always = [
             Property::Int(IntProperty::LEVEL, self.level),
             Property::Int(IntProperty::SKILL_CREDITS, self.credits),
-            Property::Int(JACK_OF_ALL_TRADES, 1),
+            Property::Int(IntProperty::JACK_OF_ALL_TRADES, 1),
             Property::Int64(Int64Property::TOTAL_EXPERIENCE, self.experience as i64),
             Property::Int64(Int64Property::AVAILABLE_EXPERIENCE, self.unspent as i64),
         ];
         let weakened = self.vitae.iter().flat_map(|vitae| {
-            [Property::Int(DEATH_LEVEL, vitae.level), Property::Int(VITAE_POOL, vitae.pool as i32)]
+            [
+                Property::Int(IntProperty::DEATH_LEVEL, vitae.level),
+                Property::Int(IntProperty::VITAE_POOL, vitae.pool as i32),
+            ]
         });
         always.into_iter().chain(weakened).for_each(|it| description.properties.set(it));
     }

@@ -8,8 +8,6 @@ use super::{
     enchantments::{ON_ATTACK_SKILLS, ON_ATTRIBUTE, ON_DEFENCE_SKILLS, ON_SKILL, ON_VITAL},
 };
 
-/// Adds 5 to every skill, after vitae. ACE gives it to every new human.
-const JACK_OF_ALL_TRADES: IntProperty = IntProperty(326);
 /// Adds twice its value to specialised skills, after vitae.
 const SPECIALISTS_AURA: IntProperty = IntProperty(344);
 const ALL_SKILLS_AURA: IntProperty = IntProperty(365);
@@ -86,7 +84,7 @@ impl Character {
         );
 
         let spells = &self.enchantments;
-        let late = 5.0 * self.count(JACK_OF_ALL_TRADES) as f32
+        let late = 5.0 * self.count(IntProperty::JACK_OF_ALL_TRADES) as f32
             + if specialised { 2.0 * self.count(SPECIALISTS_AURA) as f32 } else { 0.0 };
         let groups = GROUPS.iter().filter(|(_, skills)| skills.contains(&id.0));
         let bonus: f32 = (spells.bonuses(ON_SKILL, id.0).map(f32::trunc))

@@ -13,9 +13,6 @@ pub(crate) const ATTRIBUTE_NAMES: [&str; 6] =
 pub(crate) const VITAL_NAMES: [&str; 3] = ["Health", "Stamina", "Mana"];
 /// The game lists coordination before quickness, though it numbers them the other way round.
 pub(crate) const LISTED_ATTRIBUTES: [u32; 6] = [1, 2, 4, 3, 5, 6];
-/// The experience earned towards the next point of vitae, and the level at the last death.
-const VITAE_POOL: IntProperty = IntProperty(129);
-const DEATH_LEVEL: IntProperty = IntProperty(139);
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -168,10 +165,11 @@ impl Character {
     }
 
     fn vitae(&self) -> Option<Vitae> {
-        let (share, level) = (f64::from(self.enchantments.vitae()), self.count(DEATH_LEVEL));
+        let (share, level) =
+            (f64::from(self.enchantments.vitae()), self.count(IntProperty::DEATH_LEVEL));
         let percent = ((1.0 - share) * 100.0).round() as u32;
         let needed = ((f64::from(level).powf(2.5) * 2.5 + 20.0) * share.powi(5)).round() as u32;
-        let next_point = needed.saturating_sub(self.count(VITAE_POOL));
+        let next_point = needed.saturating_sub(self.count(IntProperty::VITAE_POOL));
         (percent > 0).then_some(Vitae { percent, next_point })
     }
 }

@@ -2,8 +2,8 @@
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
-    Action, AttackHeight, CombatMode, GameEvent, IntProperty, Property, PropertyUpdate,
-    ServerMessage, WeenieError,
+    Action, AttackHeight, CharacterOptions, CombatMode, GameEvent, IntProperty, Property,
+    PropertyUpdate, ServerMessage, WeenieError,
 };
 
 use super::Session;
@@ -14,7 +14,6 @@ const POWER_STEP: f32 = 0.125;
 const FULL_BAR: f64 = 1.0;
 /// How long an attack waits for the server to change mode, or to end the attack before it.
 const PATIENCE: f64 = 4.0;
-const REPEAT_ATTACKS_OPTION: u32 = 0;
 
 pub(super) struct Combat {
     stance: Stance,
@@ -154,7 +153,8 @@ impl Session {
 
     pub(super) fn set_repeat(&mut self, on: bool) {
         self.character.set_repeats_attacks(on);
-        self.out.act(Action::SetSingleCharacterOption { option: REPEAT_ATTACKS_OPTION, on });
+        self.out
+            .act(Action::SetSingleCharacterOption { option: CharacterOptions::REPEAT_ATTACKS, on });
     }
 
     /// Attacks the selection as last time.

@@ -6,7 +6,6 @@ use portalspace_protocol::message::{BoolProperty, IntProperty};
 
 use super::Session;
 
-pub(super) const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// By school from 1: the class of its focus, and the augmentation that does the same.
 const FOCI: [(u32, u32); 5] =
     [(15271, 297), (15270, 296), (15269, 295), (15268, 294), (43173, 328)];
@@ -40,7 +39,7 @@ pub struct Component {
 impl Session {
     /// Many servers let spells be cast without components.
     pub fn needs_components(&self) -> bool {
-        self.character.flag(COMPONENTS_REQUIRED).unwrap_or(true)
+        self.character.flag(BoolProperty::COMPONENTS_REQUIRED).unwrap_or(true)
     }
 
     /// What one cast takes, in the order of the formula.

@@ -3,14 +3,11 @@
 use portalspace_base::{Guid, RecordId};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{
-    Action, CombatMode, GameEvent, ItemType, Property, PropertyUpdate, ServerMessage,
+    Action, BoolProperty, CombatMode, GameEvent, ItemType, Property, PropertyUpdate, ServerMessage,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Session, Stance,
-    components::{self, COMPONENTS_REQUIRED},
-};
+use super::{Session, Stance, components};
 use crate::{ChatKind, ChatLine, Class, Control, Event, character::Active};
 
 pub const SPELL_BARS: usize = 8;
@@ -210,10 +207,10 @@ impl Session {
             // ACE's command to waive components tells the player as it tells everybody else.
             &ServerMessage::UpdateProperty(PropertyUpdate {
                 object: Some(object),
-                property: Property::Bool(COMPONENTS_REQUIRED, on),
+                property: Property::Bool(BoolProperty::COMPONENTS_REQUIRED, on),
                 ..
             }) if object == self.player() => {
-                return self.character.set_flag(COMPONENTS_REQUIRED, on);
+                return self.character.set_flag(BoolProperty::COMPONENTS_REQUIRED, on);
             }
             ServerMessage::Event { event: GameEvent::MagicRemoveEnchantment(one), .. } => {
                 std::slice::from_ref(one)

@@ -15,8 +15,6 @@ use crate::{Stance, picking::Outline};
 /// How near the player must be, edge to edge, to use an object that does not say. In metres.
 const DEFAULT_USE_RADIUS: f32 = 0.6;
 const SCALES: (f32, f32) = (0.01, 100.0);
-const ICON_OVERLAY: RecordProperty = RecordProperty(50);
-const ICON_UNDERLAY: RecordProperty = RecordProperty(52);
 
 pub struct Object {
     pub(crate) guid: Guid,
@@ -242,8 +240,10 @@ impl Object {
             Property::Int(IntProperty::ICON_EFFECTS, bits) => {
                 info.icon_effects = Some(bits.cast_unsigned())
             }
-            Property::Record(ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
-            Property::Record(ICON_UNDERLAY, icon) => info.icon_underlay = icon.some(),
+            Property::Record(RecordProperty::ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
+            Property::Record(RecordProperty::ICON_UNDERLAY, icon) => {
+                info.icon_underlay = icon.some()
+            }
             Property::Int(IntProperty::PLAYER_KILLER_STATUS, status) => {
                 info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
                 info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);

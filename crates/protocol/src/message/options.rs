@@ -69,6 +69,9 @@ fn bar_flags(bars: usize) -> u32 {
 }
 
 impl CharacterOptions {
+    /// The switch that makes the server repeat attacks.
+    pub const REPEAT_ATTACKS: u32 = 0;
+
     /// `option` is the number that `SetSingleCharacterOption` gives a switch.
     pub fn is_on(&self, option: u32) -> bool {
         SWITCH_BITS.get(option as usize).is_some_and(|bit| self.switches() >> bit & 1 != 0)

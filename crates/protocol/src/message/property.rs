@@ -68,7 +68,14 @@ codes! {
         MAX_MANA = 108, GENDER = 113, ATTUNED = 114,
         /// Seconds played.
         AGE = 125,
-        MATERIAL = 131, RADAR_BEHAVIOR = 133, PLAYER_KILLER_STATUS = 134, HERITAGE = 188,
+        /// The experience earned towards the next point of vitae.
+        VITAE_POOL = 129,
+        MATERIAL = 131, RADAR_BEHAVIOR = 133, PLAYER_KILLER_STATUS = 134,
+        /// The level at the last death.
+        DEATH_LEVEL = 139,
+        PAGES = 174, MAX_PAGES = 175, HERITAGE = 188,
+        /// An augmentation that adds 5 to every skill, after vitae. ACE gives it to every new human.
+        JACK_OF_ALL_TRADES = 326,
     }
 
     pub struct Int64Property(u32) {
@@ -77,19 +84,21 @@ codes! {
 
     pub struct BoolProperty(u32) {
         STUCK = 1, OPEN = 2, LOCKED = 3, ATTACKABLE = 19, INSCRIBABLE = 22, UI_HIDDEN = 24,
-        ADMIN = 44,
+        ADMIN = 44, COMPONENTS_REQUIRED = 68,
     }
 
     pub struct FloatProperty(u32) { MANA_RATE = 5, WEAPON_DEFENSE = 29, SCALE = 39 }
 
     pub struct StringProperty(u32) {
-        NAME = 1, TITLE = 2, TEMPLATE = 5, INSCRIPTION = 7, SCRIBE = 8, USE = 14,
-        SHORT_DESCRIPTION = 15, LONG_DESCRIPTION = 16, PLURAL_NAME = 20, PORTAL_DESTINATION = 38,
+        NAME = 1, TITLE = 2, TEMPLATE = 5, INSCRIPTION = 7, SCRIBE = 8, FELLOWSHIP = 10, USE = 14,
+        SHORT_DESCRIPTION = 15, LONG_DESCRIPTION = 16, PLURAL_NAME = 20, MONARCH = 21, PATRON = 35,
+        PORTAL_DESTINATION = 38,
     }
 
     /// A property whose value is in the data files.
     pub struct RecordProperty(u32) {
-        SETUP = 1, MOTION_TABLE = 2, SOUND_TABLE = 3, COMBAT_TABLE = 4, ICON = 8,
+        SETUP = 1, MOTION_TABLE = 2, SOUND_TABLE = 3, COMBAT_TABLE = 4, ICON = 8, ICON_OVERLAY = 50,
+        ICON_UNDERLAY = 52,
     }
 
     /// A property whose value is another object.

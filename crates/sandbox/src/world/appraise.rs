@@ -9,11 +9,6 @@ use portalspace_protocol::message::{
 use super::{World, thing::Thing};
 use crate::world_file::{Behaviour, Range};
 
-const PAGES: IntProperty = IntProperty(174);
-const MAX_PAGES: IntProperty = IntProperty(175);
-const FELLOWSHIP: StringProperty = StringProperty(10);
-const MONARCH: StringProperty = StringProperty(21);
-const PATRON: StringProperty = StringProperty(35);
 /// What all armor is said to be like.
 const PLATE: ArmorProfile = ArmorProfile {
     slash: 1.3,
@@ -87,16 +82,16 @@ impl World {
             appraisal.ints.insert(IntProperty::WORKMANSHIP, kind.workmanship as i32);
         }
         if let Some(most) = self.max_pages(guid).filter(|_| kind.behaviour.is_item()) {
-            appraisal.ints.insert(PAGES, writing.pages.len() as i32);
-            appraisal.ints.insert(MAX_PAGES, most as i32);
+            appraisal.ints.insert(IntProperty::PAGES, writing.pages.len() as i32);
+            appraisal.ints.insert(IntProperty::MAX_PAGES, most as i32);
         }
         let patron = self.patron_of(guid);
         let texts = [
             (StringProperty::INSCRIPTION, writing.inscription.clone()),
             (StringProperty::SCRIBE, writing.scribe.clone()),
-            (FELLOWSHIP, self.fellowship_name(guid)),
-            (PATRON, patron.and_then(|patron| self.name(patron))),
-            (MONARCH, patron.and_then(|patron| self.name(self.monarch_of(patron)))),
+            (StringProperty::FELLOWSHIP, self.fellowship_name(guid)),
+            (StringProperty::PATRON, patron.and_then(|patron| self.name(patron))),
+            (StringProperty::MONARCH, patron.and_then(|patron| self.name(self.monarch_of(patron)))),
         ];
         for (key, text) in texts {
             text.into_iter().for_each(|text| appraisal.strings.insert(key, text));

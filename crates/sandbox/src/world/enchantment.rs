@@ -2,11 +2,11 @@
 
 use portalspace_base::Guid;
 use portalspace_dat::SpellTable;
-use portalspace_protocol::message::{Enchantment, GameEvent, LayeredSpell};
+use portalspace_protocol::message::{Enchantment, GameEvent, IntProperty, LayeredSpell};
 
 use super::World;
 use crate::{
-    figures::{DEATH_LEVEL, VITAE_POOL, Vitae, effect},
+    figures::{Vitae, effect},
     world_file::{Boost, Raises},
 };
 
@@ -75,8 +75,8 @@ impl World {
         let vitae = figures.vitae.insert(Vitae { percent: percent.min(most), level, pool: 0 });
         let enchantment = vitae.enchantment();
         figures.enchantments.clear();
-        self.send_int(who, who, DEATH_LEVEL, level);
-        self.send_int(who, who, VITAE_POOL, 0);
+        self.send_int(who, who, IntProperty::DEATH_LEVEL, level);
+        self.send_int(who, who, IntProperty::VITAE_POOL, 0);
         self.event(who, GameEvent::MagicUpdateEnchantment(enchantment));
         self.event(who, GameEvent::MagicPurgeEnchantments);
         self.refigure(who)
@@ -94,7 +94,7 @@ impl World {
             Some(_) => GameEvent::MagicRemoveEnchantment(enchantment.spell),
             None => GameEvent::MagicUpdateEnchantment(enchantment),
         };
-        self.send_int(who, who, VITAE_POOL, pool);
+        self.send_int(who, who, IntProperty::VITAE_POOL, pool);
         self.event(who, event);
         self.refigure(who)
     }

@@ -58,11 +58,11 @@ impl Sheet<'_> {
         };
         let rows = vec![
             row("Status", status.map(Into::into)),
-            row("Fellowship", self.text(10)),
+            row("Fellowship", self.text(StringProperty::FELLOWSHIP.0)),
             row("Allegiance", self.text(47)),
             row("Rank", self.count(IntProperty::ALLEGIANCE_RANK.0).map(grouped)),
-            row("Monarch", self.text(21)),
-            row("Patron", self.text(35)),
+            row("Monarch", self.text(StringProperty::MONARCH.0)),
+            row("Patron", self.text(StringProperty::PATRON.0)),
             row("Followers", self.count(35).map(grouped)),
             row("Born", self.text(43)),
             row("Played for", self.count(IntProperty::AGE.0).map(duration)),
