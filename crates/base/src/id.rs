@@ -116,6 +116,11 @@ impl Landblock {
         Some(Self::new(step(self.x(), east)?, step(self.y(), north)?))
     }
 
+    /// This landblock and the eight around it, as far as they are on the map.
+    pub fn with_neighbours(self) -> impl Iterator<Item = Self> {
+        (0..9).filter_map(move |i| self.neighbour(i / 3 - 1, i % 3 - 1))
+    }
+
     /// How many rings of landblocks lie between the two: 0 for the same, 1 for the eight around it.
     pub fn rings_to(self, other: Self) -> u8 {
         self.x().abs_diff(other.x()).max(self.y().abs_diff(other.y()))

@@ -9,4 +9,4 @@ pub mod windows_1252;
 
 pub use features::Features;
 pub use id::{CellId, Guid, Landblock, RecordId};
-pub use position::{CELL_SIZE, Frame, LANDBLOCK_SIZE, Position};
+pub use position::{CELL_SIZE, Frame, LANDBLOCK_SIZE, Position, shortest_turn};

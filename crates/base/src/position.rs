@@ -107,6 +107,11 @@ impl Frame {
     }
 }
 
+/// The same turn in degrees, the short way round.
+pub fn shortest_turn(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! The three ways to look at the world: from behind the player, through their eyes, and flying free.
 
 use glam::{Quat, Vec2, Vec3};
-use portalspace_base::{Frame, Position};
+use portalspace_base::{Frame, Position, shortest_turn};
 use portalspace_physics::{Body, World};
 
 const DEFAULT_DISTANCE: f32 = 4.6;
@@ -94,7 +94,7 @@ impl CameraRig {
 
     /// Turns the view right and up by `degrees`.
     pub(crate) fn turn(&mut self, degrees: Vec2) {
-        self.orbit = shortest(self.orbit + degrees.x);
+        self.orbit = shortest_turn(self.orbit + degrees.x);
         self.pitch = (self.pitch + degrees.y).clamp(-MAX_PITCH, MAX_PITCH);
     }
 
@@ -118,7 +118,7 @@ impl CameraRig {
         let feet = player.drawn_position();
         let heading = feet.frame.heading();
         let followed = self.followed.get_or_insert(heading);
-        *followed += shortest(heading - *followed)
+        *followed += shortest_turn(heading - *followed)
             * match self.mode {
                 CameraMode::Chase => share(TURN_STIFFNESS, seconds),
                 CameraMode::FirstPerson => 1.0,
@@ -169,11 +169,6 @@ impl CameraRig {
     fn heading(&self) -> f32 {
         self.followed.unwrap_or_default() + self.orbit
     }
-}
-
-/// The same turn in degrees, the short way round.
-pub(crate) fn shortest(degrees: f32) -> f32 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// How much of a gap closes in `seconds`, whatever the frame rate.

@@ -94,7 +94,7 @@ impl Ambience {
         let open = ear.cell.0 != 0
             && (ear.cell.is_outdoors()
                 || library.get::<Room>(ear.cell).is_ok_and(|it| it.seen_outside));
-        let around = (0..9).filter(|_| open).filter_map(|i| home.neighbour(i / 3 - 1, i % 3 - 1));
+        let around = home.with_neighbours().filter(|_| open);
         let mut total = 0.0;
         for landblock in around {
             let Ok(terrain) = library.get::<Terrain>(landblock) else { continue };

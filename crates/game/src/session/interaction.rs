@@ -1,12 +1,12 @@
 //! Using, taking and giving: one request, at the click. From afar the server walks the player there
 //! and acts on arrival; any MoveToState before that cancels it.
 
-use portalspace_base::Guid;
+use portalspace_base::{Guid, shortest_turn};
 use portalspace_physics::{Goal, MoveParams, MoveResult};
 use portalspace_protocol::message::{Action, GameEvent};
 
 use super::Session;
-use crate::{Event, Trace, camera::shortest};
+use crate::{Event, Trace};
 
 /// Degrees off the target within which there is no need to turn.
 const FACING: f32 = 5.0;
@@ -349,6 +349,6 @@ impl Session {
     fn bearing_to(&self, target: Guid) -> Option<f32> {
         let here = self.world.position(self.player()).filter(|_| target != self.player())?;
         let towards = here.offset_to(&self.world.position(target)?);
-        Some(shortest(towards.x.atan2(towards.y).to_degrees() - here.frame.heading()))
+        Some(shortest_turn(towards.x.atan2(towards.y).to_degrees() - here.frame.heading()))
     }
 }

@@ -1,11 +1,11 @@
 //! Tells the server where the player is, by the original client's rule.
 
-use portalspace_base::Position;
+use portalspace_base::{Position, shortest_turn};
 use portalspace_physics::Plane;
 use portalspace_protocol::message::{Action, ReportSequences};
 
 use super::Session;
-use crate::{Trace, camera::shortest};
+use crate::Trace;
 
 /// Seconds between reports while only the position or heading changes.
 const INTERVAL: f64 = 1.0;
@@ -37,7 +37,7 @@ impl Session {
             return;
         };
         let (now, then) = (body.position(), &last.position);
-        let turned = shortest(now.frame.heading() - then.frame.heading()).abs() > TURNED;
+        let turned = shortest_turn(now.frame.heading() - then.frame.heading()).abs() > TURNED;
         if now.cell != then.cell || then.offset_to(&now).abs().max_element() > MOVED || turned {
             self.report_position();
         }

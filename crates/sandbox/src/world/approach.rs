@@ -2,7 +2,7 @@
 //!
 //! The server orders one walk and then only polls the positions that the client reports.
 
-use portalspace_base::{Frame, Guid, Position};
+use portalspace_base::{Frame, Guid, Position, shortest_turn};
 use portalspace_protocol::message::{
     GameEvent, MoveFlags, MoveTo, MovementKind, TurnTo, WeenieError,
 };
@@ -150,7 +150,7 @@ impl World {
     pub(super) fn turn_to(&mut self, guid: Guid, target: Guid) -> Option<f64> {
         let (offset, position) = (self.offset(guid, target)?, self.position(guid)?);
         let heading = offset.x.atan2(offset.y).to_degrees();
-        let angle = ((heading - position.frame.heading() + 180.0).rem_euclid(360.0) - 180.0).abs();
+        let angle = shortest_turn(heading - position.frame.heading()).abs();
         let thing = self.things.get_mut(&guid)?;
         let frame = Frame::facing(position.frame.origin, heading);
         thing.place = Place::World(Position { frame, ..position });

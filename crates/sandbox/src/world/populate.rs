@@ -142,9 +142,8 @@ impl World {
                 self.monsters.insert(guid, Monster::new(site.position));
                 // It may be led over the edge of its landblock.
                 let home = site.position.cell.landblock();
-                let around = (0..9).filter_map(|i| home.neighbour(i / 3 - 1, i % 3 - 1));
                 if !self.physics.is_dungeon(home) {
-                    around.for_each(|landblock| self.load(landblock));
+                    home.with_neighbours().for_each(|landblock| self.load(landblock));
                 }
             }
             _ => {}
