@@ -5,7 +5,7 @@ use portalspace_dat::{Library, Missing};
 
 use super::{Lobby, Step, undescribed};
 use crate::{
-    DesignCommand, DesignForm, Sex,
+    DesignCommand, DesignForm,
     creation::{self, Draft, Preview},
     event::Outbox,
 };
@@ -41,7 +41,7 @@ impl Lobby {
         match &mut self.studio {
             Studio::Closed => {}
             Studio::Opening => {
-                let sex = if self.random.bool() { Sex::Female } else { Sex::Male };
+                let sex = self.any_sex();
                 match Draft::new(library, sex, &mut self.random) {
                     Ok(draft) => self.studio = Studio::Open(Box::new((draft, Preview::new(now)))),
                     Err(Missing::Pending) => {}

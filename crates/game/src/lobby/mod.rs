@@ -1,20 +1,18 @@
 //! Everything outside the world: the data check, the character list, entering, and how a connection ends.
 
 mod design;
+mod ending;
+mod iterations;
 
 use glam::Vec2;
 use portalspace_base::Guid;
-use portalspace_dat::{FileKind, Library, Missing};
-use portalspace_protocol::{
-    message::{
-        CharacterError, CharacterList, ClientMessage, CreateResult, DataFile, DataVersions,
-        NewCharacter, Patch, ServerMessage,
-    },
-    transport::CloseReason,
+use portalspace_dat::{Library, Missing};
+use portalspace_protocol::message::{
+    CharacterError, CharacterList, ClientMessage, CreateResult, NewCharacter, ServerMessage,
 };
-use serde::{Deserialize, Serialize};
 
 use self::design::Studio;
+pub use self::{ending::Ending, iterations::DataIterations};
 use crate::{
     Phase, Sex,
     creation::{self, Draft},
@@ -34,89 +32,6 @@ pub struct Login {
     pub quick_start: bool,
     /// Decides the name and looks of new characters.
     pub seed: u64,
-}
-
-/// The versions of the data files, which a server compares with its own. Zero for a missing file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DataIterations {
-    pub portal: u32,
-    pub cell: u32,
-    pub language: u32,
-}
-
-impl DataIterations {
-    /// Those of the game's last patch.
-    const LAST: Self = Self { portal: 2072, cell: 982, language: 994 };
-
-    pub fn of(files: &portalspace_dat::Files) -> Result<Self, portalspace_dat::Error> {
-        let count = |file: &portalspace_dat::Container| {
-            file.iterations().map(|iterations| iterations.count())
-        };
-        let language = files.language.as_ref().map_or(Ok(0), count)?;
-        Ok(Self { portal: count(&files.portal)?, cell: count(&files.cell)?, language })
-    }
-
-    fn files(self) -> [(DataFile, FileKind, u32); 3] {
-        [
-            (DataFile::PORTAL, FileKind::Portal, self.portal),
-            (DataFile::CELL, FileKind::Cell, self.cell),
-            (DataFile::LANGUAGE, FileKind::Language, self.language),
-        ]
-    }
-
-    /// ACE's plain refusal names no file and no version, but ACE itself expects the game's last.
-    fn likely_fault(self) -> String {
-        let pairs = self.files().into_iter().zip(Self::LAST.files());
-        let name = |((_, kind, ours), (.., last)): ((_, FileKind, _), (_, _, _))| {
-            format!(
-                " {} is at version {ours}; most servers have the last, {last}.",
-                kind.usual_name()
-            )
-        };
-        let named: String =
-            pairs.filter(|(ours, last)| ours.2 != 0 && ours != last).map(name).collect();
-        if named.is_empty() {
-            return " Yours are the game's last, so ask its operator for the server's own.".into();
-        }
-        named
-    }
-
-    /// Names each file that the server wants to patch, with both versions.
-    fn shortfall(self, patches: &[Patch]) -> String {
-        let behind = self.files().into_iter().filter_map(|(file, kind, ours)| {
-            let for_it = patches.iter().filter(|patch| patch.file == file);
-            let theirs = for_it.map(|patch| patch.iteration).max()?;
-            Some(format!(" {} is at version {ours}; the server has {theirs}.", kind.usual_name()))
-        });
-        behind.chain([" It offers a patch, which this client cannot apply.".into()]).collect()
-    }
-}
-
-/// Why a connection is over. It displays as a sentence for the player.
-#[derive(Debug, thiserror::Error)]
-pub enum Ending {
-    #[error("You have disconnected.")]
-    Left,
-    /// The server's words continue the sentence.
-    #[error("The server closed the connection{}.", .0.trim_end_matches(['.', '!']))]
-    Booted(String),
-    #[error("This account is banned for another {} minutes{reason}", seconds.div_ceil(60))]
-    Banned { seconds: u32, reason: String },
-    #[error("{0}")]
-    Refused(CharacterError),
-    #[error(
-        "The server's data files are not the same version as yours (portal {}, cell {}, language {}).{said}",
-        ours.portal, ours.cell, ours.language
-    )]
-    DataMismatch { ours: DataIterations, said: String },
-    #[error("{}", sentence(.0))]
-    Connection(CloseReason),
-}
-
-fn sentence(reason: &CloseReason) -> String {
-    let mut text = format!("{reason}.");
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    text
 }
 
 pub(crate) struct Lobby {
@@ -239,7 +154,7 @@ impl Lobby {
                 match self.list.characters.iter().find(|known| known.deletion_seconds == 0) {
                     Some(first) => self.enter(now, first.guid, out),
                     None => {
-                        let sex = if self.random.bool() { Sex::Female } else { Sex::Male };
+                        let sex = self.any_sex();
                         self.step = Step::Designing {
                             name: creation::invent_name(sex, &mut self.random),
                             sex,
@@ -265,11 +180,7 @@ impl Lobby {
         match (message, &self.step) {
             (_, Step::Ended(_)) => {}
             (ServerMessage::DddInterrogation(_), _) => {
-                // ACE refuses a language file of version 0, but not a list that has none.
-                let held = self.data.files().into_iter().filter(|&(.., version)| version != 0);
-                let versions = held.map(|(file, _, version)| (file, version));
-                out.messages
-                    .push(ClientMessage::DddInterrogationResponse(DataVersions::new(versions)));
+                out.messages.push(ClientMessage::DddInterrogationResponse(self.data.versions()));
                 self.check = DataCheck::Answered;
             }
             (ServerMessage::DddEnd, _) => self.check = DataCheck::Passed,
@@ -368,6 +279,10 @@ impl Lobby {
             return Err(format!("This account has room for only {slots} characters."));
         }
         Ok(())
+    }
+
+    fn any_sex(&mut self) -> Sex {
+        if self.random.bool() { Sex::Female } else { Sex::Male }
     }
 
     fn ask_for(&mut self, now: f64, character: NewCharacter, out: &mut Outbox) {

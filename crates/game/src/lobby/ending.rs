@@ -1,0 +1,32 @@
+//! The ways in which a connection ends, in words.
+
+use portalspace_protocol::{message::CharacterError, transport::CloseReason};
+
+use super::DataIterations;
+
+/// Why a connection is over. It displays as a sentence for the player.
+#[derive(Debug, thiserror::Error)]
+pub enum Ending {
+    #[error("You have disconnected.")]
+    Left,
+    /// The server's words continue the sentence.
+    #[error("The server closed the connection{}.", .0.trim_end_matches(['.', '!']))]
+    Booted(String),
+    #[error("This account is banned for another {} minutes{reason}", seconds.div_ceil(60))]
+    Banned { seconds: u32, reason: String },
+    #[error("{0}")]
+    Refused(CharacterError),
+    #[error(
+        "The server's data files are not the same version as yours (portal {}, cell {}, language {}).{said}",
+        ours.portal, ours.cell, ours.language
+    )]
+    DataMismatch { ours: DataIterations, said: String },
+    #[error("{}", sentence(.0))]
+    Connection(CloseReason),
+}
+
+fn sentence(reason: &CloseReason) -> String {
+    let mut text = format!("{reason}.");
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
