@@ -14,10 +14,12 @@ mod items;
 mod magic;
 mod movement;
 mod names;
+mod panels;
 mod pointer;
 mod question;
 mod radar;
 mod reports;
+mod selection;
 mod social;
 mod sound;
 mod speech;
@@ -184,10 +186,6 @@ impl Session {
 
     pub fn camera_mode(&self) -> CameraMode {
         self.camera.mode()
-    }
-
-    pub fn is_open(&self, panel: Panel) -> bool {
-        self.panels.contains(&panel)
     }
 
     pub(crate) fn phase(&self) -> Phase {
