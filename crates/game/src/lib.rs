@@ -13,6 +13,7 @@ mod link;
 mod lobby;
 mod names;
 mod numbers;
+mod options;
 mod picking;
 mod session;
 mod world;
@@ -33,12 +34,13 @@ pub use crate::{
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
     chart::Tile,
     chat::{ChatKind, ChatLine, ChatTab},
-    command::{Command, Options, Panel, Sex, Trace, Verb},
+    command::{Command, Panel, Sex, Verb},
     creation::{AttributeField, Choice, ChoiceField, DesignCommand, DesignForm, Shade, SkillField},
     event::{Effect, Event},
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
     numbers::grouped,
+    options::{Options, Trace},
     session::{
         ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
         Contents, Coordinates, Destination, Examination, Fellow, Fellowship, Friend, Hover, Item,

@@ -1,0 +1,41 @@
+//! The settings that the page keeps up to date, as against the commands that it sends.
+
+use glam::Vec2;
+
+/// What the page tells the game about itself, and the debug switches.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The view's size, in the same pixels as the pointer's place.
+    pub viewport: Vec2,
+    /// The picture of the last scene is incomplete, so an arrival should wait.
+    pub view_pending: bool,
+    pub wireframes: bool,
+    /// Replaces the server's time of day: 0 is midnight, 0.5 noon.
+    pub time_of_day: Option<f32>,
+    pub traces: Vec<Trace>,
+    /// Off, attackers do not follow their targets between the server's positions: only for
+    /// measuring what sticking is worth. Read on entering the world.
+    pub sticking: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            viewport: Vec2::new(1280.0, 720.0),
+            view_pending: false,
+            wireframes: false,
+            time_of_day: None,
+            traces: Vec::new(),
+            sticking: true,
+        }
+    }
+}
+
+/// A kind of diagnostic line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    Motion,
+    Position,
+    State,
+    Interaction,
+}
