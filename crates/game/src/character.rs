@@ -15,7 +15,7 @@ use self::enchantments::Enchantments;
 pub use self::sheet::{Expertise, Sheet, SheetLine, Stat, Vitae};
 pub(crate) use self::{
     enchantments::Active,
-    sheet::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill},
+    sheet::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill, attribute_name},
 };
 
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);

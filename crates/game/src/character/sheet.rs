@@ -174,6 +174,10 @@ impl Character {
     }
 }
 
+pub(crate) fn attribute_name(number: u32) -> Option<&'static str> {
+    ATTRIBUTE_NAMES.get(number.checked_sub(1)? as usize).copied()
+}
+
 /// Its description, and its formula on a second line.
 pub(crate) fn about_skill(rules: &Skill) -> String {
     format!("{}\n{}", rules.description, in_words(&rules.formula))

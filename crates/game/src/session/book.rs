@@ -49,7 +49,7 @@ impl Session {
     pub fn book(&self) -> Option<OpenBook> {
         let book = self.book.as_ref().filter(|_| self.is_open(Panel::Book))?;
         let (object, page) = (self.world.get(book.guid)?, book.pages.get(book.open_at));
-        let carried = self.world.owners(book.guid).any(|owner| owner == self.player());
+        let carried = self.is_carried(book.guid);
         let is_ours = |page: &Page| page.anyone_may_edit || page.author == self.player();
         Some(OpenBook {
             guid: book.guid,

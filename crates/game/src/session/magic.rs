@@ -8,7 +8,7 @@ use portalspace_protocol::message::{
 use serde::{Deserialize, Serialize};
 
 use super::{Session, Stance, components};
-use crate::{ChatKind, ChatLine, Class, Control, Event, character::Active};
+use crate::{ChatKind, Class, Control, character::Active};
 
 pub const SPELL_BARS: usize = 8;
 /// By the game's numbers, from 1.
@@ -223,7 +223,7 @@ impl Session {
         let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
         for spell in ended.iter().filter_map(|it| table.spells.get(&it.id.into())) {
             let text = format!("{} has worn off.", spell.name);
-            self.out.events.push_back(Event::Chat(ChatLine::new(ChatKind::Magic, text)));
+            self.log(ChatKind::Magic, text);
         }
     }
 

@@ -4,7 +4,7 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::Action;
 
 use super::Session;
-use crate::{Class, Event, Object, Panel, Trace};
+use crate::{Event, Object, Panel, Trace};
 
 /// How far off a monster can be and still count as one of the closest, in metres.
 const MONSTER_RANGE: f32 = 75.0;
@@ -27,9 +27,9 @@ impl Session {
         }
         self.out.events.push_back(Event::Selection(guid));
         if let Some(object) = self.selection() {
-            let (guid, class) = (object.guid, object.class());
+            let (guid, is_creature) = (object.guid, object.is_creature());
             self.out.trace(Trace::Interaction, guid, format_args!("selected"));
-            if matches!(class, Class::Monster | Class::Player | Class::Npc) {
+            if is_creature {
                 // The server keeps us told of this creature's health from now on.
                 self.out.act(Action::QueryHealth { object: guid });
             }

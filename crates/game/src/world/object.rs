@@ -91,8 +91,7 @@ impl Object {
 
     /// A creature's, from 0 to 1, once the server has said.
     pub fn health(&self) -> Option<f32> {
-        let lives = matches!(self.class(), Class::Player | Class::Monster | Class::Npc);
-        self.dead.then_some(0.0).or(self.health).filter(|_| lives)
+        self.dead.then_some(0.0).or(self.health).filter(|_| self.is_creature())
     }
 
     pub fn class(&self) -> Class {
@@ -133,6 +132,10 @@ impl Object {
         self.info.item_type.contains(ItemType::KEY)
     }
 
+    pub(crate) fn is_creature(&self) -> bool {
+        matches!(self.class(), Class::Player | Class::Monster | Class::Npc)
+    }
+
     pub(crate) fn is_pack(&self) -> bool {
         self.class() == Class::Item && self.capacity(false) > 0
     }
@@ -162,6 +165,10 @@ impl Object {
     /// Of the whole stack.
     pub(crate) fn value(&self) -> u32 {
         self.info.value.unwrap_or(0).max(0).cast_unsigned()
+    }
+
+    pub(crate) fn value_of_one(&self) -> u32 {
+        self.value() / u32::from(self.stack_size().max(1))
     }
 
     /// The server does not say what the stack now weighs.

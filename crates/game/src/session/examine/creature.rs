@@ -2,9 +2,8 @@
 
 use portalspace_protocol::message::{CreatureProfile, IntProperty, ObjectFlags, StringProperty};
 
-use super::sheet::{ATTRIBUTES, Sheet, duration, marked, row};
-use crate::grouped;
-use crate::names;
+use super::sheet::{Sheet, duration, marked, row};
+use crate::{character::ATTRIBUTE_NAMES, grouped, names};
 
 /// Added to the armor of a part of the body that cannot be enchanted.
 const UNENCHANTABLE: u32 = 9999;
@@ -29,7 +28,7 @@ impl Sheet<'_> {
             marked("Mana", known.and_then(|it| gauge(it.mana, it.max_mana)), marks, 0x100),
         ];
         self.section("Vitals", vitals);
-        let attributes = ATTRIBUTES.split(',').enumerate().map(|(at, name)| {
+        let attributes = ATTRIBUTE_NAMES.into_iter().enumerate().map(|(at, name)| {
             marked(name, known.map(|it| grouped(it.primary[at])), marks, 1 << at)
         });
         self.section("Attributes", attributes.collect());

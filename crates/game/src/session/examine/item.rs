@@ -6,10 +6,9 @@ use portalspace_protocol::message::{
 
 use super::{
     Row,
-    sheet::{ATTRIBUTES, Sheet, duration, marked, row},
+    sheet::{Sheet, duration, marked, row},
 };
-use crate::grouped;
-use crate::{chat::damage_name, names};
+use crate::{character::attribute_name, chat::damage_name, grouped, names};
 
 /// On a spell that has been cast on the item, and is not its own.
 const CAST_ON_IT: u32 = 0x8000_0000;
@@ -159,15 +158,14 @@ impl Sheet<'_> {
         let mut rows: Vec<_> =
             WIELD_REQUIREMENTS.map(|key| row("To wield", self.to_wield(key))).into();
         let at_least = |what: Option<&str>, key| Some(format!("{} {}", what?, self.count(key)?));
-        let named = |list, key| self.count(key).and_then(|number| names::nth(list, number));
         let skill = |key| self.count(key).map(|id| self.skill(id));
         let heritage = |key| self.count(key).and_then(names::heritage).map(String::from);
         rows.push(row("To wield", heritage(324)));
         let to_activate = [
             at_least(Some("Arcane Lore"), 109),
             at_least(skill(176).as_deref(), 115),
-            at_least(named(ATTRIBUTES, 257), 258),
-            at_least(named(VITALS, 259), 260),
+            at_least(self.count(257).and_then(attribute_name), 258),
+            at_least(self.count(259).and_then(|vital| names::nth(VITALS, vital)), 260),
             at_least(Some("Allegiance rank"), 110),
             heritage(IntProperty::HERITAGE.0),
         ];
@@ -192,7 +190,7 @@ impl Sheet<'_> {
         let base = if kind % 2 == 0 { "Base " } else { "" };
         Some(match kind {
             1 | 2 => format!("{base}{} {amount}", self.skill(what)),
-            3 | 4 => format!("{base}{} {amount}", names::nth(ATTRIBUTES, what)?),
+            3 | 4 => format!("{base}{} {amount}", attribute_name(what)?),
             5 | 6 => format!("{base}{} {amount}", names::nth(VITALS, what)?),
             7 => format!("Level {amount}"),
             8 => format!(

@@ -12,8 +12,6 @@ use portalspace_protocol::message::{
 use super::{Examination, Row, Section};
 use crate::grouped;
 
-/// In the order in which the server numbers them, from 1.
-pub(super) const ATTRIBUTES: &str = "Strength,Endurance,Quickness,Coordination,Focus,Self";
 /// Each rating's property on a creature, and on what it wears.
 const RATINGS: [(&str, [u32; 2]); 11] = [
     ("Damage", [307, 370]),

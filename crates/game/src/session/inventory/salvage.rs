@@ -4,7 +4,7 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, ObjectFlags, Salvage};
 
 use super::{Item, Session, moves::Refusal};
-use crate::{ChatKind, ChatLine, Event, Object, Panel, names};
+use crate::{ChatKind, Object, Panel, names};
 
 pub(super) struct Bench {
     tool: Guid,
@@ -69,7 +69,7 @@ impl Session {
         for &Salvage { material, workmanship, units } in results {
             let material = names::material(material).unwrap_or("material");
             let text = format!("You salvage {units} {material}, of workmanship {workmanship:.2}.");
-            self.out.events.push_back(Event::Chat(ChatLine::new(ChatKind::System, text)));
+            self.log(ChatKind::System, text);
         }
     }
 }

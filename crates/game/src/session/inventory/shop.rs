@@ -137,7 +137,7 @@ impl Session {
         let Some(Visit { terms, .. }) = &self.inventory.visit else {
             return Some("You are not at a shop".into());
         };
-        let (name, each) = (object.name(), object.value() / u32::from(object.stack_size().max(1)));
+        let (name, each) = (object.name(), object.value_of_one());
         let objection = if !self.is_carried(object.guid) {
             "is not yours to sell"
         } else if !terms.item_types.intersects(object.info.item_type) {
@@ -195,7 +195,7 @@ fn limit(good: &message::ShopItem) -> Option<u32> {
 /// Goods are made up in full stacks, and each stack's price is rounded up by itself.
 fn cost(rate: f32, good: &Object, amount: u16) -> u32 {
     let rate = if good.info.item_type == ItemType::TRADE_NOTE { NOTE_RATE } else { rate };
-    let each = good.value() / u32::from(good.stack_size().max(1));
+    let each = good.value_of_one();
     let of_stack = |size: u16| {
         let asked = rate * each.saturating_mul(size.into()) as f32;
         ((f64::from(asked) - LEEWAY).ceil() as u32).max(size.min(1).into())
