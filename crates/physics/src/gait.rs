@@ -1,9 +1,9 @@
 //! What a body is asked to do: the keys held, a server's motion, and the gait that either comes to.
 
+use glam::Vec3;
 use portalspace_base::Guid;
 
 use crate::{MotionCommand, animation::Paced};
-use glam::Vec3;
 
 /// The paces that the original assumes of every model, in metres a second at speed 1.
 const WALK_PACE: f32 = 3.12;

@@ -1,3 +1,5 @@
+//! Rays through pixels, and which object each one picks.
+
 use std::rc::Rc;
 
 use portalspace_base::{CellId, Position};
