@@ -55,7 +55,7 @@ impl Sandbox {
 
     /// Tells a client something that the world knows nothing of, as a benchmark does of its crowd.
     pub fn send(&mut self, to: SocketAddr, message: &ServerMessage) {
-        self.lobby.server.send(to, message.queue(), message.encode());
+        self.lobby.send(to, message);
     }
 
     pub fn poll_transmit(&mut self) -> Option<ServerTransmit> {

@@ -343,7 +343,7 @@ impl Lobby {
         self.clients.get_mut(&address).map(|client| client.stage = stage)
     }
 
-    fn send(&mut self, to: SocketAddr, message: &ServerMessage) -> Option<()> {
+    pub(crate) fn send(&mut self, to: SocketAddr, message: &ServerMessage) -> Option<()> {
         self.server.send(to, message.queue(), message.encode());
         Some(())
     }

@@ -4,7 +4,7 @@ use portalspace_base::{Guid, Position};
 use portalspace_physics::{Motion, MotionCommand, State};
 use portalspace_protocol::message::{
     ChatType, GameEvent, IntProperty, MotionAction, Movement, MovementKind, ObjectProperty,
-    PhysicsState, PositionUpdate, Property, PropertyUpdate, ServerMessage,
+    PhysicsState, PositionUpdate, Property, PropertyUpdate, ServerMessage, WeenieError,
 };
 
 use super::{Parcel, World};
@@ -140,13 +140,32 @@ impl World {
     }
 
     /// A line in the chat log.
+    pub(super) fn log(&mut self, who: Guid, chat_type: ChatType, text: String) -> Option<()> {
+        self.send(who, &ServerMessage::SystemChat { text, chat_type })
+    }
+
+    /// A line in the chat log, of no special kind.
     pub(super) fn notice(&mut self, who: Guid, text: String) -> Option<()> {
-        self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::BROADCAST })
+        self.log(who, ChatType::BROADCAST, text)
     }
 
     /// A line that shows for a moment.
     pub(super) fn hint(&mut self, who: Guid, text: String) -> Option<()> {
         self.event(who, GameEvent::CommunicationTransientString { text })
+    }
+
+    /// A line that the client words itself. Not all of them are errors.
+    pub(super) fn complain(&mut self, who: Guid, error: WeenieError) -> Option<()> {
+        self.event(who, GameEvent::WeenieError { error })
+    }
+
+    pub(super) fn complain_of(
+        &mut self,
+        who: Guid,
+        error: WeenieError,
+        text: String,
+    ) -> Option<()> {
+        self.event(who, GameEvent::WeenieErrorWithString { error, text })
     }
 
     pub(super) fn sound(&mut self, object: Guid, sound: Sound) -> Option<()> {

@@ -123,7 +123,7 @@ impl World {
             false => (LONGEST_CHARGE, refusal::CHARGED_TOO_FAR),
         };
         if gap > limit {
-            self.event(who, GameEvent::WeenieError { error });
+            self.complain(who, error);
             return self.end_attack(who);
         }
         let wait = if shooting {

@@ -66,13 +66,13 @@ impl World {
         text: String,
     ) -> Option<()> {
         let Some(target) = target.filter(|&target| self.is_present(target)) else {
-            return self.event(who, GameEvent::WeenieError { error: refusal::NOT_AVAILABLE });
+            return self.complain(who, refusal::NOT_AVAILABLE);
         };
         let text = shorten(text);
         let name = self.name(target)?;
         if target != who {
             let text = format!("You tell {name}, \"{text}\"");
-            self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::OUTGOING_TELL });
+            self.log(who, ChatType::OUTGOING_TELL, text);
         }
         if self.squelches(target, who, ChatType::TELL) {
             return self.complain_of(

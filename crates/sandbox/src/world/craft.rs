@@ -1,9 +1,7 @@
 //! Crafting: one item used on another makes a third.
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{
-    ChatType, CombatMode, Confirmation, ServerMessage, WeenieError,
-};
+use portalspace_protocol::message::{ChatType, CombatMode, Confirmation, WeenieError};
 
 use super::{World, refusal, society::option};
 use crate::world_file::{Behaviour, Recipe};
@@ -17,7 +15,7 @@ impl World {
         let Some(recipe) = self.recipe(who, tool, target) else {
             let text =
                 format!("The {} does nothing for the {}.", self.name(tool)?, self.name(target)?);
-            self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::CRAFT });
+            self.log(who, ChatType::CRAFT, text);
             return self.use_done(who, WeenieError::NONE);
         };
         if !recipe.always_asks && !self.has_option(who, option::ASK_BEFORE_CRAFTING) {
@@ -50,7 +48,7 @@ impl World {
             format!("You spoil the {name}.")
         };
         self.send_load(who);
-        self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::CRAFT })
+        self.log(who, ChatType::CRAFT, text)
     }
 
     fn recipe(&self, who: Guid, tool: Guid, target: Guid) -> Option<Recipe> {
@@ -61,7 +59,7 @@ impl World {
             self.file.kinds.get(&recipe.on)?,
             &self.things.get(&target)?.kind,
         );
-        let at_hand = |item| self.has(who, item) && !self.is_on_table(who, item);
+        let at_hand = |item| self.has_at_hand(who, item);
         (fits && tool != target && at_hand(tool) && at_hand(target)).then(|| recipe.clone())
     }
 }

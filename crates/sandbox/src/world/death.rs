@@ -76,8 +76,7 @@ impl World {
         let conditions = AttackConditions::empty();
         if blow.is_magic() {
             let text = format!("You scorch {defender} for {damage} points.");
-            return self
-                .send(attacker, &ServerMessage::SystemChat { text, chat_type: ChatType::MAGIC });
+            return self.log(attacker, ChatType::MAGIC, text);
         }
         let hit = GameEvent::AttackerNotification {
             defender,

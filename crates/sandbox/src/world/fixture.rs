@@ -224,7 +224,7 @@ impl World {
 
     pub(super) fn recall(&mut self, who: Guid) -> Option<()> {
         if self.is_busy(who) {
-            return self.event(who, GameEvent::WeenieError { error: WeenieError::TOO_BUSY });
+            return self.complain(who, WeenieError::TOO_BUSY);
         }
         self.halve(who, VitalId::MANA);
         self.make_peace(who);
@@ -275,7 +275,7 @@ impl World {
 
     fn enter_portal(&mut self, who: Guid, to: &Spot) -> Option<()> {
         let to = self.locate(to).ok()?;
-        self.event(who, GameEvent::WeenieError { error: WeenieError::TELEPORTED });
+        self.complain(who, WeenieError::TELEPORTED);
         self.teleport(who, to)
     }
 }

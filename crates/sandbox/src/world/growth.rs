@@ -164,6 +164,6 @@ impl World {
     }
 
     fn advise(&mut self, who: Guid, text: String) -> Option<()> {
-        self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::ADVANCEMENT })
+        self.log(who, ChatType::ADVANCEMENT, text)
     }
 }

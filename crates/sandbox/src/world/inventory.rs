@@ -63,7 +63,7 @@ impl World {
         task: impl FnOnce(&mut Self) -> Option<()> + Send + 'static,
     ) -> Option<()> {
         if self.is_busy(who) {
-            self.event(who, GameEvent::WeenieError { error: WeenieError::TOO_BUSY });
+            self.complain(who, WeenieError::TOO_BUSY);
             return self.item_failed(who, item, WeenieError::NONE);
         }
         self.broadcast_position(who);
@@ -84,7 +84,7 @@ impl World {
 /// Changes.
 impl World {
     fn let_go(&mut self, who: Guid, item: Guid, amount: Option<u16>) -> Option<()> {
-        let free = self.has(who, item) && !self.is_on_table(who, item);
+        let free = self.has_at_hand(who, item);
         let (place, count) =
             self.things.get(&item).filter(|_| free).map(|it| (it.place, it.count))?;
         if let Some(amount) = amount.filter(|&amount| amount < count) {

@@ -4,7 +4,7 @@ use portalspace_base::Guid;
 use portalspace_dat::{ComponentTable, IdMap, SpellFlags, SpellTable};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    ChatType, CombatMode, DamageType, GameEvent, LayeredSpell, ServerMessage, VitalId, WeenieError,
+    ChatType, CombatMode, DamageType, GameEvent, LayeredSpell, VitalId, WeenieError,
 };
 
 use super::{World, announce::Script, attack::LONGEST_SHOT, death::Blow, refusal};
@@ -14,7 +14,6 @@ const GESTURE_SPEED: f32 = 2.0;
 /// From the effect to the end of the cast, in seconds.
 const RECOIL: f64 = 1.0;
 const DONE: GameEvent = GameEvent::UseDone { error: WeenieError::NONE };
-const NO_COMPONENTS: WeenieError = WeenieError(0x400);
 
 impl World {
     pub(super) fn begin_cast(&mut self, who: Guid, target: Guid, id: u32) -> Option<()> {
@@ -27,7 +26,7 @@ impl World {
             _ if self.is_busy(who) => WeenieError::TOO_BUSY,
             None => refusal::UNKNOWN_SPELL,
             Some(_) if !self.things.contains_key(&target) => refusal::NO_TARGET,
-            Some(_) if !self.has_components(who, id) => NO_COMPONENTS,
+            Some(_) if !self.has_components(who, id) => refusal::NO_COMPONENTS,
             Some(spell) if !self.suits(who, target, &spell) => {
                 self.hint(who, format!("That spell cannot be cast on {}.", self.name(target)?));
                 WeenieError::NONE
@@ -172,6 +171,6 @@ impl World {
     }
 
     fn murmur(&mut self, who: Guid, text: String) -> Option<()> {
-        self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::MAGIC })
+        self.log(who, ChatType::MAGIC, text)
     }
 }

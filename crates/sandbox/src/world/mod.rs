@@ -207,7 +207,7 @@ impl World {
             | Action::CastTargetedSpell { .. }
             | Action::CastUntargetedSpell { .. }
             | Action::Buy { .. }
-            | Action::Sell { .. } => self.event(who, GameEvent::UseDone { error }),
+            | Action::Sell { .. } => self.use_done(who, error),
             Action::PutItemInContainer { item, .. }
             | Action::GetAndWieldItem { item, .. }
             | Action::DropItem { item }

@@ -296,7 +296,7 @@ impl World {
         if thanks.is_none() && !(target.is_player() && self.has_room_for(target, &[item])) {
             let error = if target.is_player() { refusal::OVERLOADED } else { refusal::NO_GIFTS };
             self.item_failed(who, item, WeenieError::NONE);
-            return self.event(who, GameEvent::WeenieErrorWithString { error, text: name });
+            return self.complain_of(who, error, name);
         }
         let gift = if amount < self.things.get(&item)?.count {
             let part = self.split_off(who, item, amount)?;

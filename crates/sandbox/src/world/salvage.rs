@@ -19,13 +19,13 @@ impl World {
     pub(super) fn salvage(&mut self, who: Guid, tool: Guid, items: Vec<Guid>) -> Option<()> {
         let tool = self.kind(tool).filter(|_| self.has(who, tool));
         let Some(Behaviour::Salvager { bag }) = tool.as_ref().map(|kind| &kind.behaviour) else {
-            return self.event(who, GameEvent::WeenieError { error: refusal::NOT_A_SALVAGER });
+            return self.complain(who, refusal::NOT_A_SALVAGER);
         };
         let empty = self.file.kinds.get(bag)?.clone();
         // For each material, the units, and the sum and count of the items' workmanship.
         let mut heaps: BTreeMap<u32, (u16, f32, f32)> = BTreeMap::new();
         for item in BTreeSet::from_iter(items) {
-            let free = self.has(who, item) && !self.is_on_table(who, item);
+            let free = self.has_at_hand(who, item);
             let thing = self.things.get(&item).filter(|it| free && it.place != Place::WornBy(who));
             let Some((material, thing)) = thing.and_then(|it| Some((it.kind.material?, it))) else {
                 continue;

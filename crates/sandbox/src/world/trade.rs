@@ -47,7 +47,7 @@ impl World {
         } else {
             return Some(());
         };
-        self.event(who, GameEvent::WeenieError { error }).and(None)
+        self.complain(who, error).and(None)
     }
 
     /// Both acceptances lapse, and neither player is told.
@@ -109,6 +109,11 @@ impl World {
         })
     }
 
+    /// The player has it, and has not offered it.
+    pub(super) fn has_at_hand(&self, who: Guid, item: Guid) -> bool {
+        self.has(who, item) && !self.is_on_table(who, item)
+    }
+
     fn exchange(&mut self, who: Guid, partner: Guid) -> Option<()> {
         let sides = [(who, partner), (partner, who)]
             .map(|(from, to)| (from, to, self.empty_table(from).unwrap_or_default()));
@@ -129,7 +134,7 @@ impl World {
             self.after(ESCROW, move |world| {
                 items.into_iter().for_each(|item| _ = world.receive(to, item));
                 world.empty_table(to);
-                world.event(to, GameEvent::WeenieError { error: refusal::TRADE_COMPLETE });
+                world.complain(to, refusal::TRADE_COMPLETE);
                 world.event(to, GameEvent::ResetTrade { player: to })
             });
         }

@@ -110,7 +110,7 @@ impl World {
     pub(super) fn join_society(&mut self, who: Guid) -> Option<()> {
         let friends = self.ties_mut(who)?.friends.clone();
         self.send_friends(who, friends, FriendsChange::WHOLE_LIST);
-        self.event(who, GameEvent::WeenieError { error: WeenieError::CHAT_ROOMS_ENABLED });
+        self.complain(who, WeenieError::CHAT_ROOMS_ENABLED);
         self.enter_rooms(who);
         let ties = self.ties_mut(who)?;
         if ties.filtered != 0 || !ties.squelched.is_empty() {
@@ -152,19 +152,6 @@ impl World {
         let name = name.trim().to_lowercase();
         let named = |guid: &Guid| self.name(*guid).is_some_and(|own| own.to_lowercase() == name);
         self.characters.keys().copied().find(named)
-    }
-
-    pub(super) fn complain(&mut self, who: Guid, error: WeenieError) -> Option<()> {
-        self.event(who, GameEvent::WeenieError { error })
-    }
-
-    pub(super) fn complain_of(
-        &mut self,
-        who: Guid,
-        error: WeenieError,
-        text: String,
-    ) -> Option<()> {
-        self.event(who, GameEvent::WeenieErrorWithString { error, text })
     }
 
     fn announce_login(&mut self, player: Guid, online: bool) -> Option<()> {
