@@ -170,6 +170,15 @@ impl World {
             Action::ResetTrade => self.reset_trade(who),
             Action::CloseTradeNegotiations => self.close_trade(who),
 
+            Action::BookData { book } => {
+                self.held_book(who, book).and_then(|()| self.read(who, book))
+            }
+            Action::BookPageData { book, page } => self.send_page(who, book, page),
+            Action::BookAddPage { book } => self.add_page(who, book),
+            Action::BookModifyPage { book, page, text } => self.write_page(who, book, page, text),
+            Action::BookDeletePage { book, page } => self.delete_page(who, book, page),
+            Action::SetInscription { object, text } => self.inscribe(who, object, text),
+
             Action::ChangeCombatMode { mode } => self.set_combat_mode(who, mode),
             Action::TargetedMeleeAttack { target, height, power }
             | Action::TargetedMissileAttack { target, height, accuracy: power } => {

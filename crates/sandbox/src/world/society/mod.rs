@@ -93,15 +93,6 @@ impl World {
                 self.squelch(who, self.character_named(&name), None, on)
             }
             Action::ModifyGlobalSquelch { on, chat_type } => self.filter(who, chat_type, on),
-
-            Action::BookData { book } => {
-                self.held_book(who, book).and_then(|()| self.read(who, book))
-            }
-            Action::BookPageData { book, page } => self.send_page(who, book, page),
-            Action::BookAddPage { book } => self.add_page(who, book),
-            Action::BookModifyPage { book, page, text } => self.write_page(who, book, page, text),
-            Action::BookDeletePage { book, page } => self.delete_page(who, book, page),
-            Action::SetInscription { object, text } => self.inscribe(who, object, text),
             _ => self.refuse(who, &action, WeenieError::NONE),
         }
     }
