@@ -12,7 +12,7 @@ use portalspace_protocol::message::{
 use super::{
     World,
     announce::{Script, Sound},
-    fixture::Latch,
+    latch::Latch,
     player::Presence,
 };
 use crate::{

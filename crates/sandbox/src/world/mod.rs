@@ -15,6 +15,7 @@ mod enchantment;
 mod fixture;
 mod growth;
 mod inventory;
+mod latch;
 mod magic;
 mod monster;
 mod movement;
@@ -42,7 +43,7 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 
 pub(crate) use self::thing::Pool;
 use self::{
-    approach::Errand, fixture::Latch, monster::Monster, packs::Target, player::Player,
+    approach::Errand, latch::Latch, monster::Monster, packs::Target, player::Player,
     populate::Site, projectile::Projectile, society::Society, thing::Thing,
 };
 use crate::{WorldFile, world_file::Range};

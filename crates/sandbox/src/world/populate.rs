@@ -8,7 +8,7 @@ use portalspace_base::{Frame, Guid, Landblock, Position, RecordId};
 use portalspace_dat::{Library, MotionTable, Record, Room, Setup};
 use portalspace_physics as physics;
 
-use super::{World, fixture::Latch, monster::Monster, society::Society};
+use super::{World, latch::Latch, monster::Monster, society::Society};
 use crate::{
     WorldError, WorldFile, looks,
     world_file::{Behaviour, Kind, Lot, Spot},
