@@ -45,7 +45,6 @@ const STAIRS: [f32; 2] = [4.3, 3.2];
 
 /// Gives the building and its number of rooms.
 pub(super) fn write(store: &mut Store, first: CellId) -> (Building, u16) {
-    let [width, height] = DOORWAY;
     let chamber = |min: [f32; 3], max: [f32; 3], floor, walls, contents| Chamber {
         min: min.into(),
         max: max.into(),
@@ -55,13 +54,7 @@ pub(super) fn write(store: &mut Store, first: CellId) -> (Building, u16) {
         contents,
     };
     let chambers = [
-        chamber(
-            [-width / 2.0, 0.0, 0.0],
-            [width / 2.0, FRONT, height],
-            FLAGSTONES,
-            MASONRY,
-            Model::default(),
-        ),
+        threshold(FRONT),
         chamber([-SIDE, FRONT, 0.0], [SIDE, PARTITION, CEILING], PLANKS, PLASTER, hall()),
         chamber([-SIDE, PARTITION, GALLERY], [SIDE, BACK, CEILING], PLANKS, PLASTER, gallery()),
         chamber(
@@ -87,6 +80,19 @@ fn shell() -> Model {
             .into_iter()
             .sum();
     open_fronted(&HOUSE) + gable.at(0.0, 0.0, HOUSE.eaves())
+}
+
+/// The room that is only the thickness of the wall in the doorway.
+pub(super) fn threshold(depth: f32) -> Chamber {
+    let [width, height] = DOORWAY;
+    Chamber {
+        min: vec3(-width / 2.0, 0.0, 0.0),
+        max: vec3(width / 2.0, depth, height),
+        floor: FLAGSTONES,
+        walls: MASONRY,
+        ceiling: DARK_PLANKS,
+        contents: Model::default(),
+    }
 }
 
 /// A house that runs north from a doorway in the middle of its front.

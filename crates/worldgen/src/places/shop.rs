@@ -5,7 +5,7 @@ use glam::vec3;
 use portalspace_base::{CellId, Frame};
 use portalspace_dat::Building;
 
-use super::inn::{DOORWAY, open_fronted, panelling, wainscot};
+use super::inn::{DOORWAY, open_fronted, panelling, threshold, wainscot};
 use crate::{
     art::*,
     kit::*,
@@ -40,16 +40,9 @@ const COUNTER: f32 = 1.0;
 
 /// Gives the building and its number of rooms.
 pub(super) fn write(store: &mut Store, first: CellId) -> (Building, u16) {
-    let ([width, height], [x, y, heading]) = (DOORWAY, SPOT);
+    let [x, y, heading] = SPOT;
     let chambers = [
-        Chamber {
-            min: vec3(-width / 2.0, 0.0, 0.0),
-            max: vec3(width / 2.0, FRONT, height),
-            floor: FLAGSTONES,
-            walls: MASONRY,
-            ceiling: DARK_PLANKS,
-            contents: Model::default(),
-        },
+        threshold(FRONT),
         Chamber {
             min: vec3(-SIDE, FRONT, 0.0),
             max: vec3(SIDE, BACK, CEILING),
