@@ -41,6 +41,16 @@ impl FileKind {
         }
     }
 
+    /// The patch level of the game's last file of this kind, which most servers expect.
+    pub const fn last_iteration(self) -> u32 {
+        match self {
+            Self::Portal => 2072,
+            Self::Cell => 982,
+            Self::HighRes => 497,
+            Self::Language => 994,
+        }
+    }
+
     /// The high-resolution file numbers its records as the portal file does.
     pub(crate) fn id_space(self) -> Self {
         if self == Self::HighRes { Self::Portal } else { self }

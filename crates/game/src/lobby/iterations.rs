@@ -13,9 +13,6 @@ pub struct DataIterations {
 }
 
 impl DataIterations {
-    /// Those of the game's last patch.
-    const LAST: Self = Self { portal: 2072, cell: 982, language: 994 };
-
     pub fn of(files: &Files) -> Result<Self, portalspace_dat::Error> {
         let count = |file: &Container| file.iterations().map(|iterations| iterations.count());
         let language = files.language.as_ref().map_or(Ok(0), count)?;
@@ -39,15 +36,13 @@ impl DataIterations {
 
     /// ACE's plain refusal names no file and no version, but ACE itself expects the game's last.
     pub(super) fn likely_fault(self) -> String {
-        let pairs = self.files().into_iter().zip(Self::LAST.files());
-        let name = |((_, kind, ours), (.., last)): ((_, FileKind, _), (_, _, _))| {
-            format!(
-                " {} is at version {ours}; most servers have the last, {last}.",
-                kind.usual_name()
-            )
+        let name = |(_, kind, ours): (_, FileKind, u32)| {
+            let (name, last) = (kind.usual_name(), kind.last_iteration());
+            (ours != 0 && ours != last).then(|| {
+                format!(" {name} is at version {ours}; most servers have the last, {last}.")
+            })
         };
-        let named: String =
-            pairs.filter(|(ours, last)| ours.2 != 0 && ours != last).map(name).collect();
+        let named: String = self.files().into_iter().filter_map(name).collect();
         if named.is_empty() {
             return " Yours are the game's last, so ask its operator for the server's own.".into();
         }

@@ -18,9 +18,6 @@ use portalspace_dat::{Container, ContainerWriter, FileKind, Iterations, Library,
 
 pub use self::town::write_town;
 
-/// The patch level of the game's high-resolution file.
-const HIGH_RES_ITERATION: u32 = 497;
-
 /// Writes four data files (1.3 GB) and `world.toml`, with the record counts of the game's last files
 /// and about their sizes.
 ///
@@ -77,7 +74,7 @@ impl Output {
         like: Option<&Container>,
     ) -> io::Result<Self> {
         let iterations = like.map(Container::iterations).transpose().map_err(io::Error::other)?;
-        let iteration = iterations.map_or(HIGH_RES_ITERATION, |iterations| iterations.count());
+        let iteration = iterations.map_or(kind.last_iteration(), |iterations| iterations.count());
         let sink = BufWriter::with_capacity(1 << 20, File::create(folder.join(kind.usual_name()))?);
         let writer = ContainerWriter::with_sink(sink, kind, iteration);
         Ok(Self { writer, room: records - 1, kept: [Iterations::ID].into() })

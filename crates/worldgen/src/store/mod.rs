@@ -13,11 +13,6 @@ use portalspace_dat::{ContainerWriter, FileKind, Key, Record};
 
 pub(crate) use self::{geometry::extent, rooms::Chamber};
 
-/// The patch level of the game's last files, which servers expect.
-const PORTAL_ITERATION: u32 = 2072;
-const CELL_ITERATION: u32 = 982;
-const LANGUAGE_ITERATION: u32 = 994;
-
 /// Ids are handed out from here up, clear of the well-known ones.
 const FIRST_NUMBER: u32 = 0x1000;
 
@@ -39,9 +34,9 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new() -> Self {
         Self {
-            portal: ContainerWriter::compact(FileKind::Portal, PORTAL_ITERATION),
-            cell: ContainerWriter::new(FileKind::Cell, CELL_ITERATION),
-            language: ContainerWriter::new(FileKind::Language, LANGUAGE_ITERATION),
+            portal: ContainerWriter::compact(FileKind::Portal, FileKind::Portal.last_iteration()),
+            cell: ContainerWriter::new(FileKind::Cell, FileKind::Cell.last_iteration()),
+            language: ContainerWriter::new(FileKind::Language, FileKind::Language.last_iteration()),
             known: HashMap::new(),
             counts: BTreeMap::new(),
             pictures: HashMap::new(),
