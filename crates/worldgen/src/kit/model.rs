@@ -8,6 +8,7 @@ use std::{
 };
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
+use portalspace_base::Frame;
 
 use super::paint::Paint;
 
@@ -99,6 +100,10 @@ impl Model {
 
     pub(crate) fn rotated(self, rotation: Quat) -> Self {
         self.transformed(Affine3A::from_quat(rotation))
+    }
+
+    pub(crate) fn placed(self, frame: Frame) -> Self {
+        self.rotated(frame.rotation).moved(frame.origin)
     }
 
     pub(crate) fn scaled(self, by: f32) -> Self {

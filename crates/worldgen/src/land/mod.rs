@@ -3,7 +3,7 @@
 mod sky;
 mod valley;
 
-use glam::{Vec2, ivec2, vec3};
+use glam::{IVec2, Vec2, ivec2, vec3};
 use portalspace_base::{Frame, Landblock, RecordId};
 use portalspace_dat::{
     Colour, Cylinder, GroundArt, GroundMask, GroundTexture, Region, Scenery, SceneryItem,
@@ -53,9 +53,7 @@ pub(crate) fn write(store: &mut Store) {
     for (east, north) in span.clone().flat_map(|east| span.clone().map(move |north| (east, north)))
     {
         let landblock = HOME.neighbour(east, north).expect("the valley is far from the map's edge");
-        let points: [_; 81] = std::array::from_fn(|i| {
-            valley::point(ivec2(8 * east + i as i32 / 9, 8 * north + i as i32 % 9))
-        });
+        let points = points_of(ivec2(east, north)).map(valley::point);
         let terrain = Terrain {
             has_info: landblock == HOME,
             points: points
@@ -64,6 +62,11 @@ pub(crate) fn write(store: &mut Store) {
         };
         store.cell.add(landblock, &terrain);
     }
+}
+
+/// The terrain points of the landblock in a column and row, in the order of its record.
+pub(crate) fn points_of(landblock: IVec2) -> [IVec2; 81] {
+    std::array::from_fn(|i| 8 * landblock + ivec2(i as i32 / 9, i as i32 % 9))
 }
 
 /// Ours for one of the game's kinds of terrain, most of which the valley lacks.

@@ -34,10 +34,7 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
     ] {
         let Monster { parts, stances: [calm, roused], attacks, radius, height } = monster;
         let placed: Vec<_> = parts.iter().zip(calm.idle.frames[0].iter().copied()).collect();
-        let whole: Model = placed
-            .iter()
-            .map(|&(part, frame)| part.clone().rotated(frame.rotation).moved(frame.origin))
-            .sum();
+        let whole: Model = placed.iter().map(|&(part, frame)| part.clone().placed(frame)).sum();
         let standing = store.setup(&placed);
 
         let mut moves = Repertoire::creature();

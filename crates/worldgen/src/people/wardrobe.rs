@@ -122,8 +122,6 @@ fn fit(store: &mut Store, parts: Parts, textures: &[(RecordId, RecordId)]) -> Ve
 /// Parts where they are on a person who stands facing south.
 pub(super) fn on_nobody(parts: Parts) -> Model {
     let frames = PERSON.frames(&Pose::STANDING);
-    let placed = parts
-        .into_iter()
-        .map(|(part, model)| model.rotated(frames[part].rotation).moved(frames[part].origin));
+    let placed = parts.into_iter().map(|(part, model)| model.placed(frames[part]));
     placed.sum::<Model>().facing(180.0)
 }

@@ -15,7 +15,7 @@ use crate::{
     store::{Chamber, Store},
 };
 
-const LANDBLOCK: Landblock = Landblock(0x01D0);
+pub(crate) const BARROW: Landblock = Landblock(0x01D0);
 /// How far the cave lies below the other rooms.
 const DESCENT: f32 = 4.0;
 
@@ -49,10 +49,10 @@ pub(super) fn write(store: &mut Store) {
         },
         room([30.0, -37.5, -DESCENT], [3.0, 1.0, 3.5], Model::default()),
     ];
-    store.dungeon(LANDBLOCK, &chambers);
-    store.cell.add(LANDBLOCK, &Terrain { has_info: true, ..Terrain::default() });
+    store.dungeon(BARROW, &chambers);
+    store.cell.add(BARROW, &Terrain { has_info: true, ..Terrain::default() });
     store.cell.add(
-        LANDBLOCK,
+        BARROW,
         &LandblockInfo { room_count: chambers.len() as u32, ..LandblockInfo::default() },
     );
 }

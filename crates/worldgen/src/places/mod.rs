@@ -10,7 +10,7 @@ use glam::{Vec3, vec3};
 use portalspace_base::{CellId, Frame, Position, RecordId};
 use portalspace_dat::{Fixture, LandblockInfo};
 
-pub(crate) use self::inn::DOORWAY;
+pub(crate) use self::{dungeon::BARROW, inn::DOORWAY};
 use crate::{
     kit::Model,
     land::{HOME, VILLAGE_LEVEL},

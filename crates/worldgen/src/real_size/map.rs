@@ -1,6 +1,6 @@
 //! What fills the cell file: ground on all 255 x 255 landblocks, hamlets of props, and dungeons.
 
-use std::{array, io};
+use std::io;
 
 use glam::{IVec2, Vec3, ivec2};
 use portalspace_base::{CELL_SIZE, CellId, Frame, Landblock, RecordId};
@@ -12,11 +12,11 @@ use super::{Output, Stamp, tour};
 use crate::{
     art::ground::Ground,
     kit::{chance, noise},
+    land::points_of,
+    places::BARROW,
 };
 
 const SIDE: u8 = 255;
-/// The practice world's dungeon, of which the others are copies.
-pub(super) const BARROW: Landblock = Landblock(0x01D0);
 /// The westernmost columns of landblocks hold the dungeons.
 pub(super) const DUNGEON_COLUMNS: u8 = 16;
 /// Enough for the columns to take every record that is left.
@@ -51,8 +51,8 @@ pub(super) fn write(practice: &Library, props: &[RecordId], cell: &mut Output) -
 }
 
 fn write_land(landblock: Landblock, props: &[RecordId], cell: &mut Output) {
-    let corner = 8 * ivec2(landblock.x().into(), landblock.y().into());
-    let points: [_; 81] = array::from_fn(|i| point(corner + ivec2(i as i32 / 9, i as i32 % 9)));
+    let place = ivec2(landblock.x().into(), landblock.y().into());
+    let (corner, points) = (8 * place, points_of(place).map(point));
     let has_info = chance(corner.x, corner.y, 1) < HAMLET_CHANCE || tour::stops_at(landblock);
     let (heights, points) = (points.map(|point| point.0), points.map(|point| point.1));
     cell.add(landblock, &Terrain { has_info, points, heights });
@@ -91,7 +91,7 @@ pub(super) fn point(at: IVec2) -> (u8, TerrainPoint) {
     (30 + (60.0 * swell) as u8, TerrainPoint::new(ground as u8, cover, false))
 }
 
-/// The rooms of one dungeon. Each sees a long list of others, as the game's do.
+/// The rooms of one dungeon, copied from the practice world's. Each sees a long list of others, as the game's do.
 fn stacked_barrows(practice: &Library) -> Result<Vec<Stamp>, Missing> {
     const ROOMS_SEEN: [u16; 2] = [24, 96];
     let count = practice.get::<LandblockInfo>(BARROW)?.room_count as u16;

@@ -1,6 +1,6 @@
 //! A town at least as heavy to draw as one of the game's own, for measuring frames.
 
-use std::{array, fs, io, ops::Range, path::Path};
+use std::{fs, io, ops::Range, path::Path};
 
 use glam::{Vec2, ivec2, vec2};
 use portalspace_base::{Frame, LANDBLOCK_SIZE, Landblock, Position, RecordId};
@@ -14,7 +14,11 @@ use super::{
     props::{FIRST_NUMBER, TEXTURES, texture},
     tour::line_of,
 };
-use crate::{art::ground::Ground, kit::chance, land::HOME};
+use crate::{
+    art::ground::Ground,
+    kit::chance,
+    land::{HOME, points_of},
+};
 
 /// The middle one of the town's 5 x 5 landblocks. Places are in its coordinates.
 const CENTRE: Landblock = Landblock(0x4040);
@@ -153,9 +157,7 @@ fn reach(mesh: &Mesh) -> f32 {
 }
 
 fn write_land(landblock: Landblock, stock: Option<&Stock>, cell: &mut Output) {
-    let corner = 8 * ivec2(landblock.x().into(), landblock.y().into());
-    let points: [_; 81] = array::from_fn(|i| {
-        let at = corner + ivec2(i as i32 / 9, i as i32 % 9);
+    let points = points_of(ivec2(landblock.x().into(), landblock.y().into())).map(|at| {
         let from_centre = at - 8 * ivec2(CENTRE.x().into(), CENTRE.y().into());
         match from_centre.to_array() {
             [-16..=24, -16..=24] | [-8..=16, 40..=48] => {

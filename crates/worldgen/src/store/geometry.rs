@@ -147,10 +147,7 @@ impl Store {
 
     /// A setup of parts in their resting places, with their lamps and fumes.
     pub(crate) fn setup(&mut self, parts: &[(&Model, Frame)]) -> Setup {
-        let placed = |(model, frame): &(&Model, Frame)| {
-            (*model).clone().rotated(frame.rotation).moved(frame.origin)
-        };
-        let whole: Model = parts.iter().map(placed).sum();
+        let whole: Model = parts.iter().map(|&(model, frame)| model.clone().placed(frame)).sum();
         let lights = whole.lamps.iter().zip(0..).map(|(lamp, key)| Light {
             key,
             frame: Frame::at(lamp.at),
