@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use portalspace_base::Guid;
+use portalspace_dat::Setup;
 use portalspace_protocol::message::{
     Attachment, EquipSlots, ItemType, ObjectDescription, ObjectFlags, ObjectInfo, PhysicsInfo,
     PhysicsState, RadarBehavior, Usability,
@@ -15,8 +16,6 @@ use super::{
 };
 use crate::world_file::{Behaviour, Kind, Slot};
 
-/// The pose of a thing that lies on the ground.
-pub(super) const RESTING: u32 = 101;
 /// How many items a creature, chest or corpse takes.
 const CAPACITY: u8 = 102;
 const SIDE_PACKS: u8 = 7;
@@ -122,8 +121,10 @@ impl World {
         match thing.place {
             _ if guid.is_player() => None,
             _ if self.projectiles.contains_key(&guid) => Some(IN_FLIGHT),
-            Place::WornBy(_) => Some(grip(&thing.kind.behaviour).map_or(RESTING, |grip| grip.1)),
-            _ => Some(RESTING),
+            Place::WornBy(_) => {
+                Some(grip(&thing.kind.behaviour).map_or(Setup::RESTING, |grip| grip.1))
+            }
+            _ => Some(Setup::RESTING),
         }
     }
 }
