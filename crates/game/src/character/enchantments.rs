@@ -17,6 +17,10 @@ const VITAE: u32 = 0x80_0000;
 const COOLDOWN: u32 = 0x100_0000;
 const BENEFICIAL: u32 = 0x200_0000;
 
+/// Several times what a fully buffed character has. Ranking compares each with all the others, so
+/// without a limit a server could stall every frame.
+const MOST_ENCHANTMENTS: usize = 2048;
+
 /// Only the server ends an enchantment. Its clock for them ticks every few seconds, so one can
 /// outlast its time by that much.
 #[derive(Default)]
@@ -125,7 +129,9 @@ impl Enchantments {
     fn add<'a>(&mut self, now: f64, new: impl IntoIterator<Item = &'a Enchantment>) {
         for cast in new.into_iter().filter(|cast| cast.effect & COOLDOWN == 0) {
             self.remove(cast.spell);
-            self.0.push(Active { cast: cast.clone(), began: now + cast.start });
+            if self.0.len() < MOST_ENCHANTMENTS {
+                self.0.push(Active { cast: cast.clone(), began: now + cast.start });
+            }
         }
     }
 
@@ -134,5 +140,26 @@ impl Enchantments {
         self.0.retain(|it| {
             it.cast.spell != spell && !(it.is_vitae() && it.cast.spell.id == spell.id)
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_enchantments_is_cut_short_and_those_kept_can_still_change() {
+        let cast = |id, power| Enchantment {
+            spell: LayeredSpell { id, layer: 1 },
+            power,
+            ..Enchantment::default()
+        };
+        let mut enchantments = Enchantments::default();
+        let flood = (1..=5000).map(|id| cast(id, 1)).collect();
+        enchantments.hear(0.0, &GameEvent::MagicUpdateMultipleEnchantments(flood));
+        enchantments.hear(0.0, &GameEvent::MagicUpdateEnchantment(cast(7, 2)));
+        assert_eq!(enchantments.0.len(), MOST_ENCHANTMENTS);
+        let winners = enchantments.all().filter(|&(_, overridden)| !overridden);
+        assert_eq!(winners.map(|(it, _)| it.cast.spell.id).collect::<Vec<_>>(), [7]);
     }
 }
