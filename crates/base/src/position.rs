@@ -1,6 +1,6 @@
 //! Where things are. Metres; +X is east, +Y north, +Z up; a model faces its own +Y.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{CellId, Landblock, layout};
@@ -105,10 +105,11 @@ impl Frame {
             rotation: self.rotation.lerp(other.rotation, share),
         }
     }
+}
 
-    pub fn to_affine(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(self.rotation, self.origin)
-    }
+/// The same turn in degrees, the short way round.
+pub fn shortest_turn(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
 #[cfg(test)]

@@ -1,9 +1,7 @@
 //! A character's sheet, and the checks on a request for a new one.
 
 use portalspace_base::{Position, scene::Appearance};
-use portalspace_dat::{
-    CharGen, ClothingTable, Features, Heritage, Library, Sex, SkillTable, TabooTable,
-};
+use portalspace_dat::{CharGen, ClothingTable, Heritage, Library, Sex, SkillTable, TabooTable};
 use portalspace_physics::{Abilities, burden};
 use portalspace_protocol::message::{
     Attribute, BoolProperty, CharacterOptions, CreateResult, IntProperty, NewCharacter, NewLooks,
@@ -20,11 +18,8 @@ use crate::{
 const ATTRIBUTE_RANGE: std::ops::RangeInclusive<u32> = 10..=100;
 /// In characters.
 const MAX_NAME: usize = 32;
-const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// ACE's two words of options for a new character.
 const FIRST_OPTIONS: [u32; 2] = [0x50C4_A54A, 0x0294_8700];
-/// The option's number.
-const REPEAT_ATTACKS: u32 = 0;
 const ORDINARY_PLAYER: u32 = 10;
 
 /// What lasts from one visit to the next, apart from the body and its belongings.
@@ -118,7 +113,7 @@ impl Newborn {
         let town =
             choices.start_areas.get(new.start_area as usize).ok_or(invalid)?.positions.first();
         let town = town.copied().filter(|at| new.start_area != 0 && at.cell.is_outdoors());
-        let look = sex.look(library, &features(&new.looks)).map_err(no_table)?;
+        let look = sex.look(library, &new.looks.features()).map_err(no_table)?;
 
         let character = Character {
             bare: look.appearance,
@@ -143,7 +138,7 @@ impl Newborn {
             origins: vec![
                 Property::Int(IntProperty::HERITAGE, new.heritage as i32),
                 Property::Int(IntProperty::GENDER, new.gender as i32),
-                Property::Bool(COMPONENTS_REQUIRED, file.player.needs_components),
+                Property::Bool(BoolProperty::COMPONENTS_REQUIRED, file.player.needs_components),
                 Property::String(StringProperty::TEMPLATE, profession.name.clone()),
             ],
         };
@@ -172,14 +167,7 @@ fn buy_skills(
     let (mut skills, mut credits) = (Table::default(), i64::from(heritage.skill_credits));
     for (id, &training) in (0..).zip(asked).filter(|&(_, &training)| training != Training::INACTIVE)
     {
-        let usual = table.skills.get(&id)?;
-        let (trained, specialised) = match heritage.skill_costs.iter().find(|cost| cost.skill == id)
-        {
-            Some(cost) => {
-                (i64::from(cost.trained), i64::from(cost.trained) + i64::from(cost.specialised))
-            }
-            None => (usual.trained_cost.into(), usual.specialised_cost.into()),
-        };
+        let (trained, specialised) = heritage.costs_of(id, table.skills.get(&id)?);
         let skill = Skill { training, ..Skill::default() };
         let (cost, skill) = match training {
             Training::UNTRAINED => (0, skill),
@@ -187,23 +175,10 @@ fn buy_skills(
             Training::SPECIALIZED => (specialised, Skill { start: 10, ..skill }),
             _ => return None,
         };
-        credits -= cost;
+        credits -= i64::from(cost);
         skills.insert(SkillId(id), skill);
     }
     Some((skills, i32::try_from(credits).ok().filter(|&credits| credits >= 0)?))
-}
-
-fn features(looks: &NewLooks) -> Features {
-    Features {
-        hair_style: looks.hair_style,
-        hair_colour: looks.hair_color,
-        hair_shade: looks.hair_shade,
-        skin_shade: looks.skin_shade,
-        eyes: looks.eyes,
-        eye_colour: looks.eye_color,
-        nose: looks.nose,
-        mouth: looks.mouth,
-    }
 }
 
 fn clothes(library: &Library, file: &WorldFile, sex: &Sex, looks: &NewLooks) -> Vec<Kind> {
@@ -255,6 +230,6 @@ impl Character {
     }
 
     pub(crate) fn repeats_attacks(&self) -> bool {
-        self.options.is_on(REPEAT_ATTACKS)
+        self.options.is_on(CharacterOptions::REPEAT_ATTACKS)
     }
 }

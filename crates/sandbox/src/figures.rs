@@ -18,10 +18,7 @@ pub(crate) mod effect {
     pub(crate) const VITAE: u32 = 0xA0_6012;
 }
 
-pub(crate) const VITAE_POOL: IntProperty = IntProperty(129);
-pub(crate) const DEATH_LEVEL: IntProperty = IntProperty(139);
-/// What ACE gives every new human: an augmentation that adds [`SKILL_BONUS`] to each skill.
-const JACK_OF_ALL_TRADES: IntProperty = IntProperty(326);
+/// What [`IntProperty::JACK_OF_ALL_TRADES`] adds to each skill.
 const SKILL_BONUS: f32 = 5.0;
 
 #[derive(Default)]
@@ -82,7 +79,7 @@ impl Figures {
 
     pub(crate) fn skill(&self, id: SkillId, rules: &SkillRules) -> u32 {
         let own = self.skills.get(id).copied().unwrap_or_default();
-        let usable = own.training >= Training::TRAINED || rules.min_training == 1;
+        let usable = own.training >= Training::TRAINED || rules.is_usable_untrained();
         let formula = if usable { rules.formula } else { Formula::default() };
         let base = self.weakened(formula, own.start + u32::from(own.ranks));
         (base + SKILL_BONUS + self.boost(effect::SKILL, id.0)).round() as u32
@@ -104,12 +101,15 @@ impl Figures {
         let always = [
             Property::Int(IntProperty::LEVEL, self.level),
             Property::Int(IntProperty::SKILL_CREDITS, self.credits),
-            Property::Int(JACK_OF_ALL_TRADES, 1),
+            Property::Int(IntProperty::JACK_OF_ALL_TRADES, 1),
             Property::Int64(Int64Property::TOTAL_EXPERIENCE, self.experience as i64),
             Property::Int64(Int64Property::AVAILABLE_EXPERIENCE, self.unspent as i64),
         ];
         let weakened = self.vitae.iter().flat_map(|vitae| {
-            [Property::Int(DEATH_LEVEL, vitae.level), Property::Int(VITAE_POOL, vitae.pool as i32)]
+            [
+                Property::Int(IntProperty::DEATH_LEVEL, vitae.level),
+                Property::Int(IntProperty::VITAE_POOL, vitae.pool as i32),
+            ]
         });
         always.into_iter().chain(weakened).for_each(|it| description.properties.set(it));
     }

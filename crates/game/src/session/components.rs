@@ -6,9 +6,6 @@ use portalspace_protocol::message::{BoolProperty, IntProperty};
 
 use super::Session;
 
-/// The record that gives each component's class of item.
-pub(super) const CLASSES: RecordId = RecordId(0x2700_0002);
-pub(super) const COMPONENTS_REQUIRED: BoolProperty = BoolProperty(68);
 /// By school from 1: the class of its focus, and the augmentation that does the same.
 const FOCI: [(u32, u32); 5] =
     [(15271, 297), (15270, 296), (15269, 295), (15268, 294), (43173, 328)];
@@ -42,7 +39,7 @@ pub struct Component {
 impl Session {
     /// Many servers let spells be cast without components.
     pub fn needs_components(&self) -> bool {
-        self.character.flag(COMPONENTS_REQUIRED).unwrap_or(true)
+        self.character.flag(BoolProperty::COMPONENTS_REQUIRED).unwrap_or(true)
     }
 
     /// What one cast takes, in the order of the formula.
@@ -64,7 +61,7 @@ impl Session {
 
     fn stock(&self, wanted: impl Iterator<Item = (u32, usize)>) -> Vec<Component> {
         let table = self.world.library.get::<ComponentTable>(()).unwrap_or_default();
-        let classes = self.world.library.get::<IdMap>(CLASSES).unwrap_or_default();
+        let classes = self.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
         let stacks: Vec<_> = self.carried().map(|it| (it.info.class, it.stack_size())).collect();
         let describe = |(id, needed)| {
             let (known, class) = (table.components.get(&id)?, classes.ids.get(&id));

@@ -3,15 +3,12 @@
 use portalspace_base::{Guid, RecordId};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{
-    Action, CombatMode, GameEvent, ItemType, Property, PropertyUpdate, ServerMessage,
+    Action, BoolProperty, CombatMode, GameEvent, ItemType, Property, PropertyUpdate, ServerMessage,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Session, Stance,
-    components::{self, CLASSES, COMPONENTS_REQUIRED},
-};
-use crate::{ChatKind, ChatLine, Class, Control, Event, character::Active};
+use super::{Session, Stance, components};
+use crate::{ChatKind, Class, Control, character::Active};
 
 pub const SPELL_BARS: usize = 8;
 /// By the game's numbers, from 1.
@@ -129,7 +126,7 @@ impl Session {
         if self.character.known_spells().next().is_some() {
             let library = &self.world.library;
             _ = (library.get::<SpellTable>(()), library.get::<ComponentTable>(()));
-            _ = library.get::<IdMap>(CLASSES);
+            _ = library.get::<IdMap>(IdMap::COMPONENT_CLASSES);
         }
     }
 
@@ -210,10 +207,10 @@ impl Session {
             // ACE's command to waive components tells the player as it tells everybody else.
             &ServerMessage::UpdateProperty(PropertyUpdate {
                 object: Some(object),
-                property: Property::Bool(COMPONENTS_REQUIRED, on),
+                property: Property::Bool(BoolProperty::COMPONENTS_REQUIRED, on),
                 ..
             }) if object == self.player() => {
-                return self.character.set_flag(COMPONENTS_REQUIRED, on);
+                return self.character.set_flag(BoolProperty::COMPONENTS_REQUIRED, on);
             }
             ServerMessage::Event { event: GameEvent::MagicRemoveEnchantment(one), .. } => {
                 std::slice::from_ref(one)
@@ -226,7 +223,7 @@ impl Session {
         let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
         for spell in ended.iter().filter_map(|it| table.spells.get(&it.id.into())) {
             let text = format!("{} has worn off.", spell.name);
-            self.out.events.push_back(Event::Chat(ChatLine::new(ChatKind::Magic, text)));
+            self.log(ChatKind::Magic, text);
         }
     }
 

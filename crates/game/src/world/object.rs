@@ -15,8 +15,6 @@ use crate::{Stance, picking::Outline};
 /// How near the player must be, edge to edge, to use an object that does not say. In metres.
 const DEFAULT_USE_RADIUS: f32 = 0.6;
 const SCALES: (f32, f32) = (0.01, 100.0);
-const ICON_OVERLAY: RecordProperty = RecordProperty(50);
-const ICON_UNDERLAY: RecordProperty = RecordProperty(52);
 
 pub struct Object {
     pub(crate) guid: Guid,
@@ -82,7 +80,7 @@ impl Object {
         self.info.icon
     }
 
-    pub fn stack_size(&self) -> u16 {
+    pub(crate) fn stack_size(&self) -> u16 {
         self.info.stack_size.unwrap_or(1)
     }
 
@@ -93,8 +91,7 @@ impl Object {
 
     /// A creature's, from 0 to 1, once the server has said.
     pub fn health(&self) -> Option<f32> {
-        let lives = matches!(self.class(), Class::Player | Class::Monster | Class::Npc);
-        self.dead.then_some(0.0).or(self.health).filter(|_| lives)
+        self.dead.then_some(0.0).or(self.health).filter(|_| self.is_creature())
     }
 
     pub fn class(&self) -> Class {
@@ -135,6 +132,10 @@ impl Object {
         self.info.item_type.contains(ItemType::KEY)
     }
 
+    pub(crate) fn is_creature(&self) -> bool {
+        matches!(self.class(), Class::Player | Class::Monster | Class::Npc)
+    }
+
     pub(crate) fn is_pack(&self) -> bool {
         self.class() == Class::Item && self.capacity(false) > 0
     }
@@ -164,6 +165,10 @@ impl Object {
     /// Of the whole stack.
     pub(crate) fn value(&self) -> u32 {
         self.info.value.unwrap_or(0).max(0).cast_unsigned()
+    }
+
+    pub(crate) fn value_of_one(&self) -> u32 {
+        self.value() / u32::from(self.stack_size().max(1))
     }
 
     /// The server does not say what the stack now weighs.
@@ -242,8 +247,10 @@ impl Object {
             Property::Int(IntProperty::ICON_EFFECTS, bits) => {
                 info.icon_effects = Some(bits.cast_unsigned())
             }
-            Property::Record(ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
-            Property::Record(ICON_UNDERLAY, icon) => info.icon_underlay = icon.some(),
+            Property::Record(RecordProperty::ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
+            Property::Record(RecordProperty::ICON_UNDERLAY, icon) => {
+                info.icon_underlay = icon.some()
+            }
             Property::Int(IntProperty::PLAYER_KILLER_STATUS, status) => {
                 info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
                 info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);

@@ -4,33 +4,23 @@ use std::marker::PhantomData;
 
 use portalspace_base::{
     RecordId,
-    codec::{Codec, Format, Plain, Reader, Result, Writer},
+    codec::{Format, Plain, Reader, Result, Writer},
+    windows_1252::{to_byte, to_char},
 };
 
 /// Text from the server: a 16-bit length, Windows-1252, and padding. A character that the code
 /// page lacks is written as `?`.
 pub struct Text;
 
-/// Bytes 0x80 to 0x9F of Windows-1252. All its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-
 impl Format<String> for Text {
     fn read(r: &mut Reader<'_>) -> Result<String> {
         let length = usize::from(r.get::<u16>()?);
-        let character = |&byte: &u8| match byte {
-            0x80..0xA0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or('?'),
-            _ => char::from(byte),
-        };
-        let text = r.take(length)?.iter().map(character).collect();
+        let text = r.take(length)?.iter().copied().map(to_char).collect();
         r.take(padding(length).len()).map(|_| text)
     }
 
     fn write(text: &String, w: &mut Writer) {
-        let byte = |character| match u8::try_from(character) {
-            Ok(byte @ (..0x80 | 0xA0..)) => byte,
-            _ => WINDOWS_1252.chars().position(|c| c == character).map_or(b'?', |i| 0x80 + i as u8),
-        };
-        let bytes: Vec<u8> = text.chars().take(u16::MAX.into()).map(byte).collect();
+        let bytes: Vec<u8> = text.chars().take(u16::MAX.into()).map(to_byte).collect();
         w.put(&(bytes.len() as u16));
         w.bytes(&bytes);
         w.bytes(padding(bytes.len()));
@@ -139,34 +129,6 @@ impl<T, const WORD: u32, F: Format<T>> Format<T> for Suffixed<WORD, F> {
     fn write(value: &T, w: &mut Writer) {
         F::write(value, w);
         w.put(&WORD);
-    }
-}
-
-/// A last field, which is there if the message has not ended yet.
-pub(super) struct Trailing<F = Plain>(PhantomData<F>);
-
-impl<T, F: Format<T>> Format<Option<T>> for Trailing<F> {
-    fn read(r: &mut Reader<'_>) -> Result<Option<T>> {
-        (!r.rest().is_empty()).then(|| F::read(r)).transpose()
-    }
-
-    fn write(value: &Option<T>, w: &mut Writer) {
-        if let Some(value) = value {
-            F::write(value, w);
-        }
-    }
-}
-
-/// A large value, kept on the heap so that the enum round it stays small.
-pub(super) struct Boxed;
-
-impl<T: Codec> Format<Box<T>> for Boxed {
-    fn read(r: &mut Reader<'_>) -> Result<Box<T>> {
-        r.get().map(Box::new)
-    }
-
-    fn write(value: &Box<T>, w: &mut Writer) {
-        w.put(&**value);
     }
 }
 

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use portalspace_base::{Guid, codec::List, layout};
+use portalspace_base::{
+    Features, Guid,
+    codec::{List, Trailing},
+    layout,
+};
 
 use super::{
     Training,
-    format::{Prefixed, Suffixed, Text, Trailing, Utf8},
+    format::{Prefixed, Suffixed, Text, Utf8},
 };
 
 layout! {
@@ -81,6 +85,22 @@ layout! {
     pub struct Garment {
         pub style: u32,
         pub color: u32,
+    }
+}
+
+impl NewLooks {
+    /// All but the clothes.
+    pub fn features(&self) -> Features {
+        Features {
+            hair_style: self.hair_style,
+            hair_colour: self.hair_color,
+            hair_shade: self.hair_shade,
+            skin_shade: self.skin_shade,
+            eyes: self.eyes,
+            eye_colour: self.eye_color,
+            nose: self.nose,
+            mouth: self.mouth,
+        }
     }
 }
 

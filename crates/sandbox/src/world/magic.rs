@@ -1,10 +1,10 @@
 //! Casting, the components that it takes, and the spellbook and its bars. Spells never fizzle.
 
-use portalspace_base::{Guid, RecordId};
+use portalspace_base::Guid;
 use portalspace_dat::{ComponentTable, IdMap, SpellFlags, SpellTable};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
-    ChatType, CombatMode, DamageType, GameEvent, LayeredSpell, ServerMessage, VitalId, WeenieError,
+    ChatType, CombatMode, DamageType, GameEvent, LayeredSpell, VitalId, WeenieError,
 };
 
 use super::{World, announce::Script, attack::LONGEST_SHOT, death::Blow, refusal};
@@ -14,9 +14,6 @@ const GESTURE_SPEED: f32 = 2.0;
 /// From the effect to the end of the cast, in seconds.
 const RECOIL: f64 = 1.0;
 const DONE: GameEvent = GameEvent::UseDone { error: WeenieError::NONE };
-/// The record that gives each component's class of item.
-const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);
-const NO_COMPONENTS: WeenieError = WeenieError(0x400);
 
 impl World {
     pub(super) fn begin_cast(&mut self, who: Guid, target: Guid, id: u32) -> Option<()> {
@@ -29,7 +26,7 @@ impl World {
             _ if self.is_busy(who) => WeenieError::TOO_BUSY,
             None => refusal::UNKNOWN_SPELL,
             Some(_) if !self.things.contains_key(&target) => refusal::NO_TARGET,
-            Some(_) if !self.has_components(who, id) => NO_COMPONENTS,
+            Some(_) if !self.has_components(who, id) => refusal::NO_COMPONENTS,
             Some(spell) if !self.suits(who, target, &spell) => {
                 self.hint(who, format!("That spell cannot be cast on {}.", self.name(target)?));
                 WeenieError::NONE
@@ -134,7 +131,7 @@ impl World {
         let spells = self.library.get::<SpellTable>(()).ok()?;
         let components = self.library.get::<ComponentTable>(()).ok()?;
         let (spell, classes) =
-            (spells.spells.get(&spell)?, self.library.get::<IdMap>(COMPONENT_CLASSES).ok()?);
+            (spells.spells.get(&spell)?, self.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).ok()?);
         let entry = |id| {
             Some((
                 *classes.ids.get(&id)?,
@@ -174,6 +171,6 @@ impl World {
     }
 
     fn murmur(&mut self, who: Guid, text: String) -> Option<()> {
-        self.send(who, &ServerMessage::SystemChat { text, chat_type: ChatType::MAGIC })
+        self.log(who, ChatType::MAGIC, text)
     }
 }

@@ -15,16 +15,19 @@ mod enchantment;
 mod fixture;
 mod growth;
 mod inventory;
+mod latch;
 mod magic;
 mod monster;
 mod movement;
 mod packs;
 mod player;
 mod populate;
+mod pose;
 mod projectile;
 mod refusal;
 mod salvage;
 mod shop;
+mod sight;
 mod society;
 mod thing;
 mod trade;
@@ -40,7 +43,7 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 
 pub(crate) use self::thing::Pool;
 use self::{
-    approach::Errand, fixture::Latch, monster::Monster, packs::Target, player::Player,
+    approach::Errand, latch::Latch, monster::Monster, packs::Target, player::Player,
     populate::Site, projectile::Projectile, society::Society, thing::Thing,
 };
 use crate::{WorldFile, world_file::Range};
@@ -170,6 +173,15 @@ impl World {
             Action::ResetTrade => self.reset_trade(who),
             Action::CloseTradeNegotiations => self.close_trade(who),
 
+            Action::BookData { book } => {
+                self.held_book(who, book).and_then(|()| self.read(who, book))
+            }
+            Action::BookPageData { book, page } => self.send_page(who, book, page),
+            Action::BookAddPage { book } => self.add_page(who, book),
+            Action::BookModifyPage { book, page, text } => self.write_page(who, book, page, text),
+            Action::BookDeletePage { book, page } => self.delete_page(who, book, page),
+            Action::SetInscription { object, text } => self.inscribe(who, object, text),
+
             Action::ChangeCombatMode { mode } => self.set_combat_mode(who, mode),
             Action::TargetedMeleeAttack { target, height, power }
             | Action::TargetedMissileAttack { target, height, accuracy: power } => {
@@ -207,7 +219,7 @@ impl World {
             | Action::CastTargetedSpell { .. }
             | Action::CastUntargetedSpell { .. }
             | Action::Buy { .. }
-            | Action::Sell { .. } => self.event(who, GameEvent::UseDone { error }),
+            | Action::Sell { .. } => self.use_done(who, error),
             Action::PutItemInContainer { item, .. }
             | Action::GetAndWieldItem { item, .. }
             | Action::DropItem { item }

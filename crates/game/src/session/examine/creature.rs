@@ -2,9 +2,8 @@
 
 use portalspace_protocol::message::{CreatureProfile, IntProperty, ObjectFlags, StringProperty};
 
-use super::sheet::{ATTRIBUTES, Sheet, duration, marked, row};
-use crate::grouped;
-use crate::names;
+use super::sheet::{Sheet, duration, marked, row};
+use crate::{character::ATTRIBUTE_NAMES, grouped, names};
 
 /// Added to the armor of a part of the body that cannot be enchanted.
 const UNENCHANTABLE: u32 = 9999;
@@ -29,7 +28,7 @@ impl Sheet<'_> {
             marked("Mana", known.and_then(|it| gauge(it.mana, it.max_mana)), marks, 0x100),
         ];
         self.section("Vitals", vitals);
-        let attributes = ATTRIBUTES.split(',').enumerate().map(|(at, name)| {
+        let attributes = ATTRIBUTE_NAMES.into_iter().enumerate().map(|(at, name)| {
             marked(name, known.map(|it| grouped(it.primary[at])), marks, 1 << at)
         });
         self.section("Attributes", attributes.collect());
@@ -58,11 +57,11 @@ impl Sheet<'_> {
         };
         let rows = vec![
             row("Status", status.map(Into::into)),
-            row("Fellowship", self.text(10)),
+            row("Fellowship", self.text(StringProperty::FELLOWSHIP.0)),
             row("Allegiance", self.text(47)),
             row("Rank", self.count(IntProperty::ALLEGIANCE_RANK.0).map(grouped)),
-            row("Monarch", self.text(21)),
-            row("Patron", self.text(35)),
+            row("Monarch", self.text(StringProperty::MONARCH.0)),
+            row("Patron", self.text(StringProperty::PATRON.0)),
             row("Followers", self.count(35).map(grouped)),
             row("Born", self.text(43)),
             row("Played for", self.count(IntProperty::AGE.0).map(duration)),
