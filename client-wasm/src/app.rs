@@ -156,6 +156,7 @@ impl App {
     }
 
     pub(crate) fn command(&mut self, command: Command) {
+        self.panels.stir();
         match self.game_mut() {
             Some(game) => game.handle_command(dom::now(), command),
             None => {

@@ -138,6 +138,9 @@ impl Mixer {
         &mut self,
         &Voice { id, ref wave, gain, pan, ambient }: &Voice,
     ) -> Result<(), JsValue> {
+        if !self.has_room(gain * self.levels[usize::from(ambient)]) {
+            return Ok(());
+        }
         let known = self.cache.iter().position(|sound| sound.id == id);
         let decoded = match known.and_then(|at| self.cache.remove(at)) {
             Some(decoded) => decoded,
@@ -193,6 +196,10 @@ impl Mixer {
         });
         self.played[bus] = self.played[bus].wrapping_add(1);
         Ok(())
+    }
+
+    fn has_room(&mut self, loudness: f32) -> bool {
+        self.voices.iter().any(|voice| voice.loudness < loudness) || self.sounding() < MAX_VOICES
     }
 
     fn make_room(&mut self, loudness: f32) -> bool {

@@ -5,7 +5,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{
     CanvasRenderingContext2d, Document, Element, EventTarget, HtmlCanvasElement, HtmlElement,
-    HtmlInputElement, NodeList, Window,
+    HtmlInputElement, NodeList, Performance, Window,
 };
 
 pub(crate) fn window() -> Window {
@@ -68,7 +68,8 @@ pub(crate) fn pen(canvas: &Node) -> Option<CanvasRenderingContext2d> {
 
 /// Seconds of wall time. Unlike summed frame times it keeps pace while the tab is hidden.
 pub(crate) fn now() -> f64 {
-    window().performance().map_or(0.0, |clock| clock.now() / 1000.0)
+    thread_local!(static CLOCK: Option<Performance> = window().performance());
+    CLOCK.with(|clock| clock.as_ref().map_or(0.0, |clock| clock.now() / 1000.0))
 }
 
 /// What a JavaScript exception says.

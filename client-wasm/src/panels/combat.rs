@@ -29,14 +29,9 @@ impl CombatPanel {
     pub(super) fn refresh(&mut self, session: &Session) {
         let bar = session.combat_bar();
         by_id("combat-toggle").class("on", bar.stance != Stance::Peace);
-        let armed = matches!(bar.stance, Stance::Melee | Stance::Missile);
-        by_id("combat").show(armed);
-        if !armed {
-            return;
-        }
-        let percent = (bar.power * 100.0).round() as u32;
-        let name = if bar.stance == Stance::Melee { "Power" } else { "Accuracy" };
-        by_id("power").fill(bar.charge, &format!("{name} {percent}%"));
+        let power = power_of(session);
+        by_id("combat").show(power.is_some());
+        let Some((_, percent)) = power else { return };
         if self.percent.changed(percent).is_some() {
             by_id("power-level").field().set_value_as_number(percent.into());
         }
@@ -45,4 +40,21 @@ impl CombatPanel {
             button.class("on", bar.height == Some(height));
         }
     }
+}
+
+pub(super) fn refresh_power(session: &Session) {
+    if let Some((name, percent)) = power_of(session) {
+        by_id("power").fill(session.combat_bar().charge, &format!("{name} {percent}%"));
+    }
+}
+
+/// What the bar is called in this stance, and the percentage that it is set to.
+fn power_of(session: &Session) -> Option<(&'static str, u32)> {
+    let bar = session.combat_bar();
+    let name = match bar.stance {
+        Stance::Melee => "Power",
+        Stance::Missile => "Accuracy",
+        _ => return None,
+    };
+    Some((name, (bar.power * 100.0).round() as u32))
 }

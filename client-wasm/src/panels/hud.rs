@@ -41,11 +41,13 @@ impl Hud {
                 .fill(health, &format!("{}%", (health * 100.0).ceil() as u32));
         }
 
-        by_id("jump")
-            .show(session.jump_charge().is_some())
-            .fill(session.jump_charge().unwrap_or_default(), "Jump");
+        by_id("jump").show(session.jump_charge().is_some());
         point(session);
     }
+}
+
+pub(super) fn refresh_jump(session: &Session) {
+    session.jump_charge().into_iter().for_each(|charge| _ = by_id("jump").fill(charge, "Jump"));
 }
 
 fn point(session: &Session) {

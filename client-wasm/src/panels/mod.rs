@@ -25,7 +25,7 @@ mod spellbook;
 mod window;
 
 use portalspace_base::Guid;
-use portalspace_game::{Command, Control, Event, Panel, Phase};
+use portalspace_game::{Command, Control, Event, Panel, Phase, Session};
 use serde::de::DeserializeOwned;
 use web_sys::MouseEvent;
 
@@ -38,6 +38,9 @@ use crate::{
 /// What the panels remember from frame to frame, mostly so as to leave unchanged DOM alone.
 #[derive(Default)]
 pub(crate) struct Panels {
+    /// Something has happened that should show at once.
+    stirred: bool,
+    pace: Pace,
     screens: screens::Screens,
     windows: window::Windows,
     options: options::OptionsPanel,
@@ -62,7 +65,12 @@ pub(crate) struct Panels {
 }
 
 impl Panels {
+    pub(crate) fn stir(&mut self) {
+        self.stirred = true;
+    }
+
     pub(crate) fn handle_event(&mut self, event: &Event) {
+        self.stirred |= !matches!(event, Event::Sent(_) | Event::Received(_) | Event::Effect(..));
         self.hints.handle_event(event);
         match event {
             Event::Toast(text) => self.hud.toast(text),
@@ -75,6 +83,35 @@ impl Panels {
             Event::Trace(line) => self.debug.trace(line),
             _ => {}
         }
+    }
+
+    /// What may be a tenth of a second late, unless the player has just changed it.
+    fn refresh_still(&mut self, app: &App, session: &Session) {
+        let bindings = &app.settings.bindings;
+        self.windows.refresh(session, &app.settings);
+        self.hud.refresh(session);
+        self.menu.refresh(session);
+        self.inventory.refresh(session, bindings);
+        self.examine.refresh(session);
+        self.book.refresh(session);
+        self.social.refresh(session);
+        self.question.refresh(session);
+        self.combat.refresh(session);
+        self.sheet.refresh(session);
+        self.spellbook.refresh(session);
+        self.spell_bar.refresh(session, bindings);
+        self.enchantments.refresh(session);
+        self.keys.refresh(session.is_open(Panel::Keys), bindings);
+        self.hints.refresh(session, &app.settings);
+        self.debug.refresh(app, session);
+    }
+
+    fn refresh_moving(&mut self, app: &App, session: &Session) {
+        hud::refresh_jump(session);
+        combat::refresh_power(session);
+        self.radar.refresh(session);
+        self.names.refresh(session, app.game().map_or(0.0, |game| game.options.viewport.y));
+        app.data.iter().for_each(|data| self.map.refresh(session, &data.library));
     }
 }
 
@@ -113,34 +150,17 @@ pub(crate) fn install() {
 
 pub(crate) fn refresh(app: &mut App) {
     let mut panels = std::mem::take(&mut app.panels);
-    panels.options.refresh(&app.settings);
-    panels.screens.refresh(app);
     let playing =
         app.game().filter(|game| game.phase() == Phase::World).and_then(|game| game.session());
-    dom::by_id("hud").show(playing.is_some());
-    panels.hud.refresh_notices(playing);
-    if let Some(session) = playing {
-        let bindings = &app.settings.bindings;
-        panels.windows.refresh(session, &app.settings);
-        panels.hud.refresh(session);
-        panels.menu.refresh(session);
-        panels.inventory.refresh(session, bindings);
-        panels.examine.refresh(session);
-        panels.book.refresh(session);
-        panels.social.refresh(session);
-        panels.question.refresh(session);
-        panels.combat.refresh(session);
-        panels.sheet.refresh(session);
-        panels.spellbook.refresh(session);
-        panels.spell_bar.refresh(session, bindings);
-        panels.enchantments.refresh(session);
-        panels.keys.refresh(session.is_open(Panel::Keys), bindings);
-        panels.hints.refresh(session, &app.settings);
-        panels.radar.refresh(session);
-        panels.names.refresh(session, app.game().map_or(0.0, |game| game.options.viewport.y));
-        app.data.iter().for_each(|data| panels.map.refresh(session, &data.library));
-        panels.debug.refresh(app, session);
+    // In play, looking for changes in every frame would cost as much as drawing the world.
+    if std::mem::take(&mut panels.stirred) | panels.pace.is_due() || playing.is_none() {
+        panels.options.refresh(&app.settings);
+        panels.screens.refresh(app);
+        dom::by_id("hud").show(playing.is_some());
+        panels.hud.refresh_notices(playing);
+        playing.into_iter().for_each(|session| panels.refresh_still(app, session));
     }
+    playing.into_iter().for_each(|session| panels.refresh_moving(app, session));
     app.data.iter().for_each(|data| icon::paint_arrivals(&data.library));
     app.panels = panels;
 }

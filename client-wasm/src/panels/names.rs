@@ -1,47 +1,67 @@
 //! Names over heads, in their radar colours.
 
-use glam::Vec2;
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec2};
+use portalspace_base::Guid;
 use portalspace_game::{BlipColour, Session};
 
 use super::{Shown, radar};
-use crate::dom::{Node, by_id};
+use crate::dom::{self, Node, by_id};
 
 /// About how large a letter is, as a share of the window's height. To measure would cost a layout.
 const LETTER: Vec2 = Vec2::new(0.0095, 0.022);
-/// Opacity changes in this many steps, so that most frames leave it alone.
+/// Opacity changes in this many steps.
 const FADE_STEPS: f32 = 8.0;
+/// Choosing which names show costs a ray for each and a layout, and in a crowd makes them flicker.
+const SECONDS_A_CHOICE: f64 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Names {
-    labels: Vec<Label>,
+    labels: BTreeMap<Guid, Label>,
+    chosen_at: f64,
+    selection: Shown<Option<Guid>>,
 }
 
 struct Label {
     node: Node,
     words: Shown<String>,
     look: Shown<(BlipColour, f32)>,
-    place: Shown<Vec2>,
+    place: Shown<IVec2>,
 }
 
 impl Names {
     /// `height` is the window's, in CSS pixels.
     pub(super) fn refresh(&mut self, session: &Session, height: f32) {
+        let selection = self.selection.changed(session.selection().map(|it| it.guid()));
+        if selection.is_some() || dom::now() - self.chosen_at >= SECONDS_A_CHOICE {
+            self.chosen_at = dom::now();
+            self.choose(session, height);
+        }
+        self.labels.retain(|&guid, Label { node, place, .. }| {
+            let at = session.label_point(guid);
+            if let Some(IVec2 { x, y }) = at.and_then(|at| place.changed(at.as_ivec2())) {
+                node.style("transform", &format!("translate({x}px,{y}px)"));
+            }
+            at.is_some()
+        });
+    }
+
+    /// Of names that would overlap, the first is taken.
+    fn choose(&mut self, session: &Session, height: f32) {
+        let mut before = std::mem::take(&mut self.labels);
         let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
         for tag in session.name_tags() {
-            let name = tag.object.name();
+            let (guid, name) = (tag.object.guid(), tag.object.name());
             let size = LETTER * height * Vec2::new(name.chars().count() as f32, 1.0);
-            if taken
-                .iter()
-                .any(|&(at, other)| (at - tag.at).abs().cmplt((size + other) / 2.0).all())
-            {
+            let overlaps =
+                |&(at, other): &(Vec2, Vec2)| (at - tag.at).abs().cmplt((size + other) / 2.0).all();
+            if taken.iter().any(overlaps) {
                 continue;
             }
-            if taken.len() == self.labels.len() {
-                let (words, look, place) = Default::default();
-                self.labels.push(Label { node: by_id("labels").add("p"), words, look, place });
-            }
-            let Label { node, words, look, place } = &mut self.labels[taken.len()];
             taken.push((tag.at, size));
+            let label = before.remove(&guid).unwrap_or_else(Label::new);
+            let Label { node, words, look, .. } = self.labels.entry(guid).or_insert(label);
             if words.0.as_deref() != Some(name) {
                 node.text(words.0.insert(name.into()));
             }
@@ -51,10 +71,19 @@ impl Names {
                 node.style("color", radar::css(colour))
                     .style("opacity", &(opacity / FADE_STEPS).to_string());
             }
-            if let Some(at) = place.changed(tag.at) {
-                node.style("translate", &format!("{}px {}px", at.x as i32, at.y as i32));
-            }
         }
-        self.labels.drain(taken.len()..).for_each(|spare| spare.node.0.remove());
+    }
+}
+
+impl Label {
+    fn new() -> Self {
+        let (words, look, place) = Default::default();
+        Self { node: by_id("labels").add("p"), words, look, place }
+    }
+}
+
+impl Drop for Label {
+    fn drop(&mut self) {
+        self.node.0.remove();
     }
 }

@@ -75,7 +75,13 @@ impl Radar {
             let _ = pen.set_transform(1.0, 0.0, 0.0, 1.0, HALF, HALF);
             pen.clear_rect(-HALF, -HALF, 2.0 * HALF, 2.0 * HALF);
             draw_compass(&pen, heading.into());
-            blips.iter().for_each(|blip| draw_blip(&pen, blip, Some(blip.guid) == *selection));
+            pen.set_line_width(3.0);
+            for alike in blips.chunk_by(|a, b| (a.colour, a.dim) == (b.colour, b.dim)) {
+                pen.set_global_alpha(if alike[0].dim { 0.55 } else { 1.0 });
+                pen.set_fill_style_str(css(alike[0].colour));
+                pen.set_stroke_style_str(css(alike[0].colour));
+                alike.iter().for_each(|blip| draw_blip(&pen, blip, Some(blip.guid) == *selection));
+            }
             pen.set_global_alpha(1.0);
             draw_arrow(&pen, DVec2::ZERO, 0.0, 11.0);
         }
@@ -120,10 +126,6 @@ fn draw_compass(pen: &Pen, heading: f64) {
 fn draw_blip(pen: &Pen, blip: &Blip, selected: bool) {
     let at = blip.at.as_dvec2() * dvec2(FIELD, -FIELD);
     let corner = |degrees| at + bearing(degrees) * BLIP * 1.4;
-    pen.set_global_alpha(if blip.dim { 0.55 } else { 1.0 });
-    pen.set_fill_style_str(css(blip.colour));
-    pen.set_stroke_style_str(css(blip.colour));
-    pen.set_line_width(3.0);
     match blip.shape {
         BlipShape::Plain => circle(pen, at, BLIP),
         BlipShape::Allegiance => trace(pen, &[45.0, 135.0, 225.0, 315.0].map(corner)),

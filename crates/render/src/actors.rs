@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use portalspace_base::{
     CellId, Guid, RecordId,
-    scene::{Appearance, Look, Scene, Source},
+    scene::{Appearance, Look, Object, Scene, Source},
 };
 use portalspace_dat::{Action, Direction};
 use rustc_hash::FxHashMap;
@@ -18,13 +18,23 @@ use crate::{
 
 /// Something gone for this many seconds is forgotten.
 const MEMORY: f64 = 5.0;
+const SECONDS_A_SWEEP: f64 = 1.0;
+/// No frames come in a hidden tab, and cues must not pile up there.
+const MAX_WAITING_CUES: usize = 4096;
 /// Statics play their animations at this many poses a second.
 pub(crate) const POSES_A_SECOND: f64 = 30.0;
 
 #[derive(Default)]
 pub(crate) struct Actors {
-    pub objects: FxHashMap<Guid, Actor>,
+    /// One for each of the scene's objects, in its order.
+    pub present: Vec<Actor>,
+    places: FxHashMap<Guid, usize>,
+    /// Each with the time at which it was last seen or first cued.
+    absent: FxHashMap<Guid, (Actor, f64)>,
+    /// Those that have come since the last frame.
+    cues: Vec<(Guid, Cue)>,
     props: FxHashMap<PropId, Prop>,
+    swept_at: f64,
     pub theatre: Theatre,
 }
 
@@ -33,6 +43,7 @@ pub(crate) type PropId = (CellId, usize);
 
 #[derive(Default)]
 pub(crate) struct Actor {
+    guid: Guid,
     look: Option<Arc<Look>>,
     /// The last look to have arrived whole. It stays until the next has, so that nothing blinks.
     pub shown: Option<Link>,
@@ -40,8 +51,13 @@ pub(crate) struct Actor {
     pub effects: Effects,
     /// Where the frame's kept lists have `shown`, if they do.
     pub seat: Option<Seat>,
-    /// `None` until its first frame.
-    last_seen: Option<f64>,
+    pub has_lamps: bool,
+}
+
+impl Actor {
+    fn new(guid: Guid) -> Self {
+        Self { guid, ..Self::default() }
+    }
 }
 
 struct Prop {
@@ -53,16 +69,26 @@ struct Prop {
 
 impl Actors {
     pub(crate) fn cue(&mut self, guid: Guid, cue: Cue) {
-        self.objects.entry(guid).or_default().effects.cue(cue);
+        if self.cues.len() < MAX_WAITING_CUES {
+            self.cues.push((guid, cue));
+        }
     }
 
     /// Loads the objects' looks and runs their scripts.
     pub(crate) fn update(&mut self, scene: &Scene, store: &mut Store) {
         let now = scene.server_time;
+        if !self.present.iter().map(|it| it.guid).eq(scene.objects.iter().map(|it| it.guid)) {
+            self.call_the_roll(scene);
+        }
+        for (guid, cue) in self.cues.drain(..) {
+            let actor = match self.places.get(&guid) {
+                Some(&place) => &mut self.present[place],
+                None => &mut self.absent.entry(guid).or_insert_with(|| (Actor::new(guid), now)).0,
+            };
+            actor.effects.cue(cue);
+        }
         self.theatre.now = now;
-        for object in &scene.objects {
-            let actor = self.objects.entry(object.guid).or_default();
-            actor.last_seen = Some(now);
+        for (object, actor) in scene.objects.iter().zip(&mut self.present) {
             if !actor.look.as_ref().is_some_and(|look| Arc::ptr_eq(look, &object.look)) {
                 let key = match object.look.appearance == Appearance::default() {
                     true => Key::Model(object.look.setup),
@@ -72,22 +98,42 @@ impl Actors {
                 (actor.look, actor.coming) =
                     (Some(object.look.clone()), Some(store.link(key, distance)));
             }
-            if actor.coming.as_ref().and_then(Link::model).is_some_and(Model::is_complete) {
-                (actor.shown, actor.seat) = (actor.coming.take(), None);
+            let arrived = actor.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
+            let is_new = arrived.is_some();
+            if is_new {
+                (actor.shown, actor.seat) = (arrived, None);
             }
-            if let Some(model) = actor.shown.as_ref().and_then(Link::model) {
-                actor.effects.run_cues(
-                    Source::Object(object.guid),
-                    model,
-                    object.scale,
-                    &mut self.theatre,
-                    store,
-                );
+            if (is_new || actor.effects.has_cues())
+                && let Some(model) = actor.shown.as_ref().and_then(Link::model)
+            {
+                actor.has_lamps = !model.lamps.is_empty();
+                let source = Source::Object(object.guid);
+                actor.effects.run_cues(source, model, object.scale, &mut self.theatre, store);
             }
         }
-        let recent = |time: f64| (now - time).abs() < MEMORY;
-        self.objects.retain(|_, actor| recent(*actor.last_seen.get_or_insert(now)));
-        self.props.retain(|_, prop| recent(prop.last_seen));
+        if !(self.swept_at..self.swept_at + SECONDS_A_SWEEP).contains(&now) {
+            let recent = |time: f64| (now - time).abs() < MEMORY;
+            self.absent.retain(|_, (_, since)| recent(*since));
+            self.props.retain(|_, prop| recent(prop.last_seen));
+            self.swept_at = now;
+        }
+    }
+
+    /// Puts `present` in the scene's order.
+    fn call_the_roll(&mut self, scene: &Scene) {
+        let last_seen = self.theatre.now;
+        self.absent.extend(self.present.drain(..).map(|actor| (actor.guid, (actor, last_seen))));
+        self.places.clear();
+        for (place, &Object { guid, .. }) in scene.objects.iter().enumerate() {
+            self.present
+                .push(self.absent.remove(&guid).map_or_else(|| Actor::new(guid), |it| it.0));
+            self.places.insert(guid, place);
+        }
+    }
+
+    /// Whether a static's effects have left its model as it is.
+    pub(crate) fn is_unaltered(&self, id: PropId) -> bool {
+        self.props.get(&id).is_none_or(|prop| prop.effects.is_only_particles())
     }
 
     /// Runs a static's script and the hooks of its animation. `script` is one more to start with.

@@ -112,7 +112,7 @@ impl World {
             self.terrain = around(Key::Terrain, settings.terrain_distance);
             self.blocks = around(Key::Block, settings.object_distance);
         }
-        for (landblock, link) in &self.blocks {
+        for (landblock, link) in self.blocks.iter().filter(|it| it.0.rings_to(home) <= 1) {
             let eye = camera.frame_in(*landblock).origin;
             for building in link.block().iter().flat_map(|block| &block.buildings) {
                 let doorways = building.doorways.iter().map(|way| way.centre.distance(eye));

@@ -52,7 +52,9 @@ impl Session {
         in_range.into_iter().take(MAX_NAMES).filter_map(|(_, object, remoteness)| {
             Some(NameTag {
                 object,
-                at: self.label_point(object.guid)?,
+                at: self
+                    .label_point(object.guid)
+                    .filter(|_| self.is_label_in_sight(object.guid))?,
                 colour: self.colour_of(object),
                 opacity: ((1.0 - remoteness) / FADE).min(1.0),
             })

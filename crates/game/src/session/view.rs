@@ -52,13 +52,20 @@ impl Session {
             .filter(move |&pixel| self.pick(pixel) == Some(guid))
     }
 
-    /// The pixel just above an object's head, unless a wall hides that.
-    pub(super) fn label_point(&self, guid: Guid) -> Option<Vec2> {
+    /// The pixel just above an object's head.
+    pub fn label_point(&self, guid: Guid) -> Option<Vec2> {
+        self.to_pixel(self.scene.camera.position.frame.origin + self.way_to_label(guid)?)
+    }
+
+    pub(super) fn is_label_in_sight(&self, guid: Guid) -> bool {
+        self.way_to_label(guid).map(Vec3::normalize_and_length).is_some_and(|(way, distance)| {
+            self.world.physics.ray(&self.scene.camera.position, way, distance).is_none()
+        })
+    }
+
+    fn way_to_label(&self, guid: Guid) -> Option<Vec3> {
         let (eye, body) = (self.scene()?.camera.position, self.body(guid)?);
-        let head = eye.offset_to(&body.drawn_position()) + Vec3::Z * body.height() * LABEL_HEIGHT;
-        let (direction, distance) = head.normalize_and_length();
-        let pixel = self.to_pixel(eye.frame.origin + head)?;
-        self.world.physics.ray(&eye, direction, distance).is_none().then_some(pixel)
+        Some(eye.offset_to(&body.drawn_position()) + Vec3::Z * body.height() * LABEL_HEIGHT)
     }
 
     pub(super) fn compose_scene(&mut self, server_time: f64, options: &Options) {

@@ -11,15 +11,14 @@ const TEXTURED: u32 = 1 << 26;
 const WRAPPED: u32 = 1 << 27;
 const ADDITIVE: u32 = 1 << 28;
 const KEYED: u32 = 1 << 29;
+const POSED: u32 = 1 << 30;
 
 pub(crate) struct Packed {
     /// Part by part, nearest first.
     pub pieces: Vec<Piece>,
     pub strips: Vec<Strip>,
-    /// Whether any strip is see-through, and so must be sorted by distance.
-    pub is_blended: bool,
-    /// Whether any piece turns to the viewer.
-    pub has_billboards: bool,
+    /// Whether any piece turns to the viewer, or is see-through and so must be sorted by distance.
+    pub depends_on_the_eye: bool,
 }
 
 /// One part at one band of distances.
@@ -70,9 +69,9 @@ impl Model {
                 pieces.push(Piece { part: index, scale: part.scale, until, facing, strips });
             }
         }
-        let is_blended = strips.iter().any(Strip::is_blended);
-        let has_billboards = pieces.iter().any(|piece| piece.facing != Facing::Fixed);
-        Packed { pieces, strips, is_blended, has_billboards }
+        let depends_on_the_eye = strips.iter().any(Strip::is_blended)
+            || pieces.iter().any(|piece| piece.facing != Facing::Fixed);
+        Packed { pieces, strips, depends_on_the_eye }
     }
 }
 
@@ -125,6 +124,12 @@ impl Strip {
         let shares =
             luminosity.map_or(old & 0xFF, byte) | diffuse.map_or(old >> 8 & 0xFF, byte) << 8;
         self.words[3] = old & !0xFFFF | shares;
+    }
+
+    /// One that names a joint in place of an instance.
+    pub(crate) fn posed(mut self) -> Self {
+        self.words[0] |= POSED;
+        self
     }
 
     pub(crate) fn wrap(&mut self) {

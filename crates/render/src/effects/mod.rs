@@ -84,6 +84,15 @@ impl Effects {
         }
     }
 
+    pub(crate) fn has_cues(&self) -> bool {
+        !self.cues.is_empty()
+    }
+
+    /// Whether its owner looks as it would without it.
+    pub(crate) fn is_only_particles(&self) -> bool {
+        self.finishes.is_empty() && !self.hidden && self.growth.is_none() && self.spin == Vec3::ZERO
+    }
+
     /// The scale that a hook has set, if any.
     pub(crate) fn scale(&self, now: f64) -> Option<f32> {
         self.growth.map(|(since, ramp)| finish::value(ramp, now - since))

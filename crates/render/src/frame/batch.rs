@@ -15,10 +15,10 @@ use crate::{assets::LONGEST_RUN, store::MAX_PAGES};
 const MAX_ENTRIES: usize = 1 << 20;
 const MAX_STRIPS: usize = 1 << 19;
 const MAX_INSTANCES: usize = 1 << 18;
-const LAYERS: [Layer; 4] = [Layer::Beyond, Layer::Here, Layer::Outdoors, Layer::Shadow];
-/// The kinds whose order does not matter.
-const UNORDERED: [Kind; 4] = [Kind::Solid, Kind::Cutout, Kind::Additive, Kind::Terrain];
-const LIGHTINGS: [Lighting; 2] = [Lighting::AtPixels, Lighting::AtVertices];
+const LAYERS: usize = Layer::Shadow as usize + 1;
+/// The kinds before this one may be drawn in any order.
+const UNORDERED: usize = Kind::Blended as usize;
+const LIGHTINGS: usize = Lighting::AtVertices as usize + 1;
 
 pub(super) type Texel = [u32; 4];
 
@@ -133,8 +133,10 @@ pub(crate) struct Batch {
     draws: Vec<Draw>,
     /// By layer, unordered kind, lighting and page.
     buckets: Vec<Vec<Span>>,
-    /// With its distance.
-    ordered: Vec<(Style, f32, Span)>,
+    /// The numbers of those that hold anything, with what they share.
+    filled: Vec<(usize, Style)>,
+    /// With a key that sorts them.
+    ordered: Vec<(u64, Style, Span)>,
 }
 
 impl Default for Batch {
@@ -145,7 +147,8 @@ impl Default for Batch {
             entries: Vec::new(),
             draws: Vec::new(),
             edition: 0,
-            buckets: vec![Vec::new(); LAYERS.len() * UNORDERED.len() * LIGHTINGS.len() * MAX_PAGES],
+            buckets: vec![Vec::new(); LAYERS * UNORDERED * LIGHTINGS * MAX_PAGES],
+            filled: Vec::new(),
             ordered: Vec::new(),
         }
     }
@@ -183,11 +186,20 @@ impl Batch {
     #[inline]
     pub(super) fn add(&mut self, style: Style, span: Span, distance: f32) {
         if style.kind < Kind::Blended {
-            let list = style.layer as usize * UNORDERED.len() + style.kind as usize;
-            let list = list * LIGHTINGS.len() + style.lighting as usize;
-            self.buckets[list * MAX_PAGES + usize::from(style.page)].push(span);
+            let list = style.layer as usize * UNORDERED + style.kind as usize;
+            let list = list * LIGHTINGS + style.lighting as usize;
+            let number = list * MAX_PAGES + usize::from(style.page);
+            if self.buckets[number].is_empty() {
+                self.filled.push((number, style));
+            }
+            self.buckets[number].push(span);
         } else {
-            self.ordered.push((style, distance, span));
+            // The bits of a distance sort as it does. Ties keep the order in which they came.
+            let group = u64::from(style.layer as u8 * 8 + style.kind as u8);
+            let nearness = u64::from(!distance.to_bits());
+            let key =
+                (group << 32 | nearness) * MAX_STRIPS as u64 + u64::from(span.first / LONGEST_RUN);
+            self.ordered.push((key, style, span));
         }
     }
 
@@ -204,20 +216,13 @@ impl Batch {
                 _ => draws.push(Draw { style, entries: start..end }),
             }
         };
-        for (index, bucket) in self.buckets.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
-        {
-            let (list, page) = (index / MAX_PAGES, (index % MAX_PAGES) as u8);
-            let (list, lighting) = (list / LIGHTINGS.len(), LIGHTINGS[list % LIGHTINGS.len()]);
-            let (layer, kind) = (LAYERS[list / UNORDERED.len()], UNORDERED[list % UNORDERED.len()]);
-            append(Style { layer, kind, page, lighting }, bucket);
-            bucket.clear();
+        self.filled.sort_unstable_by_key(|&(number, _)| number);
+        for (number, style) in self.filled.drain(..) {
+            append(style, &self.buckets[number]);
+            self.buckets[number].clear();
         }
-        // Ties keep the order in which they came.
-        self.ordered.sort_unstable_by(|a, b| {
-            let by_style = (a.0.layer, a.0.kind).cmp(&(b.0.layer, b.0.kind));
-            by_style.then(b.1.total_cmp(&a.1)).then(a.2.first.cmp(&b.2.first))
-        });
-        self.ordered.drain(..).for_each(|(style, _, span)| append(style, &[span]));
+        self.ordered.sort_unstable_by_key(|&(key, ..)| key);
+        self.ordered.drain(..).for_each(|(_, style, span)| append(style, &[span]));
         self.draws
             .sort_unstable_by_key(|draw| (draw.style.layer, draw.style.kind, draw.entries.start));
         if grain == Grain::Parts {

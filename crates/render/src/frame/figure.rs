@@ -83,9 +83,15 @@ impl<'a> Figure<'a> {
         usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.frame)
     }
 
+    /// Relative to the figure, and before scaling.
     #[inline]
-    pub(super) fn part_frame(&self, part: usize) -> Option<Frame> {
-        let local = self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))?;
+    pub(super) fn joint(&self, part: usize) -> Option<&Frame> {
+        self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))
+    }
+
+    #[inline]
+    fn part_frame(&self, part: usize) -> Option<Frame> {
+        let local = self.joint(part)?;
         Some(self.frame.then(&Frame { origin: local.origin * self.scale, ..*local }))
     }
 
@@ -97,7 +103,7 @@ impl<'a> Figure<'a> {
     /// What its distance models are chosen by.
     pub(super) fn remoteness(&self, viewer: &Viewer) -> f32 {
         let distance = self.distance_to(self.frame.origin, viewer);
-        (distance / self.scale.max(1.0) - FULL_DETAIL_DISTANCE).max(0.0)
+        larger(distance / larger(self.scale, 1.0) - FULL_DETAIL_DISTANCE, 0.0)
     }
 
     /// The sky has no distance: it is drawn in the order in which it is added.
@@ -167,7 +173,7 @@ impl<'a> Figure<'a> {
     }
 
     #[inline]
-    fn add_strip(&self, batch: &mut Batch, strip: &Strip, instance: u32, distance: f32) {
+    pub(super) fn add_strip(&self, batch: &mut Batch, strip: &Strip, instance: u32, distance: f32) {
         if strip.alpha() == 0 || (self.role == Role::Structure && !strip.is_textured()) {
             return;
         }
@@ -195,6 +201,12 @@ impl<'a> Figure<'a> {
             _ => {}
         }
     }
+}
+
+/// `f32::max` is a call in wasm, whose own instruction treats NaN otherwise.
+#[inline]
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 fn finished(mut strip: Strip, finish: &Finish) -> Strip {

@@ -1,6 +1,7 @@
 //! The point lights of a frame, and which of them reach each thing.
 
 use glam::{Vec3, Vec4};
+use portalspace_base::LANDBLOCK_SIZE;
 
 use super::figure::Space;
 use crate::assets::Lamp;
@@ -29,6 +30,13 @@ impl Lamps {
         (self.eye, self.darkness) = (eye, darkness);
         self.list.clear();
         self.list.push((f32::MIN, Space::Sealed, Lamp { place: eye, ..CARRIED }));
+    }
+
+    /// Whether any lamp out of doors in a landblock could count. `corner` is its south-west one.
+    pub(super) fn may_shine_in(&self, corner: Vec3) -> bool {
+        let (eye, corner) = (self.eye.truncate(), corner.truncate());
+        let gap = eye.distance(eye.max(corner).min(corner + LANDBLOCK_SIZE));
+        self.darkness > 0.0 && gap < 2.0 * LAMP_DISTANCE
     }
 
     pub(super) fn add(&mut self, lamp: Lamp, outdoors: bool) {

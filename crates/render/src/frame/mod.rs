@@ -96,9 +96,10 @@ pub(crate) struct Sources<'a> {
 }
 
 impl Plan {
-    /// Each with whether its instances change from frame to frame.
+    /// Each with whether its instances change from frame to frame. What is blended in the
+    /// scenery lies behind what is in the fresh batch, so it comes first.
     pub(crate) fn batches(&self) -> [(&Batch, bool); 3] {
-        [(&self.cast.batch, true), (&self.fresh, true), (&self.scenery.batch, false)]
+        [(&self.cast.batch, true), (&self.scenery.batch, false), (&self.fresh, true)]
     }
 
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
@@ -122,7 +123,9 @@ impl Plan {
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
         };
         self.cast.begin(grain);
-        scene.objects.iter().for_each(|object| stage.object(object, scene, actors, &mut self.cast));
+        for (object, actor) in scene.objects.iter().zip(&mut actors.present) {
+            stage.object(object, scene, actor, &mut actors.theatre, &mut self.cast);
+        }
         self.cast.end();
         stage.rooms(actors, store);
         self.scenery.show(&mut stage, shadow_direction(sky.light.to_sun), grain, actors, store);
@@ -170,29 +173,31 @@ impl Plan {
     fn light(&mut self, &Sources { scene, view, world, sky, .. }: &Sources<'_>, actors: &Actors) {
         self.lamps.begin(view.eye, sky.light.darkness());
         let screen = Frustum::new(&view.to_clip, Rect::SCREEN);
-        let mut add = |lamp: &Lamp, place: Vec3, outdoors| {
+        let add = |lamps: &mut Lamps, lamp: &Lamp, place: Vec3, outdoors| {
             if screen.touches(place, lamp.reach) {
-                self.lamps.add(Lamp { place, ..*lamp }, outdoors);
+                lamps.add(Lamp { place, ..*lamp }, outdoors);
             }
         };
         for (landblock, link) in &world.blocks {
-            let lamps = link.block().into_iter().flat_map(|block| &block.lamps);
-            lamps.for_each(|lamp| add(lamp, lamp.place + view.offset(*landblock), true));
+            let offset = view.offset(*landblock);
+            if self.lamps.may_shine_in(offset)
+                && let Some(block) = link.block()
+            {
+                block.lamps.iter().for_each(|it| add(&mut self.lamps, it, it.place + offset, true));
+            }
         }
         for (cell, room) in world.rooms() {
             let offset = view.offset(cell.landblock());
-            room.lamps.iter().for_each(|lamp| add(lamp, lamp.place + offset, false));
+            room.lamps.iter().for_each(|it| add(&mut self.lamps, it, it.place + offset, false));
         }
         self.globals.ring = Vec4::ZERO;
-        for object in &scene.objects {
-            let Some(actor) = actors.objects.get(&object.guid) else { continue };
-            let Some(model) = actor.shown.as_ref().and_then(Link::model) else { continue };
+        for (object, actor) in scene.objects.iter().zip(&actors.present) {
+            let matters = actor.has_lamps || object.emphasis == Emphasis::Selected;
+            let shown = actor.shown.as_ref().filter(|_| matters);
+            let Some(model) = shown.and_then(Link::model) else { continue };
             for lamp in model.lamps.iter().filter(|_| !actor.effects.lamps_out) {
-                add(
-                    lamp,
-                    object.frame.to_parent(lamp.place * object.scale),
-                    object.cell.is_outdoors(),
-                );
+                let place = object.frame.to_parent(lamp.place * object.scale);
+                add(&mut self.lamps, lamp, place, object.cell.is_outdoors());
             }
             if object.emphasis == Emphasis::Selected {
                 let radius = (model.footprint * object.scale).max(SMALLEST_RING);

@@ -7,7 +7,7 @@ use portalspace_base::{LANDBLOCK_SIZE, Landblock};
 use super::{
     SHADOW_LEAD,
     batch::{Batch, Grain, Kind, Layer, Style},
-    figure::{Role, Space},
+    figure::{Role, Space, larger},
     stage::{PROP_DISTANCE, Stage},
     view::{Frustum, Rect},
 };
@@ -17,24 +17,38 @@ use crate::{
     store::Store,
 };
 
-/// Beyond this many metres, nobody can tell that a billboard faces where the camera was.
-const BILLBOARD_DISTANCE: f32 = 100.0;
+/// Beyond this many metres, nobody can tell that a billboard faces where the camera was, or that
+/// glass is drawn before the smoke behind it.
+const NEAR: f32 = 80.0;
 /// The lit circle is surveyed this many metres too wide, so that it need not follow every lamp.
 const LAMP_SLACK: f32 = 20.0;
-/// The share of the slack that is left when each part is a draw call, and culling is worth more.
-const TIGHT: f32 = 0.01;
+/// A static that is out of view runs its scripts at least once in this many seconds.
+const NAP: f64 = 0.2;
+/// Particles are taken to fly this much farther than any has yet.
+const SPREAD: f32 = 1.25;
 
 #[derive(Default)]
 pub(super) struct Scenery {
     pub batch: Batch,
     survey: Option<Survey>,
     /// What the survey left for each frame to list, because it may look different in the next.
-    restless_statics: Vec<Item>,
+    restless_statics: Vec<Restless>,
     restless_patches: Vec<Item>,
 }
 
 /// A landblock's place in one of the world's lists, and a static's or a patch's place in that.
 type Item = (usize, usize);
+
+struct Restless {
+    item: Item,
+    /// The survey has its model, which leaves only its scripts and particles.
+    is_listed: bool,
+    /// A sphere round it and all the particles that it has been seen to have.
+    origin: Vec3,
+    reach: f32,
+    /// Until this time it is passed over while that sphere is out of view.
+    due: f64,
+}
 
 struct Survey {
     basis: Basis,
@@ -69,9 +83,9 @@ impl Scenery {
         store: &mut Store,
     ) {
         let Some(window) = stage.sight.outdoors else { return };
-        let (view, share) = (stage.view, if grain == Grain::Parts { TIGHT } else { 1.0 });
-        let (metres, degrees) = stage.settings.slack;
-        let slack = Slack { metres: metres * share, radians: degrees.to_radians() * share };
+        let (view, lasts) = (stage.view, grain == Grain::Batches);
+        let (metres, degrees) = if lasts { stage.settings.slack } else { (0.0, 0.0) };
+        let slack = Slack { metres, radians: degrees.to_radians() };
         let mut wanted = Survey {
             basis: Basis {
                 landblock: view.landblock,
@@ -87,25 +101,22 @@ impl Scenery {
             lit: stage.lamps.outdoor_reach.map(|reach| reach + slack.metres),
             incomplete_at: Some(store.loaded),
         };
-        if !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted, slack)) {
+        if !lasts || !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted, slack)) {
             wanted.lit = wanted.lit.map(|reach| reach + LAMP_SLACK);
-            let complete = self.list(stage, &wanted, slack, actors, store);
+            let complete = self.list(stage, &wanted, slack, actors);
             wanted.incomplete_at.take_if(|_| complete);
             self.survey = Some(wanted);
         }
         self.restless_patches.iter().for_each(|&item| stage.patch(item));
-        self.restless_statics.iter().for_each(|&item| stage.outdoor_static(item, actors, store));
+        for restless in &mut self.restless_statics {
+            if !stage.restless(restless, actors, store) {
+                self.survey = None;
+            }
+        }
     }
 
     /// Says whether all that it looked for had arrived.
-    fn list(
-        &mut self,
-        frame: &Stage<'_>,
-        survey: &Survey,
-        slack: Slack,
-        actors: &mut Actors,
-        store: &mut Store,
-    ) -> bool {
+    fn list(&mut self, frame: &Stage<'_>, survey: &Survey, slack: Slack, actors: &Actors) -> bool {
         self.batch.clear();
         self.restless_patches.clear();
         self.restless_statics.clear();
@@ -137,16 +148,33 @@ impl Scenery {
                 if !stage.may_matter(sphere, offset, slack, is_lively) {
                     continue;
                 }
-                let is_shell = index < block.buildings.len();
-                let gap = (sphere.0 + offset).distance(survey.eye) - sphere.1;
-                let in_doorway = !is_shell
-                    && gap < stage.settings.room_distance + slack.metres
-                    && reaches_a_doorway(block, sphere);
-                if in_doorway || survey.is_lit(gap) || is_restless(placed, gap - slack.metres) {
-                    self.restless_statics.push((number, index));
-                } else {
-                    complete &= placed.model.model().is_none_or(|it| it.packed().is_some());
-                    stage.outdoor_static((number, index), actors, store);
+                let Some(model) = placed.model.model() else { continue };
+                let Some(packed) = model.packed() else {
+                    complete = false;
+                    continue;
+                };
+                let (origin, role) = (sphere.0 + offset, static_of(block, index).1);
+                let gap = origin.distance(survey.eye) - sphere.1;
+                let comes_within = |metres: f32| gap - slack.metres <= metres;
+                let has_scripts = model.is_lively() && comes_within(PROP_DISTANCE);
+                let changes = model.animation.is_some()
+                    || has_scripts && !actors.is_unaltered((landblock.cell(0), index))
+                    || packed.depends_on_the_eye && comes_within(NEAR)
+                    || survey.is_lit(gap)
+                    || role == Role::Fixture
+                        && comes_within(stage.settings.room_distance)
+                        && reaches_a_doorway(block, sphere);
+                if !changes && let Some(figure) = stage.figure_of(placed, role, *landblock) {
+                    stage.add(figure, None);
+                }
+                if changes || has_scripts {
+                    self.restless_statics.push(Restless {
+                        item: (number, index),
+                        is_listed: !changes,
+                        origin,
+                        reach: sphere.1,
+                        due: f64::NEG_INFINITY,
+                    });
                 }
             }
         }
@@ -197,16 +225,11 @@ impl Survey {
     }
 }
 
-/// Whether a static moves, must be sorted, or would be seen to face the wrong way. The camera comes
-/// no nearer to it than `gap`.
-fn is_restless(placed: &Placed, gap: f32) -> bool {
-    placed.model.model().is_some_and(|model| {
-        model.animation.is_some()
-            || model.is_lively() && gap <= PROP_DISTANCE
-            || model.packed().is_some_and(|packed| {
-                packed.is_blended || packed.has_billboards && gap < BILLBOARD_DISTANCE
-            })
-    })
+fn static_of(block: &Block, index: usize) -> (&Placed, Role) {
+    match block.buildings.get(index) {
+        Some(building) => (&building.shell, Role::Structure),
+        None => (&block.fixtures[index - block.buildings.len()], Role::Fixture),
+    }
 }
 
 fn reaches_a_doorway(block: &Block, (centre, radius): (Vec3, f32)) -> bool {
@@ -233,14 +256,36 @@ impl Stage<'_> {
                 || within(PROP_DISTANCE) && is_lively())
     }
 
-    fn outdoor_static(&mut self, (number, index): Item, actors: &mut Actors, store: &mut Store) {
-        let (landblock, link) = &self.world.blocks[number];
-        let Some(block) = link.block() else { return };
-        let (placed, role) = match block.buildings.get(index) {
-            Some(building) => (&building.shell, Role::Structure),
-            None => (&block.fixtures[index - block.buildings.len()], Role::Fixture),
+    /// Says whether the survey may stand: not if the model that it holds has been altered.
+    fn restless(&mut self, it: &mut Restless, actors: &mut Actors, store: &mut Store) -> bool {
+        let now = self.viewer.time;
+        let shows = |frustum: &Frustum| frustum.touches(it.origin, it.reach);
+        if !(it.due - NAP..it.due).contains(&now) {
+            // Spread over time, so that no one frame has them all.
+            it.due = now + NAP * (0.5 + (it.item.1 % 8) as f64 / 16.0);
+        } else if !shows(&self.screen) && (it.is_listed || !self.sunlit.as_ref().is_some_and(shows))
+        {
+            return true;
+        }
+        let (landblock, link) = &self.world.blocks[it.item.0];
+        let Some((placed, role)) = link.block().map(|block| static_of(block, it.item.1)) else {
+            return true;
         };
-        self.placed(placed, role, None, (landblock.cell(0), index), actors, store);
+        let Some(mut figure) = self.figure_of(placed, role, *landblock) else { return true };
+        match self.prop(&mut figure, placed, (landblock.cell(0), it.item.1), actors, store) {
+            Some(effects) => {
+                if !it.is_listed {
+                    self.add_altered(&figure, None, effects);
+                }
+                let own = (figure.model.centre.length() + figure.model.radius) * figure.scale;
+                let particles = self.add_particles(&figure, None, effects);
+                it.reach = larger(larger(own, particles * SPREAD), it.reach);
+                return !it.is_listed || effects.is_only_particles();
+            }
+            None if it.is_listed => {}
+            None => self.add(figure, None),
+        }
+        true
     }
 
     fn patch(&mut self, (number, index): Item) {

@@ -8,14 +8,14 @@ use portalspace_base::{
 
 use super::{
     batch::{Batch, Layer, Layers, Lighting},
-    cast::{Cast, Seat},
-    figure::{Figure, Role, Space, Viewer},
+    cast::Cast,
+    figure::{Figure, Role, Space, Viewer, larger},
     lamps::Lamps,
     portals::Sight,
     view::{Frustum, View},
 };
 use crate::{
-    actors::{Actors, POSES_A_SECOND, PropId},
+    actors::{Actor, Actors, POSES_A_SECOND, PropId},
     assets::{Key, Link, Placed, Room},
     effects::{Effects, Finish, Theatre},
     quality::Settings,
@@ -106,115 +106,142 @@ impl Stage<'_> {
                 self.light(&mut walls, Some((cell, room)), centre, room.walls.radius);
                 walls.add_to(self.batch, &self.viewer);
             }
+            let home = Some((cell, room));
             for (index, placed) in room.fixtures.iter().enumerate() {
-                self.placed(
-                    placed,
-                    Role::Fixture,
-                    Some((cell, room)),
-                    (cell, index),
-                    actors,
-                    store,
-                );
+                let Some(mut figure) = self.figure_of(placed, Role::Fixture, cell.landblock())
+                else {
+                    continue;
+                };
+                match self.prop(&mut figure, placed, (cell, index), actors, store) {
+                    Some(effects) => {
+                        self.add_altered(&figure, home, effects);
+                        self.add_particles(&figure, home, effects);
+                    }
+                    None => self.add(figure, home),
+                }
             }
         }
     }
 
-    pub(super) fn placed(
-        &mut self,
-        placed: &Placed,
+    /// A static, in its pose of the moment. `None` beyond the limit of sight.
+    pub(super) fn figure_of<'a>(
+        &self,
+        placed: &'a Placed,
         role: Role,
-        home: Home<'_>,
-        id: PropId,
-        actors: &mut Actors,
-        store: &mut Store,
-    ) {
-        let Some(model) = placed.model.model() else { return };
-        let frame = self.moved(placed.frame, id.0.landblock());
-        let distance = frame.origin.distance(self.view.eye);
-        let left = (self.settings.object_distance - distance) / GROWING_DISTANCE;
-        if left <= 0.0 {
-            return;
-        }
-        let mut figure = Figure::new(model, role, frame, placed.scale * left.min(1.0));
-        let steps = self.viewer.time * POSES_A_SECOND;
+        landblock: Landblock,
+    ) -> Option<Figure<'a>> {
+        let (model, frame) = (placed.model.model()?, self.moved(placed.frame, landblock));
+        let left = self.settings.object_distance - frame.origin.distance(self.view.eye);
+        let growth = if left < GROWING_DISTANCE { left / GROWING_DISTANCE } else { 1.0 };
+        let mut figure = Figure::new(model, role, frame, placed.scale * growth);
         if let Some(poses) =
             model.animation.as_ref().map(|it| &it.0.poses).filter(|it| !it.is_empty())
         {
-            figure.pose = &poses[steps as usize % poses.len()].parts;
+            figure.pose = &poses[(self.viewer.time * POSES_A_SECOND) as usize % poses.len()].parts;
         }
-        if distance > PROP_DISTANCE || !model.is_lively() {
-            if self.place(&mut figure, home, model.radius) {
-                figure.add_to(self.batch, &self.viewer);
-            }
-            return;
+        (left > 0.0).then_some(figure)
+    }
+
+    /// Runs a static's scripts, if it has any and is near enough, and gives their effects.
+    pub(super) fn prop<'a>(
+        &self,
+        figure: &mut Figure<'_>,
+        placed: &Placed,
+        id: PropId,
+        actors: &'a mut Actors,
+        store: &mut Store,
+    ) -> Option<&'a Effects> {
+        if !figure.model.is_lively() || figure.frame.origin.distance(self.view.eye) > PROP_DISTANCE
+        {
+            return None;
         }
         let source = source_of(&placed.model, Position { cell: id.0, frame: placed.frame });
         let (effects, theatre) =
-            actors.prop((id, source), RecordId::NONE, model, placed.scale, store);
+            actors.prop((id, source), RecordId::NONE, figure.model, placed.scale, store);
         if let Some(axis) = effects.spin.try_normalize() {
+            let steps = self.viewer.time * POSES_A_SECOND;
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
-            figure.frame.rotation = Quat::from_axis_angle(axis, angle as f32) * frame.rotation;
+            figure.frame.rotation =
+                Quat::from_axis_angle(axis, angle as f32) * figure.frame.rotation;
         }
-        self.perform(figure, home, model.radius, effects, theatre, None);
+        self.advance(figure, effects, theatre);
+        Some(effects)
     }
 
     pub(super) fn object(
         &mut self,
         object: &Object,
         scene: &Scene,
-        actors: &mut Actors,
+        actor: &mut Actor,
+        theatre: &mut Theatre,
         cast: &mut Cast,
     ) {
-        let Some(actor) = actors.objects.get_mut(&object.guid) else { return };
         let Some(model) = actor.shown.as_ref().and_then(Link::model) else { return };
-        let home = self.world.room(object.cell).map(|room| (object.cell, room));
-        if home.is_none() && !object.cell.is_outdoors() {
-            return;
-        }
+        let home = match self.world.room(object.cell) {
+            Some(room) => Some((object.cell, room)),
+            None if object.cell.is_outdoors() => None,
+            None => return,
+        };
         let role = if object.emphasis == Emphasis::Hovered { Role::Hovered } else { Role::Object };
         let pose = scene.parts.get(object.parts.clone()).unwrap_or_default();
-        let figure = Figure {
+        let mut figure = Figure {
             pose,
             finish: Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN },
             ..Figure::new(model, role, object.frame, object.scale)
         };
+        self.advance(&mut figure, &mut actor.effects, theatre);
+        figure.finishes = Some(&actor.effects.finishes);
         let farthest =
-            pose.iter().map(|part| part.origin.distance_squared(model.centre)).fold(0.0, f32::max);
-        let radius = model.radius.max(farthest.sqrt() + model.part_reach);
-        let seat = Some((cast, &mut actor.seat));
-        self.perform(figure, home, radius, &mut actor.effects, &mut actors.theatre, seat);
+            pose.iter().map(|part| part.origin.distance_squared(model.centre)).fold(0.0, larger);
+        let radius = larger(farthest.sqrt() + model.part_reach, model.radius);
+        if !actor.effects.hidden
+            && self.place(&mut figure, home, radius)
+            && !cast.take(&figure, &mut actor.seat, &self.viewer)
+        {
+            figure.add_to(self.batch, &self.viewer);
+        }
+        self.add_particles(&figure, home, &actor.effects);
     }
 
-    /// Adds a figure as its effects have left it, and their particles.
-    fn perform(
-        &mut self,
-        figure: Figure<'_>,
-        home: Home<'_>,
-        radius: f32,
-        effects: &mut Effects,
-        theatre: &mut Theatre,
-        seat: Option<(&mut Cast, &mut Option<Seat>)>,
-    ) {
-        let figure = Figure { scale: effects.scale(theatre.now).unwrap_or(figure.scale), ..figure };
+    /// Gives a figure the size that its effects have set, and moves their particles.
+    fn advance(&self, figure: &mut Figure<'_>, effects: &mut Effects, theatre: &mut Theatre) {
+        figure.scale = effects.scale(theatre.now).unwrap_or(figure.scale);
         effects.move_particles(self.view.landblock, |part| figure.anchor(part), theatre);
-        let mut finished = Figure { finishes: Some(&effects.finishes), ..figure };
-        if !effects.hidden
-            && self.place(&mut finished, home, radius)
-            && !seat.is_some_and(|(cast, seat)| cast.take(&finished, seat, &self.viewer))
-        {
-            finished.add_to(self.batch, &self.viewer);
+    }
+
+    /// Adds a static, if it shows.
+    pub(super) fn add(&mut self, mut figure: Figure<'_>, home: Home<'_>) {
+        let radius = figure.model.radius;
+        if self.place(&mut figure, home, radius) {
+            figure.add_to(self.batch, &self.viewer);
         }
+    }
+
+    pub(super) fn add_altered(&mut self, figure: &Figure<'_>, home: Home<'_>, effects: &Effects) {
+        if !effects.hidden {
+            self.add(Figure { finishes: Some(&effects.finishes), ..*figure }, home);
+        }
+    }
+
+    /// Adds those that show, and gives how far any of them reaches from `owner`.
+    pub(super) fn add_particles(
+        &mut self,
+        owner: &Figure<'_>,
+        home: Home<'_>,
+        effects: &Effects,
+    ) -> f32 {
         if !effects.has_particles() {
-            return;
+            return 0.0;
         }
-        let origin = figure.frame.origin;
+        let origin = owner.frame.origin;
         let layers = match home {
             Some(home) => self.layers_in_room(home, origin, PARTICLE_REACH),
             None => Layers::only_if(Layer::Outdoors, self.outdoors.is_some()),
         };
-        let (space, mut lamps) = (space_of(home), None);
-        for speck in effects.specks(theatre.now) {
+        let (space, mut lamps, mut farthest) = (space_of(home), None, 0.0);
+        effects.specks(self.viewer.time).for_each(|speck| {
             let reach = speck.model.part_reach * speck.scale;
+            farthest = larger(speck.frame.origin.distance(origin) + reach, farthest);
             if self.screen.touches(speck.frame.origin, reach)
                 && self.is_big_enough(speck.frame.origin, reach)
             {
@@ -230,7 +257,8 @@ impl Stage<'_> {
                 };
                 particle.add_to(self.batch, &self.viewer);
             }
-        }
+        });
+        farthest
     }
 
     /// Sets a figure's layers and light, and says whether it shows at all. `radius` is unscaled.

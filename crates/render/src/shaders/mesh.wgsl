@@ -5,6 +5,7 @@ const TEXTURED = 1u << 26u;
 const WRAPPED = 1u << 27u;
 const ADDITIVE = 1u << 28u;
 const KEYED = 1u << 29u;
+const POSED = 1u << 30u;
 
 const SPACE = 3u;
 const OUTDOORS = 0u;
@@ -29,26 +30,43 @@ struct Point {
     @location(5) @interpolate(flat, either) words: vec4u,
 }
 
+fn rotated(by: vec4f, point: vec3f) -> vec3f {
+    return point + 2.0 * cross(by.xyz, cross(by.xyz, point) + by.w * point);
+}
+
 fn place(index: u32) -> Point {
     let entry = entry_of(index);
     let packed = vertex_of(index, entry);
-    let first = slot((entry.y & 0xFFFFFFu) << 2u);
+    let z = (packed.y << 22u) | ((packed.x & 0x7FFu) << 11u);
+    let step = select(1.0 / 4096.0, 1.0 / 16.0, (packed.y & 0x400u) != 0u);
+    var local = vec3f(bitcast<vec3i>(vec3u(packed.xy, z)) >> vec3u(11u)) * step;
+    var normal = unpack_normal(packed.zw);
+    var instance = entry.y & 0xFFFFFFu;
+    // Then that is the number of a joint. See frame/cast.rs.
+    if (entry.x & POSED) != 0u {
+        let joint = slot(instance << 1u);
+        let origin = textureLoad(instances, joint, 0);
+        let rotation = bitcast<vec4f>(textureLoad(instances, joint + vec2u(1u, 0u), 0));
+        let rig = textureLoad(strips, slot(origin.w), 0);
+        let scale = bitcast<vec3f>(rig.xyz);
+        local = rotated(rotation, local * scale) + bitcast<vec3f>(origin.xyz);
+        normal = rotated(rotation, normal * scale);
+        instance = rig.w;
+    }
+
+    let first = slot(instance << 2u);
     let rows = mat3x4f(
         bitcast<vec4f>(textureLoad(instances, first, 0)),
         bitcast<vec4f>(textureLoad(instances, first + vec2u(1u, 0u), 0)),
         bitcast<vec4f>(textureLoad(instances, first + vec2u(2u, 0u), 0)),
     );
     let extra = textureLoad(instances, first + vec2u(3u, 0u), 0);
-
-    let z = (packed.y << 22u) | ((packed.x & 0x7FFu) << 11u);
-    let step = select(1.0 / 4096.0, 1.0 / 16.0, (packed.y & 0x400u) != 0u);
-    let local = vec3f(bitcast<vec3i>(vec3u(packed.xy, z)) >> vec3u(11u)) * step;
     let scroll = vec2f(vec2u(extra.z & 0xFFFFu, extra.z >> 16u)) / 65536.0;
     let shrink = vec2u(1u) << vec2u((entry.y >> 24u) & 15u, entry.y >> 28u);
 
     var out: Point;
     out.world = vec4f(local, 1.0) * rows;
-    out.normal = normalize(vec4f(unpack_normal(packed.zw), 0.0) * rows);
+    out.normal = normalize(vec4f(normal, 0.0) * rows);
     out.uv = vec2f(bitcast<vec2i>(packed.zw) >> vec2u(8u)) / 8192.0 + scroll;
     out.finish = vec4f(1.0 / vec2f(shrink), unpack_bytes(entry.w).xy);
     out.tint = unpack_bytes(entry.z);
