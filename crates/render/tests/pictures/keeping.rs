@@ -1,0 +1,77 @@
+//! Lists that are kept from frame to frame must draw what fresh ones do.
+
+use glam::{Quat, Vec3, vec3};
+use portalspace_base::{Frame, scene::Scene};
+use portalspace_render::Quality;
+
+use crate::{Studio, YARD, add, plain, studio};
+
+const HUMAN: u32 = 0x0200_0001;
+const PARTS: usize = 17;
+/// A few pixels on edges, where the shader's arithmetic rounds otherwise than the planner's.
+const TOLERANCE: f32 = 0.001;
+
+struct Pair {
+    keeping: Studio,
+    afresh: Studio,
+}
+
+impl Pair {
+    fn new(quality: Quality) -> Self {
+        let mut afresh = studio(quality);
+        afresh.renderer.set_batching(false);
+        Self { keeping: studio(quality), afresh }
+    }
+
+    fn assert_alike(&mut self, scene: &Scene, step: usize) {
+        let difference = self.keeping.shoot(scene).difference(&self.afresh.shoot(scene));
+        assert!(difference <= TOLERANCE, "{:.2}% differs at step {step}", difference * 100.0);
+    }
+}
+
+#[test]
+fn scenery_keeps_up_with_a_camera_that_walks_and_turns() {
+    for (quality, time) in [(Quality::Low, 0.5), (Quality::Medium, 0.35), (Quality::Medium, 0.95)] {
+        let mut pair = Pair::new(quality);
+        for step in 0..24 {
+            let along = step as f32;
+            let eye = vec3(70.0 + along * 0.9, 55.0 + along * 0.4, 96.0);
+            let mut scene = pair.keeping.scene(YARD, eye, 310.0 + along * along * 0.2, -3.0);
+            scene.time_of_day = Some(time);
+            pair.assert_alike(&scene, step);
+        }
+    }
+}
+
+#[test]
+fn a_crowd_keeps_up_as_people_move_bend_fade_come_and_go() {
+    let mut pair = Pair::new(Quality::Medium);
+    let mut scene = pair.keeping.scene(YARD, vec3(84.0, 57.0, 96.0), 0.0, -10.0);
+    let empty = pair.keeping.shoot(&scene);
+    for n in 0..8 {
+        let person = add(&mut scene, plain(HUMAN), vec3(80.5 + n as f32, 62.0, 94.0));
+        (person.scale, person.parts) = (0.8 + 0.1 * n as f32, 0..n % 2 * PARTS);
+    }
+    let mut away = None;
+    for step in 0..20 {
+        scene.parts = (0..PARTS)
+            .map(|part| Frame {
+                origin: Vec3::Z * 0.1 * part as f32,
+                rotation: Quat::from_rotation_y(0.2 * (step + part) as f32),
+            })
+            .collect();
+        // The first walks out of the picture.
+        scene.objects[0].frame.origin.x -= 1.0;
+        scene.objects[1].frame.rotation *= Quat::from_rotation_z(0.5);
+        match step {
+            4 => scene.objects[2].translucency = 0.5,
+            7 => away = Some(scene.objects.remove(3)),
+            10 => scene.objects.swap(4, 5),
+            13 => scene.objects[2].translucency = 0.0,
+            16 => scene.objects.extend(away.take()),
+            _ => {}
+        }
+        pair.assert_alike(&scene, step);
+    }
+    assert!(pair.keeping.shoot(&scene).difference(&empty) > 10.0 * TOLERANCE);
+}
