@@ -41,7 +41,7 @@ impl Names {
         self.labels.retain(|&guid, Label { node, place, .. }| {
             let at = session.label_point(guid);
             if let Some(IVec2 { x, y }) = at.and_then(|at| place.changed(at.as_ivec2())) {
-                node.style("transform", &format!("translate({x}px,{y}px)"));
+                node.style("transform", &format!("translate({x}px,{y}px) translate(-50%,-100%)"));
             }
             at.is_some()
         });

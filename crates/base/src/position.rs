@@ -99,6 +99,7 @@ impl Frame {
     }
 
     /// The frame `share` (0 to 1) of the way to `other`.
+    #[inline]
     pub fn blend(&self, other: &Self, share: f32) -> Self {
         Self {
             origin: self.origin.lerp(other.origin, share),

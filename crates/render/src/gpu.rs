@@ -2,7 +2,9 @@
 
 use wgpu::{Backend, TextureFormat};
 
-/// A device within WebGL2's limits, and what is known about it.
+use crate::paint::STORAGE_BUFFERS;
+
+/// A device with WebGL2's limits, and storage buffers where it can have them.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -45,9 +47,15 @@ impl Gpu {
         let Some(&format) = offered.iter().find(|format| plain.contains(format)) else {
             return Err(GpuError::NoFormat(offered));
         };
-        let limits = wgpu::Limits::downlevel_webgl2_defaults()
-            .using_resolution(adapter.limits())
-            .or_worse_values_from(&adapter.limits());
+        let mut limits = wgpu::Limits::downlevel_webgl2_defaults();
+        if adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
+        {
+            limits.max_storage_buffers_per_shader_stage = STORAGE_BUFFERS;
+            limits.max_storage_buffer_binding_size =
+                adapter.limits().max_storage_buffer_binding_size;
+        }
+        let limits =
+            limits.using_resolution(adapter.limits()).or_worse_values_from(&adapter.limits());
         let wanted = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) = adapter.request_device(&wanted).await?;
         let info = adapter.get_info();

@@ -1,5 +1,5 @@
-//! Draws a [`Scene`](portalspace_base::scene::Scene) and the world round it with wgpu, within the
-//! limits of WebGL2. Start at [`Renderer`]; `docs/rendering.md` explains the design.
+//! Draws a [`Scene`](portalspace_base::scene::Scene) and the world round it with wgpu, on WebGPU
+//! or WebGL2. Start at [`Renderer`]; `docs/rendering.md` explains the design.
 //!
 //! Data flows one way. A [`Job`] builds `assets` from records; the `store` uploads and caches them;
 //! `world`, `sky` and `actors` hold those in use; `frame` plans what is seen; `paint` submits it.

@@ -115,7 +115,8 @@ impl Renderer {
         self.world.reconsider();
     }
 
-    /// While it is off, each part of each model is a draw call. That shows what batching is worth.
+    /// While it is off, no list outlasts its frame and each part of each model is a draw call.
+    /// That shows what batching is worth.
     pub fn set_batching(&mut self, on: bool) {
         self.grain = if on { Grain::Batches } else { Grain::Parts };
     }

@@ -7,7 +7,7 @@
 
 use std::ops::{BitOr, Range};
 
-use glam::{Affine3A, Mat4, Vec2};
+use glam::{Mat3, Vec2, Vec3};
 
 use crate::{assets::LONGEST_RUN, store::MAX_PAGES};
 
@@ -100,10 +100,10 @@ pub(crate) struct Instance([Texel; 4]);
 
 impl Instance {
     #[inline]
-    pub(super) fn new(transform: &Affine3A, lamps: [u32; 2], scroll: Vec2, flags: u32) -> Self {
-        let [x, y, z, _]: [Texel; 4] = bytemuck::cast(Mat4::from(*transform).transpose());
+    pub(super) fn new(origin: Vec3, axes: Mat3, lamps: [u32; 2], scroll: Vec2, flags: u32) -> Self {
+        let row = |n: usize| bytemuck::cast(axes.row(n).extend(origin[n]));
         let scroll = (scroll * 65536.0).as_uvec2() & 0xFFFF;
-        Self([x, y, z, [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags]])
+        Self([row(0), row(1), row(2), [lamps[0], lamps[1], scroll.x | scroll.y << 16, flags]])
     }
 }
 

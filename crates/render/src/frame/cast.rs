@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::{
     batch::{Batch, Grain, Instance, Layers, Lighting},
@@ -139,7 +139,12 @@ impl Cast {
 
     fn pose(&mut self, figure: &Figure<'_>, seat: &Seat) {
         let [whole, rest @ ..] = &mut self.batch.instances[seat.instance..] else { return };
-        *whole = figure.instance(figure.frame, Vec3::ONE, Vec2::ZERO);
+        *whole = figure.instance(
+            figure.frame.origin,
+            Mat3::from_quat(figure.frame.rotation),
+            Vec3::ONE,
+            Vec2::ZERO,
+        );
         for (joint, &part) in joints(rest).iter_mut().zip(&self.parts[seat.parts.clone()]) {
             if let Some(frame) = figure.joint(part) {
                 (joint.origin, joint.rotation) = (frame.origin, frame.rotation.to_array());

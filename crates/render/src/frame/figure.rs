@@ -1,6 +1,6 @@
 //! Adds one posed model to the batch.
 
-use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 use portalspace_base::Frame;
 
 use super::batch::{Batch, Instance, Kind, Layer, Layers, Lighting, Style};
@@ -125,9 +125,9 @@ impl<'a> Figure<'a> {
         })
     }
 
-    /// For a part that is at `frame`, and has a scale of its own.
+    /// For a part that has a scale of its own.
     #[inline]
-    pub(super) fn instance(&self, frame: Frame, scale: Vec3, scroll: Vec2) -> Instance {
+    pub(super) fn instance(&self, origin: Vec3, axes: Mat3, scale: Vec3, scroll: Vec2) -> Instance {
         let flags = self.space as u32
             | match self.role {
                 Role::Hovered => HOVERED,
@@ -135,10 +135,13 @@ impl<'a> Figure<'a> {
                 Role::Structure => GROUND | DETAILED,
                 Role::Object | Role::Sky => 0,
             };
-        let Frame { origin, rotation } = frame;
-        let transform =
-            Affine3A::from_scale_rotation_translation(scale * self.scale, rotation, origin);
-        Instance::new(&transform, self.lamps, scroll, flags)
+        Instance::new(
+            origin,
+            axes.mul_diagonal_scale(scale * self.scale),
+            self.lamps,
+            scroll,
+            flags,
+        )
     }
 
     pub(super) fn add_to(&self, batch: &mut Batch, viewer: &Viewer) {
@@ -148,22 +151,21 @@ impl<'a> Figure<'a> {
         for piece in self.pieces(viewer) {
             let finish =
                 finishes.map_or(self.finish, |it| it.apply(self.finish, piece.part, viewer.time));
-            if let Some(mut frame) = self.part_frame(piece.part)
+            if let Some(Frame { origin, rotation }) = self.part_frame(piece.part)
                 && finish.opacity > 0.0
             {
-                if piece.facing != Facing::Fixed {
-                    frame.rotation =
-                        turned(frame.rotation, piece.facing, frame.origin - viewer.eye);
-                }
+                let axes = turned(rotation, piece.facing, origin - viewer.eye)
+                    .unwrap_or_else(|| Mat3::from_quat(rotation));
                 let scroll = match finish.scroll_speed {
                     Vec2::ZERO => Vec2::ZERO,
                     speed => (speed.as_dvec2() * viewer.time).fract_gl().as_vec2(),
                 };
-                let Some(instance) = batch.instance(self.instance(frame, piece.scale, scroll))
+                let Some(instance) =
+                    batch.instance(self.instance(origin, axes, piece.scale, scroll))
                 else {
                     return;
                 };
-                let distance = self.distance_to(frame.origin, viewer);
+                let distance = self.distance_to(origin, viewer);
                 for strip in &packed.strips[piece.strips.clone()] {
                     let strip = if plain { *strip } else { finished(*strip, &finish) };
                     self.add_strip(batch, &strip, instance, distance);
@@ -219,17 +221,21 @@ fn finished(mut strip: Strip, finish: &Finish) -> Strip {
 }
 
 /// Turns a billboard along the line of sight. Its face is the side that looks back.
-fn turned(rotation: Quat, facing: Facing, sight: Vec3) -> Quat {
-    let (own, kept) = match facing {
-        Facing::About(axis) => (rotation, usize::from(axis) % 3),
-        _ => (Quat::IDENTITY, 2),
+#[inline]
+fn turned(rotation: Quat, facing: Facing, sight: Vec3) -> Option<Mat3> {
+    let (axis, kept) = match facing {
+        Facing::Fixed => return None,
+        Facing::Viewer => (Vec3::Z, 2),
+        Facing::About(axis) => (rotation * Vec3::AXES[usize::from(axis % 3)], axis % 3),
     };
-    let axis = own * Vec3::AXES[kept];
-    let Some(side) = sight.cross(axis).try_normalize() else { return rotation };
+    let side = sight.cross(axis).try_normalize()?;
     let up = if facing == Facing::Viewer { side.cross(sight).normalize() } else { axis };
-    let mut axes = [up; 3];
-    (axes[(kept + 1) % 3], axes[(kept + 2) % 3]) = (side, up.cross(side));
-    Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2]))
+    let ahead = up.cross(side);
+    Some(match kept {
+        0 => Mat3::from_cols(up, side, ahead),
+        1 => Mat3::from_cols(ahead, up, side),
+        _ => Mat3::from_cols(side, ahead, up),
+    })
 }
 
 #[cfg(test)]
@@ -239,7 +245,7 @@ mod tests {
     #[test]
     fn billboards_look_along_the_line_of_sight() {
         let sight = Vec3::new(3.0, 0.0, 4.0);
-        let forward = |facing| turned(Quat::IDENTITY, facing, sight) * Vec3::Y;
+        let forward = |facing| turned(Quat::IDENTITY, facing, sight).unwrap() * Vec3::Y;
         assert!(forward(Facing::Viewer).abs_diff_eq(sight / 5.0, 1e-5));
         assert!(forward(Facing::About(2)).abs_diff_eq(Vec3::X, 1e-5));
     }

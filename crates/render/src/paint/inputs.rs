@@ -2,29 +2,35 @@
 
 use wgpu::{BindingResource as Resource, BufferUsages, TextureSampleType as Sample};
 
-use super::{attachment, pipelines::SHADOW_DEPTH};
+use super::{
+    attachment, buffer,
+    lists::{List, Lists},
+    pipelines::SHADOW_DEPTH,
+};
 use crate::{
     assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
-    frame::{Batch, Globals, Plan},
+    frame::{Globals, Plan},
     quality::Settings,
-    store::{
-        Memory,
-        table::{Table, WIDTH},
-    },
+    store::Memory,
 };
 
 pub(super) const INDICES_AN_ENTRY: u32 = CLUSTER_QUADS * 6;
+const INDEX_BYTES_AN_ENTRY: u32 = INDICES_AN_ENTRY * 4;
+/// The indices are written a few at a time, since wasm never gives memory back.
+const ENTRIES_A_WRITE: u32 = 2048;
 
 pub(super) struct Inputs {
     pub layout: wgpu::BindGroupLayout,
     pub shadow_map: wgpu::TextureView,
-    /// Two triangles for every four vertices, enough for a full table of entries.
+    /// Two triangles for every four vertices, enough for the longest list of entries.
     pub quad_indices: wgpu::Buffer,
     pub flat_vertices: wgpu::Buffer,
     no_shadow_map: wgpu::TextureView,
     globals: wgpu::Buffer,
     /// For each of the plan's batches.
     lists: [Lists; 3],
+    /// Likewise, and then by [`Phase`].
+    bindings: [Option<[wgpu::BindGroup; 2]>; 3],
     samplers: [wgpu::Sampler; 3],
 }
 
@@ -33,44 +39,6 @@ pub(super) struct Inputs {
 pub(super) enum Phase {
     Shadows,
     Main,
-}
-
-/// The GPU's copy of a batch.
-struct Lists {
-    instances: Table,
-    strips: Table,
-    entries: Table,
-    edition: Option<u32>,
-    /// By [`Phase`].
-    bindings: Option<[wgpu::BindGroup; 2]>,
-}
-
-impl Lists {
-    fn new(device: &wgpu::Device) -> Self {
-        Self {
-            instances: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
-            strips: Table::new(device, wgpu::TextureFormat::Rgba32Uint, 1),
-            entries: Table::new(device, wgpu::TextureFormat::R32Uint, 1),
-            edition: None,
-            bindings: None,
-        }
-    }
-
-    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, moves: bool) {
-        let is_new = self.edition.replace(batch.edition) != Some(batch.edition);
-        for (table, bytes, changed) in [
-            (&mut self.instances, bytemuck::cast_slice(&batch.instances), is_new || moves),
-            (&mut self.strips, bytemuck::cast_slice(&batch.strips), is_new),
-            (&mut self.entries, bytemuck::cast_slice(&batch.entries), is_new),
-        ] {
-            if table.grow(device, bytes.len()) {
-                self.bindings = None;
-            }
-            if changed {
-                table.write(queue, 0, bytes);
-            }
-        }
-    }
 }
 
 impl Inputs {
@@ -106,12 +74,13 @@ impl Inputs {
             flat_vertices: buffer(device, BufferUsages::VERTEX, 1 << 14),
             globals: buffer(device, BufferUsages::UNIFORM, size_of::<Globals>()),
             lists: std::array::from_fn(|_| Lists::new(device)),
+            bindings: Default::default(),
             samplers: samplers.map(|sampler| device.create_sampler(&sampler)),
         }
     }
 
     pub(super) fn bindings(&self, phase: Phase) -> [Option<&wgpu::BindGroup>; 3] {
-        self.lists.each_ref().map(|lists| Some(&lists.bindings.as_ref()?[phase as usize]))
+        self.bindings.each_ref().map(|both| Some(&both.as_ref()?[phase as usize]))
     }
 
     /// Copies what has changed in the plan's lists, first growing whatever is too small for them.
@@ -123,18 +92,18 @@ impl Inputs {
         plan: &Plan,
     ) {
         for (number, (batch, moves)) in plan.batches().into_iter().enumerate() {
-            self.lists[number].upload(device, queue, batch, moves);
-            if self.lists[number].bindings.is_none() {
+            let grown = self.lists[number].upload(device, queue, batch, moves);
+            if grown || self.bindings[number].is_none() {
                 let bind = |map| self.bind(device, memory, &self.lists[number], map);
-                self.lists[number].bindings =
-                    Some([&self.no_shadow_map, &self.shadow_map].map(bind));
+                self.bindings[number] = Some([&self.no_shadow_map, &self.shadow_map].map(bind));
             }
-        }
-        let entries = self.lists.iter().map(|lists| lists.entries.capacity()).max().unwrap_or(0);
-        let index_bytes = entries * INDICES_AN_ENTRY * 4;
-        if self.quad_indices.size() < index_bytes.into() {
-            self.quad_indices = buffer(device, BufferUsages::INDEX, index_bytes as usize);
-            self.fill_indices(queue);
+            let entries = batch.entries.len() as u32;
+            if self.quad_indices.size() < u64::from(entries * INDEX_BYTES_AN_ENTRY) {
+                let room = (entries + entries / 2).next_multiple_of(ENTRIES_A_WRITE);
+                self.quad_indices =
+                    buffer(device, BufferUsages::INDEX, (room * INDEX_BYTES_AN_ENTRY) as usize);
+                self.fill_indices(queue);
+            }
         }
         let flat: &[u8] = bytemuck::cast_slice(&plan.flat.vertices);
         if self.flat_vertices.size() < flat.len() as u64 {
@@ -146,14 +115,13 @@ impl Inputs {
         queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&plan.globals));
     }
 
-    /// A row's worth at a time, since wasm never gives memory back.
     fn fill_indices(&self, queue: &wgpu::Queue) {
-        let quads = 0..WIDTH * CLUSTER_QUADS;
+        let quads = 0..ENTRIES_A_WRITE * CLUSTER_QUADS;
         let mut row: Vec<u32> =
             quads.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
         for offset in (0..self.quad_indices.size()).step_by(size_of_val(&*row)) {
             queue.write_buffer(&self.quad_indices, offset, bytemuck::cast_slice(&row));
-            row.iter_mut().for_each(|index| *index += WIDTH * CLUSTER_VERTICES);
+            row.iter_mut().for_each(|index| *index += ENTRIES_A_WRITE * CLUSTER_VERTICES);
         }
     }
 
@@ -164,12 +132,11 @@ impl Inputs {
         lists: &Lists,
         shadow_map: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
-        let tables =
-            [&memory.vertices, &lists.instances, &lists.strips, &lists.entries, &memory.palettes];
-        let views = tables.into_iter().map(|table| &table.view).chain([shadow_map]);
+        let views = [&memory.vertices.view, &memory.palettes.view, shadow_map];
         let resources = std::iter::once(self.globals.as_entire_binding())
             .chain(views.map(Resource::TextureView))
-            .chain(self.samplers.iter().map(Resource::Sampler));
+            .chain(self.samplers.iter().map(Resource::Sampler))
+            .chain(lists.lists.iter().map(List::resource));
         let entries: Vec<_> = (0..)
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
@@ -195,17 +162,18 @@ fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         has_dynamic_offset: false,
         min_binding_size: None,
     };
+    let list = (Stages::VERTEX, Lists::binding_type(device));
     let bindings = [
         (Stages::VERTEX_FRAGMENT, uniform),
-        (Stages::VERTEX, texture(Sample::Uint)),
-        (Stages::VERTEX, texture(Sample::Uint)),
-        (Stages::VERTEX, texture(Sample::Uint)),
         (Stages::VERTEX, texture(Sample::Uint)),
         (Stages::FRAGMENT, texture(Sample::Float { filterable: false })),
         (Stages::FRAGMENT, texture(Sample::Depth)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Comparison)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),
+        list,
+        list,
+        list,
     ];
     let entries: Vec<_> = (0..)
         .zip(bindings)
@@ -219,14 +187,5 @@ fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: Some("frame"),
         entries: &entries,
-    })
-}
-
-fn buffer(device: &wgpu::Device, usage: BufferUsages, size: usize) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size: size as u64,
-        usage: usage | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
     })
 }

@@ -1,12 +1,14 @@
 //! Turns a frame's [`Plan`] into GPU commands.
 
 mod inputs;
+mod lists;
 mod pipelines;
 
 use std::ops::Range;
 
 use glam::Vec2;
 use inputs::{INDICES_AN_ENTRY, Inputs, Phase};
+pub(crate) use lists::STORAGE_BUFFERS;
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
@@ -103,7 +105,9 @@ impl Painter {
                 raw.set_bind_group(0, bindings[0], &[]);
                 raw.set_bind_group(1, memory.pages.binding(0), &[]);
                 raw.set_index_buffer(self.inputs.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
-                raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
+                if !plan.flat.vertices.is_empty() {
+                    raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
+                }
                 let (pipelines, pages, tally) = (&self.pipelines, &memory.pages, &mut tally);
                 draw(&mut Pass {
                     raw,
@@ -270,6 +274,15 @@ impl Pass<'_> {
 fn cleared<V>(value: V, kept: bool) -> wgpu::Operations<V> {
     let store = if kept { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
     wgpu::Operations { load: wgpu::LoadOp::Clear(value), store }
+}
+
+fn buffer(device: &wgpu::Device, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: size as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }
 
 fn attachment(

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use wgpu::{CompareFunction as Compare, StencilOperation};
 
+use super::lists::Lists;
 use crate::{
     frame::{FlatVertex, Lighting},
     quality::Settings,
@@ -62,7 +63,7 @@ impl Pipelines {
             device: device.clone(),
             format,
             samples: settings.samples,
-            world: module(world_source(settings)),
+            world: module(world_source(device, settings)),
             flat: module(include_str!("../shaders/flat.wgsl").to_owned()),
             layout,
             made: Default::default(),
@@ -175,10 +176,11 @@ fn caster_depth() -> wgpu::DepthStencilState {
     }
 }
 
-fn world_source(settings: &Settings) -> String {
+fn world_source(device: &wgpu::Device, settings: &Settings) -> String {
     let Settings { shadow_taps, shadow_side, samples, frugal, .. } = *settings;
     [
         include_str!("../shaders/common.wgsl"),
+        Lists::shader(device),
         include_str!("../shaders/mesh.wgsl"),
         include_str!("../shaders/terrain.wgsl"),
         &format!("const SHADOW_TAPS = {shadow_taps}; const SHADOW_SIDE = {shadow_side}.0;"),

@@ -25,14 +25,11 @@ struct Globals {
 
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var vertices: texture_2d<u32>;
-@group(0) @binding(2) var instances: texture_2d<u32>;
-@group(0) @binding(3) var strips: texture_2d<u32>;
-@group(0) @binding(4) var entries: texture_2d<u32>;
-@group(0) @binding(5) var palettes: texture_2d<f32>;
-@group(0) @binding(6) var shadow_map: texture_depth_2d;
-@group(0) @binding(7) var comparing: sampler_comparison;
-@group(0) @binding(8) var repeating: sampler;
-@group(0) @binding(9) var clamping: sampler;
+@group(0) @binding(2) var palettes: texture_2d<f32>;
+@group(0) @binding(3) var shadow_map: texture_depth_2d;
+@group(0) @binding(4) var comparing: sampler_comparison;
+@group(0) @binding(5) var repeating: sampler;
+@group(0) @binding(6) var clamping: sampler;
 
 @group(1) @binding(0) var colours: texture_2d_array<f32>;
 @group(1) @binding(1) var indices: texture_2d_array<u32>;
@@ -46,8 +43,8 @@ fn slot(n: u32) -> vec2u {
 
 // An entry's strip, with the entry's own cluster in place of the first.
 fn entry_of(vertex_index: u32) -> vec4u {
-    let entry = textureLoad(entries, slot(vertex_index >> 4u), 0).x;
-    return textureLoad(strips, slot(entry >> 12u), 0) + vec4u(entry & 4095u, 0u, 0u, 0u);
+    let entry = entry_at(vertex_index >> 4u);
+    return strip_at(entry >> 12u) + vec4u(entry & 4095u, 0u, 0u, 0u);
 }
 
 fn vertex_of(vertex_index: u32, entry: vec4u) -> vec4u {

@@ -44,23 +44,22 @@ fn place(index: u32) -> Point {
     var instance = entry.y & 0xFFFFFFu;
     // Then that is the number of a joint. See frame/cast.rs.
     if (entry.x & POSED) != 0u {
-        let joint = slot(instance << 1u);
-        let origin = textureLoad(instances, joint, 0);
-        let rotation = bitcast<vec4f>(textureLoad(instances, joint + vec2u(1u, 0u), 0));
-        let rig = textureLoad(strips, slot(origin.w), 0);
+        let origin = instance_texel(instance * 2u);
+        let rotation = bitcast<vec4f>(instance_texel(instance * 2u + 1u));
+        let rig = strip_at(origin.w);
         let scale = bitcast<vec3f>(rig.xyz);
         local = rotated(rotation, local * scale) + bitcast<vec3f>(origin.xyz);
         normal = rotated(rotation, normal * scale);
         instance = rig.w;
     }
 
-    let first = slot(instance << 2u);
+    let first = instance * 4u;
     let rows = mat3x4f(
-        bitcast<vec4f>(textureLoad(instances, first, 0)),
-        bitcast<vec4f>(textureLoad(instances, first + vec2u(1u, 0u), 0)),
-        bitcast<vec4f>(textureLoad(instances, first + vec2u(2u, 0u), 0)),
+        bitcast<vec4f>(instance_texel(first)),
+        bitcast<vec4f>(instance_texel(first + 1u)),
+        bitcast<vec4f>(instance_texel(first + 2u)),
     );
-    let extra = textureLoad(instances, first + vec2u(3u, 0u), 0);
+    let extra = instance_texel(first + 3u);
     let scroll = vec2f(vec2u(extra.z & 0xFFFFu, extra.z >> 16u)) / 65536.0;
     let shrink = vec2u(1u) << vec2u((entry.y >> 24u) & 15u, entry.y >> 28u);
 

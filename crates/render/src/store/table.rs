@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Texels in a row. The shaders' `slot` function agrees.
-pub(crate) const WIDTH: u32 = 2048;
+pub(super) const WIDTH: u32 = 2048;
 
 pub(crate) struct Table {
     texture: wgpu::Texture,
@@ -27,7 +27,7 @@ impl Table {
         Self { view: texture.create_view(&Default::default()), texture }
     }
 
-    pub(crate) fn capacity(&self) -> u32 {
+    fn capacity(&self) -> u32 {
         self.texture.height() * WIDTH
     }
 
