@@ -1,7 +1,7 @@
 //! The reasons for which a player's connection ends or is turned away.
 
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::{self, error::ProtocolError, protocol::CloseFrame};
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::{error::ProtocolError, protocol::CloseFrame};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {

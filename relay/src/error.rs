@@ -16,6 +16,8 @@ pub enum Error {
     Setting(String),
     #[error("cannot listen on {address}: {source}; choose another address with --listen")]
     Listen { address: SocketAddr, source: io::Error },
+    #[error("cannot start the thread that carries datagrams: {0}")]
+    Thread(io::Error),
 }
 
 impl Error {

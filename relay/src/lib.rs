@@ -2,9 +2,9 @@
 //! the page that opens those WebSockets.
 //!
 //! Flatten [`Args`] into a command line, [resolve](Args::resolve) it, add to the [`Config`], then
-//! [bind](Relay::bind) and [run](Relay::run). A single-threaded runtime costs least.
+//! [bind](Relay::bind) and [run](Relay::run). The runtime serves HTTP; datagrams have a thread
+//! of their own.
 
-mod bell;
 mod config;
 mod ending;
 mod error;
@@ -18,8 +18,9 @@ mod pool;
 mod relay;
 mod servers;
 mod session;
+mod switchboard;
 mod tls;
-mod udp;
+mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,14 +1,14 @@
 //! One player's UDP socket.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+
+use mio::net::UdpSocket;
 
 use crate::frame::{Frame, Ports, will_datagrams, wrap};
 use crate::metrics::Metrics;
-use crate::udp::Udp;
 
 const MAX_DATAGRAM_BYTES: usize = 65_536;
 
@@ -20,7 +20,8 @@ thread_local! {
 /// Dropping a link sends its will, so that no way of ending can forget to.
 pub(crate) struct Link {
     /// Unconnected, because it must hear both of the server's ports.
-    socket: Udp,
+    pub socket: UdpSocket,
+    pub source: SocketAddr,
     server: IpAddr,
     ports: Ports,
     will: Vec<u8>,
@@ -40,13 +41,9 @@ impl Link {
             (None, IpAddr::V4(_)) => Ipv4Addr::UNSPECIFIED.into(),
             (None, IpAddr::V6(_)) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let socket = Udp::bind((source, 0).into())?;
-        let ports = Ports::new(server.port());
-        Ok(Self { socket, server: server.ip(), ports, will: Vec::new(), metrics })
-    }
-
-    pub(crate) fn source(&self) -> SocketAddr {
-        self.socket.address
+        let socket = UdpSocket::bind((source, 0).into())?;
+        let (source, ports) = (socket.local_addr()?, Ports::new(server.port()));
+        Ok(Self { socket, source, server: server.ip(), ports, will: Vec::new(), metrics })
     }
 
     /// Acts on one binary message from the player.
@@ -58,17 +55,20 @@ impl Link {
         }
     }
 
-    /// The next message for the player.
-    pub(crate) fn poll_message(&mut self, cx: &mut Context) -> Poll<io::Result<Vec<u8>>> {
+    /// Takes one datagram, and gives the message for the player unless it was a stranger's.
+    pub(crate) fn receive(&mut self) -> io::Result<Option<Vec<u8>>> {
         INBOX.with_borrow_mut(|inbox| {
-            loop {
-                let (length, sender) = ready!(self.socket.poll_receive(cx, inbox))?;
-                if let Some(port) = self.port_for(sender) {
-                    self.metrics.to_player.count(length);
-                    return Poll::Ready(Ok(wrap(port, &inbox[..length])));
-                }
+            let (length, sender) = match self.socket.recv_from(inbox) {
+                // Windows reports here that an earlier datagram found the port closed.
+                Err(error) if error.kind() == ErrorKind::ConnectionReset => return Ok(None),
+                received => received?,
+            };
+            let Some(port) = self.port_for(sender) else {
                 self.metrics.dropped.count("stranger");
-            }
+                return Ok(None);
+            };
+            self.metrics.to_player.count(length);
+            Ok(Some(wrap(port, &inbox[..length])))
         })
     }
 
@@ -76,11 +76,12 @@ impl Link {
         self.ports.player_port(sender.port()).filter(|_| sender.ip() == self.server)
     }
 
+    /// Never waits: a datagram that cannot go now is lost, as on any network.
     fn send(&mut self, port: u16, datagram: &[u8]) {
         let Some(port) = self.ports.real_port(port) else {
             return self.metrics.dropped.count("other_port");
         };
-        match self.socket.send(datagram, SocketAddr::new(self.server, port)) {
+        match self.socket.send_to(datagram, SocketAddr::new(self.server, port)) {
             Ok(_) => self.metrics.to_server.count(datagram.len()),
             Err(_) => self.metrics.dropped.count("send_failed"),
         }

@@ -17,6 +17,7 @@ use crate::limits::Gate;
 use crate::metrics::Metrics;
 use crate::pool::SourcePool;
 use crate::servers::Directory;
+use crate::switchboard::Switchboard;
 use crate::tls::Tls;
 use crate::{Config, Error, session};
 
@@ -45,6 +46,7 @@ pub(crate) struct Shared {
     pub players: Arc<Gate>,
     pub http_connections: Arc<Gate>,
     pub metrics: Arc<Metrics>,
+    pub switchboard: Switchboard,
 }
 
 /// Changes when the relay stops, which then waits for every copy to be dropped.
@@ -81,6 +83,7 @@ impl Relay {
                 None,
             ),
             metrics: Arc::default(),
+            switchboard: Switchboard::start(&limits).map_err(Error::Thread)?,
             settings,
         });
         let (listener, address) =
@@ -116,6 +119,7 @@ impl Relay {
         }
         info!(players = shared.players.open(), "shutting down");
         stop.send_replace(());
+        shared.switchboard.close_all();
         let _ = tokio::time::timeout(2 * session::LINGER, stop.closed()).await;
     }
 }

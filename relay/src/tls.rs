@@ -1,5 +1,6 @@
 //! TLS, and the stream that a connection is with or without it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -11,21 +12,24 @@ use tokio_rustls::rustls::{ServerConfig, crypto};
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 use crate::config::Operation;
+use crate::wire::Wire;
 use crate::{Error, lock};
 
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
-    fn tcp(&self) -> &TcpStream;
+    /// Takes it away from the runtime.
+    fn into_wire(self: Box<Self>) -> io::Result<Wire>;
 }
 
 impl Stream for TcpStream {
-    fn tcp(&self) -> &TcpStream {
-        self
+    fn into_wire(self: Box<Self>) -> io::Result<Wire> {
+        Wire::new(*self, None)
     }
 }
 
 impl Stream for TlsStream<TcpStream> {
-    fn tcp(&self) -> &TcpStream {
-        self.get_ref().0
+    fn into_wire(self: Box<Self>) -> io::Result<Wire> {
+        let (tcp, tls) = self.into_inner();
+        Wire::new(tcp, Some(tls))
     }
 }
 

@@ -86,7 +86,7 @@ pub(crate) struct Limits {
     /// Messages a second from one player
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = at_least(1))]
     pub max_datagrams_per_second: u32,
-    /// Bytes a second from one player
+    /// Bytes a second from one player, framing included
     #[arg(long, value_name = "N", default_value_t = 128 << 10, value_parser = at_least(1))]
     pub max_bytes_per_second: u32,
     /// Largest message from a player

@@ -19,11 +19,10 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use crate::ending::Ending;
 use crate::limits::Pass;
 use crate::lock;
 use crate::relay::{Shared, Stopping};
-use crate::session::{self, Session};
+use crate::session::{self, Admission, Session};
 use crate::tls::Stream;
 pub(crate) use data::Data;
 pub use data::{Content, DataFile};
@@ -32,10 +31,6 @@ pub use page::PageFile;
 
 /// Bounds both a request's headers and what is queued for a slow download.
 const MAX_BUFFER_BYTES: usize = 32 << 10;
-
-/// A browser shows its page nothing of a refused upgrade, so a player who meets a limit is
-/// upgraded all the same and then told why in a close frame.
-type Admission = Result<Session, Ending>;
 
 struct Upgraded {
     stream: Box<dyn Stream>,
@@ -46,7 +41,7 @@ struct Upgraded {
 pub(crate) async fn serve(
     tcp: TcpStream,
     peer: IpAddr,
-    _pass: Pass,
+    pass: Pass,
     shared: Arc<Shared>,
     mut stopping: Stopping,
 ) {
@@ -55,11 +50,9 @@ pub(crate) async fn serve(
         _ = stopping.changed() => None,
     };
     let Some(Upgraded { stream, early, admission }) = upgraded else { return };
-    let socket = session::open(stream, early, &shared.settings.limits).await;
-    match admission {
-        // A task of its own, so that the memory that HTTP needed is freed.
-        Ok(session) => drop(tokio::spawn(session.run(socket, shared, stopping))),
-        Err(ending) => session::close(socket, ending).await,
+    if let Ok(wire) = stream.into_wire() {
+        let limits = &shared.settings.limits;
+        shared.switchboard.take(Session::open((wire, early), admission, pass, limits, stopping));
     }
 }
 

@@ -6,15 +6,14 @@ use hyper::header::{self, HeaderName};
 use hyper::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::json;
-use tokio_tungstenite::tungstenite::handshake::server::create_response;
 use tracing::info;
+use tungstenite::handshake::server::create_response;
 
-use super::Admission;
 use super::reply::{self, Reply, With};
 use crate::guard::{Origin, Visitor};
 use crate::relay::Shared;
 use crate::servers::Target;
-use crate::session::Session;
+use crate::session::{Admission, Player};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     worker-src 'self'; connect-src 'self'; style-src 'self'; font-src 'self'; \
@@ -85,7 +84,7 @@ impl Exchange<'_> {
             return reply::text(StatusCode::BAD_REQUEST, "This path takes a WebSocket.");
         };
         let player = self.visitor.address;
-        self.admission = Some(Session::admit(self.shared, player, target).inspect_err(|ending| {
+        self.admission = Some(Player::admit(self.shared, player, target).inspect_err(|ending| {
             info!(%player, reason = ending.label(), "refused");
             self.shared.metrics.refused.count(ending.label());
         }));

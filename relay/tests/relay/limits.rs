@@ -191,6 +191,34 @@ async fn a_reader_who_catches_up_misses_nothing() {
 }
 
 #[tokio::test]
+async fn a_rush_longer_than_one_turn_arrives_whole_both_ways() {
+    let rig = Rig::start(&[]).await;
+    let mut player = rig.at.join().await;
+    let source = player.greet(&rig.backend).await;
+    for n in 0..150 {
+        rig.backend.send(0, &[n], source).await;
+    }
+    for n in 0..150 {
+        assert_eq!(player.receive().await, (P, vec![n]));
+    }
+    for _ in 0..200 {
+        player.0.feed(Message::text("x".repeat(1000))).await.unwrap();
+    }
+    player.greet(&rig.backend).await;
+}
+
+#[tokio::test]
+async fn a_message_of_endless_empty_fragments_counts_against_the_bytes() {
+    let rig = Rig::start(&["--max-bytes-per-second=20000"]).await;
+    let mut player = with_will(&rig).await;
+    let first = Frame::message(vec![], OpCode::Data(Data::Binary), false);
+    player.0.send(Message::Frame(first)).await.unwrap();
+    let empty_fragments = [0x00, 0x80, 1, 2, 3, 4].repeat(100_000);
+    player.0.get_mut().write_all(&empty_fragments).await.unwrap();
+    assert_ended(&rig, player, "1008 Your client sent too much data.").await;
+}
+
+#[tokio::test]
 async fn a_stalled_download_is_dropped() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(256 << 20).unwrap();

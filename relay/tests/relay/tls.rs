@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use futures_util::StreamExt;
 use portalspace_relay::Relay;
+use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Backend, P, Player, Rig, certify, config, encrypt, read_all, request, until};
+use crate::support::{
+    Backend, P, Player, Rig, certify, config, encrypt, read_all, request, soon, until,
+};
 
 async fn start(folder: &Path, flag: &str) -> Rig {
     let cert = format!("--tls-cert={}", folder.join("fullchain.pem").display());
@@ -32,6 +36,26 @@ async fn players_keep_playing_over_tls_while_the_certificate_is_renewed() {
     let (backend, farewell) = tokio::join!(rig.stop(), player.farewell());
     assert_eq!(farewell, "1001 The relay is shutting down.");
     assert_eq!(backend.receive(0).await.0, b"will");
+}
+
+#[tokio::test]
+async fn a_reader_who_falls_behind_over_tls_is_still_heard_and_misses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let client = certify(folder.path());
+    let rig = start(folder.path(), "--max-unread-bytes=2000000").await;
+    let stream = encrypt(&client, rig.at.tcp().await).await.unwrap();
+    let mut player = Player::upgrade(stream, "wss://localhost/ws", &[]).await.unwrap();
+    let source = player.greet(&rig.backend).await;
+    for n in 0..200 {
+        rig.backend.send(0, &[n; 4000], source).await;
+        player.send(P, &[n; 1000]).await;
+        assert_eq!(rig.backend.receive(0).await.0, [n; 1000]);
+    }
+    for n in 0..200 {
+        assert_eq!(player.receive().await, (P, vec![n; 4000]));
+    }
+    player.0.close(None).await.unwrap();
+    assert!(matches!(soon(player.0.next()).await, Some(Ok(Message::Close(_)))));
 }
 
 #[tokio::test]
