@@ -84,6 +84,7 @@ impl Frame {
     }
 
     /// From the frame's own coordinates to its parent's.
+    #[inline]
     pub fn to_parent(&self, point: Vec3) -> Vec3 {
         self.origin + self.rotation * point
     }
@@ -94,6 +95,7 @@ impl Frame {
     }
 
     /// `child`, given in this frame's coordinates, in the parent's.
+    #[inline]
     pub fn then(&self, child: &Self) -> Self {
         Self { origin: self.to_parent(child.origin), rotation: self.rotation * child.rotation }
     }

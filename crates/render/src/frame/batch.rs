@@ -131,6 +131,8 @@ pub(crate) struct Batch {
     /// Changes when the strips and entries do.
     pub edition: u32,
     draws: Vec<Draw>,
+    /// A bit for each layer and kind that has any.
+    drawn: u32,
     /// By layer, unordered kind, lighting and page.
     buckets: Vec<Vec<Span>>,
     /// The numbers of those that hold anything, with what they share.
@@ -146,6 +148,7 @@ impl Default for Batch {
             strips: Vec::new(),
             entries: Vec::new(),
             draws: Vec::new(),
+            drawn: 0,
             edition: 0,
             buckets: vec![Vec::new(); LAYERS * UNORDERED * LIGHTINGS * MAX_PAGES],
             filled: Vec::new(),
@@ -225,13 +228,19 @@ impl Batch {
         self.ordered.drain(..).for_each(|(_, style, span)| append(style, &[span]));
         self.draws
             .sort_unstable_by_key(|draw| (draw.style.layer, draw.style.kind, draw.entries.start));
+        self.drawn =
+            self.draws.iter().fold(0, |bits, it| bits | bit(it.style.layer, it.style.kind));
         if grain == Grain::Parts {
             self.split_by_part();
         }
     }
 
     /// The draw calls of one kind in one layer, in order.
+    #[inline]
     pub(crate) fn draws(&self, layer: Layer, kind: Kind) -> &[Draw] {
+        if self.drawn & bit(layer, kind) == 0 {
+            return &[];
+        }
         let key = |draw: &Draw| (draw.style.layer, draw.style.kind);
         let rest = &self.draws[self.draws.partition_point(|draw| key(draw) < (layer, kind))..];
         &rest[..rest.partition_point(|draw| key(draw) == (layer, kind))]
@@ -255,6 +264,10 @@ impl Batch {
         }
         draws.drain(..whole);
     }
+}
+
+fn bit(layer: Layer, kind: Kind) -> u32 {
+    1 << (layer as u8 * 8 + kind as u8)
 }
 
 impl Span {

@@ -1,7 +1,8 @@
 //! Decides what a frame shows and lays it out for the GPU.
 //!
-//! There are three batches. The [`Scenery`]'s lasts while the camera stays about where it is. The
-//! [`Cast`]'s is only posed anew. Whatever fits neither is listed afresh in each frame.
+//! There are four batches. The [`Scenery`]'s lasts while the camera stays about where it is, and
+//! that of its distant particles for a few frames. The [`Cast`]'s is only posed anew. Whatever fits
+//! none of these is listed afresh in each frame.
 
 mod batch;
 mod cast;
@@ -39,6 +40,7 @@ use crate::{
     world::World,
 };
 
+pub(crate) const BATCHES: usize = 4;
 /// The shaders' clock starts again after this many seconds, to keep its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
 /// How far above and below its middle the shadow map reaches towards the sun, in metres.
@@ -56,6 +58,7 @@ pub(crate) struct Plan {
     pub flat: Flat,
     pub sight: Sight,
     pub background: Vec3,
+    pub grain: Grain,
     fresh: Batch,
     cast: Cast,
     scenery: Scenery,
@@ -98,12 +101,14 @@ pub(crate) struct Sources<'a> {
 impl Plan {
     /// Each with whether its instances change from frame to frame. What is blended in the
     /// scenery lies behind what is in the fresh batch, so it comes first.
-    pub(crate) fn batches(&self) -> [(&Batch, bool); 3] {
-        [(&self.cast.batch, true), (&self.scenery.batch, false), (&self.fresh, true)]
+    pub(crate) fn batches(&self) -> [(&Batch, bool); BATCHES] {
+        let Self { cast, scenery, fresh, .. } = self;
+        [(&cast.batch, true), (&scenery.batch, false), (&scenery.distant, false), (fresh, true)]
     }
 
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
         let Sources { scene, view, settings, world, sky, grain } = *from;
+        self.grain = grain;
         self.sight.look(world, view, settings);
         self.set_globals(from);
         self.light(from, actors);
@@ -123,6 +128,7 @@ impl Plan {
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
         };
         self.cast.begin(grain);
+        actors.present.iter().filter_map(|actor| actor.shown.as_ref()).for_each(Link::prefetch);
         for (object, actor) in scene.objects.iter().zip(&mut actors.present) {
             stage.object(object, scene, actor, &mut actors.theatre, &mut self.cast);
         }

@@ -19,11 +19,13 @@ use crate::{
 
 /// Beyond this many metres, nobody can tell that a billboard faces where the camera was, or that
 /// glass is drawn before the smoke behind it.
-const NEAR: f32 = 80.0;
+const NEAR: f32 = 60.0;
 /// The lit circle is surveyed this many metres too wide, so that it need not follow every lamp.
 const LAMP_SLACK: f32 = 20.0;
 /// A static that is out of view runs its scripts at least once in this many seconds.
 const NAP: f64 = 0.2;
+/// Particles beyond [`NEAR`] move in steps of this many seconds, which for smoke is about a pixel.
+const DISTANT_STEP: f64 = 1.0 / 15.0;
 /// Particles are taken to fly this much farther than any has yet.
 const SPREAD: f32 = 1.25;
 
@@ -34,6 +36,10 @@ pub(super) struct Scenery {
     /// What the survey left for each frame to list, because it may look different in the next.
     restless_statics: Vec<Restless>,
     restless_patches: Vec<Item>,
+    /// The particles of `distant_statics`, as they were at `distant_at`.
+    pub distant: Batch,
+    distant_statics: Vec<Restless>,
+    distant_at: f64,
 }
 
 /// A landblock's place in one of the world's lists, and a static's or a patch's place in that.
@@ -55,6 +61,8 @@ struct Survey {
     eye: Vec3,
     rotation: Quat,
     window: Rect,
+    /// All that the camera may see before it has strayed too far.
+    screen: Frustum,
     /// Within this many metres of `eye`, lamps may shine.
     lit: Option<f32>,
     /// If something was missing, the store's count of loads.
@@ -98,6 +106,7 @@ impl Scenery {
             eye: view.eye,
             rotation: view.rotation,
             window,
+            screen: slack.loosen(stage.screen, view.eye),
             lit: stage.lamps.outdoor_reach.map(|reach| reach + slack.metres),
             incomplete_at: Some(store.loaded),
         };
@@ -106,13 +115,23 @@ impl Scenery {
             let complete = self.list(stage, &wanted, slack, actors);
             wanted.incomplete_at.take_if(|_| complete);
             self.survey = Some(wanted);
+            self.distant_at = f64::NEG_INFINITY;
+        }
+        let (now, mut stands) = (stage.viewer.time, true);
+        if !(0.0..DISTANT_STEP).contains(&(now - self.distant_at))
+            && let Some(Survey { screen, .. }) = self.survey
+        {
+            self.distant_at = now;
+            self.distant.clear();
+            let mut stage = Stage { batch: &mut self.distant, screen, ..*stage };
+            self.distant_statics
+                .iter_mut()
+                .for_each(|it| stands &= stage.restless(it, actors, store));
+            self.distant.finish(grain);
         }
         self.restless_patches.iter().for_each(|&item| stage.patch(item));
-        for restless in &mut self.restless_statics {
-            if !stage.restless(restless, actors, store) {
-                self.survey = None;
-            }
-        }
+        self.restless_statics.iter_mut().for_each(|it| stands &= stage.restless(it, actors, store));
+        self.survey.take_if(|_| !stands);
     }
 
     /// Says whether all that it looked for had arrived.
@@ -120,15 +139,13 @@ impl Scenery {
         self.batch.clear();
         self.restless_patches.clear();
         self.restless_statics.clear();
-        let loosened = |it: Frustum| {
-            it.moving(slack.metres * (1.0 + slack.radians)).turning(survey.eye, slack.radians)
-        };
+        self.distant_statics.clear();
         let shadow_drift =
             slack.metres + frame.settings.shadow_radius * SHADOW_LEAD * slack.radians;
         let mut stage = Stage {
             batch: &mut self.batch,
-            screen: loosened(frame.screen),
-            outdoors: frame.outdoors.map(loosened),
+            screen: survey.screen,
+            outdoors: frame.outdoors.map(|it| slack.loosen(it, survey.eye)),
             sunlit: frame.sunlit.map(|it| it.moving(shadow_drift)),
             ..*frame
         };
@@ -168,7 +185,11 @@ impl Scenery {
                     stage.add(figure, None);
                 }
                 if changes || has_scripts {
-                    self.restless_statics.push(Restless {
+                    let list = match changes || comes_within(NEAR) {
+                        true => &mut self.restless_statics,
+                        false => &mut self.distant_statics,
+                    };
+                    list.push(Restless {
                         item: (number, index),
                         is_listed: !changes,
                         origin,
@@ -202,6 +223,12 @@ impl Scenery {
 struct Slack {
     metres: f32,
     radians: f32,
+}
+
+impl Slack {
+    fn loosen(self, frustum: Frustum, eye: Vec3) -> Frustum {
+        frustum.moving(self.metres * (1.0 + self.radians)).turning(eye, self.radians)
+    }
 }
 
 impl Survey {

@@ -191,8 +191,10 @@ impl Stage<'_> {
         };
         self.advance(&mut figure, &mut actor.effects, theatre);
         figure.finishes = Some(&actor.effects.finishes);
-        let farthest =
-            pose.iter().map(|part| part.origin.distance_squared(model.centre)).fold(0.0, larger);
+        // The bits of a distance order as it does, and comparing them needs no branch.
+        let distances =
+            pose.iter().map(|part| part.origin.distance_squared(model.centre).to_bits());
+        let farthest = f32::from_bits(distances.fold(0, u32::max));
         let radius = larger(farthest.sqrt() + model.part_reach, model.radius);
         if !actor.effects.hidden
             && self.place(&mut figure, home, radius)

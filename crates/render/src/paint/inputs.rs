@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
-    frame::{Globals, Plan},
+    frame::{BATCHES, Globals, Plan},
     quality::Settings,
     store::Memory,
 };
@@ -28,9 +28,9 @@ pub(super) struct Inputs {
     no_shadow_map: wgpu::TextureView,
     globals: wgpu::Buffer,
     /// For each of the plan's batches.
-    lists: [Lists; 3],
+    lists: [Lists; BATCHES],
     /// Likewise, and then by [`Phase`].
-    bindings: [Option<[wgpu::BindGroup; 2]>; 3],
+    bindings: [Option<[wgpu::BindGroup; 2]>; BATCHES],
     samplers: [wgpu::Sampler; 3],
 }
 
@@ -79,7 +79,7 @@ impl Inputs {
         }
     }
 
-    pub(super) fn bindings(&self, phase: Phase) -> [Option<&wgpu::BindGroup>; 3] {
+    pub(super) fn bindings(&self, phase: Phase) -> [Option<&wgpu::BindGroup>; BATCHES] {
         self.bindings.each_ref().map(|both| Some(&both.as_ref()?[phase as usize]))
     }
 

@@ -12,7 +12,7 @@ pub(crate) use lists::STORAGE_BUFFERS;
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
-    frame::{Draw, Kind, Layer, Lighting, Plan, Rect},
+    frame::{BATCHES, Draw, Grain, Kind, Layer, Lighting, Plan, Rect},
     gpu::drawable,
     quality::Settings,
     store::{Memory, Pages},
@@ -118,6 +118,7 @@ impl Painter {
                     tally,
                     current: None,
                     bound: 0,
+                    page: pages.binding(0),
                 });
             };
 
@@ -160,11 +161,12 @@ struct Pass<'a> {
     pipelines: &'a Pipelines,
     pages: &'a Pages,
     /// For each of the plan's batches.
-    bindings: [Option<&'a wgpu::BindGroup>; 3],
+    bindings: [Option<&'a wgpu::BindGroup>; BATCHES],
     tally: &'a mut Tally,
     current: Option<(Pipeline, Lighting)>,
     /// The batch whose binding is set.
     bound: usize,
+    page: &'a wgpu::BindGroup,
 }
 
 impl Pass<'_> {
@@ -237,7 +239,11 @@ impl Pass<'_> {
             Kind::Terrain => self.pages.ground_binding(),
             _ => self.pages.binding(style.page),
         };
-        self.raw.set_bind_group(1, page, &[]);
+        // A renderer that draws part by part has a transform and a material to bind for each.
+        if !std::ptr::eq(self.page, page) || self.plan.grain == Grain::Parts {
+            self.raw.set_bind_group(1, page, &[]);
+            self.page = page;
+        }
         let indices = entries.start * INDICES_AN_ENTRY..entries.end * INDICES_AN_ENTRY;
         self.count(&indices);
         self.raw.draw_indexed(indices, 0, 0..1);
