@@ -126,7 +126,7 @@ impl Strip {
         self.words[3] = old & !0xFFFF | shares;
     }
 
-    /// One that names a joint in place of an instance.
+    /// One that names a rig in place of an instance.
     pub(crate) fn posed(mut self) -> Self {
         self.words[0] |= POSED;
         self

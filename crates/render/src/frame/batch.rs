@@ -14,7 +14,7 @@ use crate::{assets::LONGEST_RUN, store::MAX_PAGES};
 /// Bounds the tables and the index buffer. What does not fit is not drawn.
 const MAX_ENTRIES: usize = 1 << 20;
 const MAX_STRIPS: usize = 1 << 19;
-const MAX_INSTANCES: usize = 1 << 18;
+pub(super) const MAX_INSTANCES: usize = 1 << 18;
 const LAYERS: usize = Layer::Shadow as usize + 1;
 /// The kinds before this one may be drawn in any order.
 const UNORDERED: usize = Kind::Blended as usize;

@@ -1,17 +1,24 @@
 //! Objects whose strips stay listed from frame to frame, so that only their poses are written.
 //!
-//! Each has a *seat*: an instance for its whole figure, followed by a *joint* for each part, two to
-//! an instance. Its strips name joints, and the vertex shader puts the two together.
+//! Each has a *seat*: an instance for its whole figure, followed by a *joint* for each part, four to
+//! an instance. Its strips name *rigs*: a texel among the strips with a part's scale, and where its
+//! instance and joint are. The vertex shader puts the three together.
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use portalspace_base::Frame;
 
 use super::{
-    batch::{Batch, Grain, Instance, Layers, Lighting},
+    batch::{Batch, Grain, Instance, Layers, Lighting, MAX_INSTANCES, Texel},
     figure::{Figure, Viewer},
 };
+
+/// A joint lies less than this many metres from its figure's origin along each axis. `mesh.wgsl`
+/// has the same.
+const JOINT_REACH: f32 = 16.0;
+const JOINTS_AN_INSTANCE: u32 = 4;
 
 /// An object that no longer fits its seat goes into the frame's fresh batch, and its instance here
 /// draws nothing. Once that has cost as much as listing everyone would, everyone is listed again.
@@ -43,16 +50,6 @@ pub(crate) struct Seat {
     remoteness: Range<f32>,
 }
 
-/// A part's frame within its figure.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Joint {
-    origin: Vec3,
-    /// The texel among the strips that holds the part's scale and its figure's instance.
-    rig: u32,
-    rotation: [f32; 4],
-}
-
 impl Cast {
     pub(super) fn begin(&mut self, grain: Grain) {
         self.is_open = grain == Grain::Batches;
@@ -82,12 +79,11 @@ impl Cast {
             *seat = self.list(figure, viewer);
         }
         match seat.as_ref().filter(|it| it.edition == self.edition && it.fits(figure, viewer)) {
-            Some(seat) => {
-                self.pose(figure, seat);
+            Some(seat) if self.pose(figure, seat) => {
                 self.seats_taken += 1;
                 true
             }
-            None => {
+            _ => {
                 self.waste += 1;
                 false
             }
@@ -105,17 +101,16 @@ impl Cast {
     fn list(&mut self, figure: &Figure<'_>, viewer: &Viewer) -> Option<Seat> {
         let packed = figure.model.packed()?;
         let (instance, first) = (self.batch.instance(Instance::zeroed())?, self.parts.len());
-        for (number, piece) in (2 * (instance + 1)..).zip(figure.pieces(viewer)) {
-            if number % 2 == 0 {
+        for (joint, piece) in (0..u32::MAX / MAX_INSTANCES as u32).zip(figure.pieces(viewer)) {
+            if joint % JOINTS_AN_INSTANCE == 0 {
                 self.batch.instance(Instance::zeroed())?;
             }
             let [x, y, z] = piece.scale.to_array().map(f32::to_bits);
             let rig = self.batch.strips.len() as u32;
-            self.batch.strip([x, y, z, instance], 0)?;
-            joints(&mut self.batch.instances)[number as usize].rig = rig;
+            self.batch.strip([x, y, z, joint * MAX_INSTANCES as u32 + instance], 0)?;
             self.parts.push(piece.part);
             for strip in &packed.strips[piece.strips.clone()] {
-                figure.add_strip(&mut self.batch, &strip.posed(), number, 0.0);
+                figure.add_strip(&mut self.batch, &strip.posed(), rig, 0.0);
             }
         }
         self.seats.push(instance as usize);
@@ -137,24 +132,35 @@ impl Cast {
         })
     }
 
-    fn pose(&mut self, figure: &Figure<'_>, seat: &Seat) {
-        let [whole, rest @ ..] = &mut self.batch.instances[seat.instance..] else { return };
-        *whole = figure.instance(
-            figure.frame.origin,
-            Mat3::from_quat(figure.frame.rotation),
-            Vec3::ONE,
-            Vec2::ZERO,
-        );
-        for (joint, &part) in joints(rest).iter_mut().zip(&self.parts[seat.parts.clone()]) {
+    /// Says whether every joint is within reach.
+    fn pose(&mut self, figure: &Figure<'_>, seat: &Seat) -> bool {
+        let [whole, rest @ ..] = &mut self.batch.instances[seat.instance..] else { return false };
+        let joints: &mut [Texel] = bytemuck::cast_slice_mut(rest);
+        let mut farthest = Vec4::ZERO;
+        for (joint, &part) in joints.iter_mut().zip(&self.parts[seat.parts.clone()]) {
             if let Some(frame) = figure.joint(part) {
-                (joint.origin, joint.rotation) = (frame.origin, frame.rotation.to_array());
+                farthest = farthest.max(frame.origin.extend(0.0).abs());
+                *joint = packed(frame);
             }
         }
+        let is_within_reach = farthest.cmple(Vec4::splat(JOINT_REACH)).all();
+        if is_within_reach {
+            let axes = Mat3::from_quat(figure.frame.rotation);
+            *whole = figure.instance(figure.frame.origin, axes, Vec3::ONE, Vec2::ZERO);
+        }
+        is_within_reach
     }
 }
 
-fn joints(instances: &mut [Instance]) -> &mut [Joint] {
-    bytemuck::cast_slice_mut(instances)
+/// A part's frame within its figure: the origin in the high halves, the rotation in the low.
+#[inline]
+fn packed(frame: &Frame) -> Texel {
+    /// Adding this leaves a number, rounded, in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let fixed = |shares: Vec4| bytemuck::cast::<_, Texel>(shares * f32::from(i16::MAX) + ROUNDER);
+    let origin = fixed(frame.origin.extend(0.0) * JOINT_REACH.recip());
+    let rotation = fixed(Vec4::from(frame.rotation).clamp(Vec4::NEG_ONE, Vec4::ONE));
+    std::array::from_fn(|n| origin[n] << 16 | rotation[n] & 0xFFFF)
 }
 
 impl Seat {

@@ -175,7 +175,10 @@ impl Pass<'_> {
     fn world(&mut self, size: [u32; 2]) {
         let flat = &self.plan.flat;
         if let Some(window) = self.plan.sight.outdoors {
-            self.scissor(window, size);
+            let is_partial = window != Rect::SCREEN;
+            if is_partial {
+                self.scissor(window, size);
+            }
             self.opaque(Layer::Outdoors);
             self.draws(Layer::Outdoors, &[Kind::Terrain, Kind::Sky]);
             if !flat.entrances.is_empty() {
@@ -190,7 +193,9 @@ impl Pass<'_> {
             self.see_through(Layer::Outdoors);
             self.flat(Pipeline::Punch, &flat.wipe);
             self.flat(Pipeline::Seal, &flat.exits);
-            self.scissor(Rect::SCREEN, size);
+            if is_partial {
+                self.scissor(Rect::SCREEN, size);
+            }
         }
         self.opaque(Layer::Here);
         self.see_through(Layer::Here);

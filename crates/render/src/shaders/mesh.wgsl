@@ -15,6 +15,7 @@ const HOVERED = 8u;
 const DETAILED = 16u;
 
 const SEALED_AMBIENT = vec3f(0.2);
+const JOINT_REACH = 16.0;
 const CLIP_ALPHA = 0.45;
 const SKY_DEPTH = 0.999999;
 
@@ -42,15 +43,16 @@ fn place(index: u32) -> Point {
     var local = vec3f(bitcast<vec3i>(vec3u(packed.xy, z)) >> vec3u(11u)) * step;
     var normal = unpack_normal(packed.zw);
     var instance = entry.y & 0xFFFFFFu;
-    // Then that is the number of a joint. See frame/cast.rs.
+    // Then that is the number of a rig. See frame/cast.rs.
     if (entry.x & POSED) != 0u {
-        let origin = instance_texel(instance * 2u);
-        let rotation = bitcast<vec4f>(instance_texel(instance * 2u + 1u));
-        let rig = strip_at(origin.w);
+        let rig = strip_at(instance);
+        instance = rig.w & 0x3FFFFu;
+        let joint = instance_texel(instance * 4u + 4u + (rig.w >> 18u));
+        let origin = vec3f(bitcast<vec3i>(joint.xyz) >> vec3u(16u)) * (JOINT_REACH / 32767.0);
+        let rotation = vec4f(bitcast<vec4i>(joint << vec4u(16u)) >> vec4u(16u)) / 32767.0;
         let scale = bitcast<vec3f>(rig.xyz);
-        local = rotated(rotation, local * scale) + bitcast<vec3f>(origin.xyz);
+        local = rotated(rotation, local * scale) + origin;
         normal = rotated(rotation, normal * scale);
-        instance = rig.w;
     }
 
     let first = instance * 4u;

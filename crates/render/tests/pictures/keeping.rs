@@ -60,6 +60,10 @@ fn a_crowd_keeps_up_as_people_move_bend_fade_come_and_go() {
                 rotation: Quat::from_rotation_y(0.2 * (step + part) as f32),
             })
             .collect();
+        if step == 18 {
+            // Too far off for a joint, where it would wrap round into view.
+            scene.parts[9].origin.z += 32.0;
+        }
         // The first walks out of the picture.
         scene.objects[0].frame.origin.x -= 1.0;
         scene.objects[1].frame.rotation *= Quat::from_rotation_z(0.5);
