@@ -65,6 +65,7 @@ impl Cast {
     }
 
     /// Says whether the figure is drawn from here.
+    #[inline]
     pub(super) fn take(
         &mut self,
         figure: &Figure<'_>,

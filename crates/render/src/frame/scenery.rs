@@ -22,8 +22,10 @@ use crate::{
 const NEAR: f32 = 60.0;
 /// The lit circle is surveyed this many metres too wide, so that it need not follow every lamp.
 const LAMP_SLACK: f32 = 20.0;
-/// A static that is out of view runs its scripts at least once in this many seconds.
+/// A static that is out of view runs its scripts at least once in this many seconds. So does a
+/// distant one whose particles are all too small to see.
 const NAP: f64 = 0.2;
+const DISTANT_NAP: f64 = 0.8;
 /// Particles beyond [`NEAR`] move in steps of this many seconds, which for smoke is about a pixel.
 const DISTANT_STEP: f64 = 1.0 / 15.0;
 /// Particles are taken to fly this much farther than any has yet.
@@ -54,6 +56,9 @@ struct Restless {
     reach: f32,
     /// Until this time it is passed over while that sphere is out of view.
     due: f64,
+    is_distant: bool,
+    /// It is distant, and drew nothing the last time.
+    is_faint: bool,
 }
 
 struct Survey {
@@ -185,9 +190,10 @@ impl Scenery {
                     stage.add(figure, None);
                 }
                 if changes || has_scripts {
-                    let list = match changes || comes_within(NEAR) {
-                        true => &mut self.restless_statics,
-                        false => &mut self.distant_statics,
+                    let is_distant = !changes && !comes_within(NEAR);
+                    let list = match is_distant {
+                        true => &mut self.distant_statics,
+                        false => &mut self.restless_statics,
                     };
                     list.push(Restless {
                         item: (number, index),
@@ -195,6 +201,8 @@ impl Scenery {
                         origin,
                         reach: sphere.1,
                         due: f64::NEG_INFINITY,
+                        is_distant,
+                        is_faint: false,
                     });
                 }
             }
@@ -285,12 +293,13 @@ impl Stage<'_> {
 
     /// Says whether the survey may stand: not if the model that it holds has been altered.
     fn restless(&mut self, it: &mut Restless, actors: &mut Actors, store: &mut Store) -> bool {
-        let now = self.viewer.time;
+        let (now, nap) = (self.viewer.time, if it.is_distant { DISTANT_NAP } else { NAP });
         let shows = |frustum: &Frustum| frustum.touches(it.origin, it.reach);
-        if !(it.due - NAP..it.due).contains(&now) {
+        if !(it.due - nap..it.due).contains(&now) {
             // Spread over time, so that no one frame has them all.
-            it.due = now + NAP * (0.5 + (it.item.1 % 8) as f64 / 16.0);
-        } else if !shows(&self.screen) && (it.is_listed || !self.sunlit.as_ref().is_some_and(shows))
+            it.due = now + nap * (0.5 + (it.item.1 % 8) as f64 / 16.0);
+        } else if it.is_faint
+            || !shows(&self.screen) && (it.is_listed || !self.sunlit.as_ref().is_some_and(shows))
         {
             return true;
         }
@@ -305,7 +314,10 @@ impl Stage<'_> {
                     self.add_altered(&figure, None, effects);
                 }
                 let own = (figure.model.centre.length() + figure.model.radius) * figure.scale;
+                let before = self.batch.instances.len();
                 let particles = self.add_particles(&figure, None, effects);
+                it.is_faint =
+                    it.is_distant && particles > 0.0 && self.batch.instances.len() == before;
                 it.reach = larger(larger(own, particles * SPREAD), it.reach);
                 return !it.is_listed || effects.is_only_particles();
             }

@@ -189,8 +189,11 @@ impl Stage<'_> {
             finish: Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN },
             ..Figure::new(model, role, object.frame, object.scale)
         };
-        self.advance(&mut figure, &mut actor.effects, theatre);
-        figure.finishes = Some(&actor.effects.finishes);
+        let has_effects = !actor.effects.is_only_particles() || actor.effects.has_particles();
+        if has_effects {
+            self.advance(&mut figure, &mut actor.effects, theatre);
+            figure.finishes = Some(&actor.effects.finishes);
+        }
         // The bits of a distance order as it does, and comparing them needs no branch.
         let distances =
             pose.iter().map(|part| part.origin.distance_squared(model.centre).to_bits());
@@ -202,7 +205,9 @@ impl Stage<'_> {
         {
             figure.add_to(self.batch, &self.viewer);
         }
-        self.add_particles(&figure, home, &actor.effects);
+        if has_effects {
+            self.add_particles(&figure, home, &actor.effects);
+        }
     }
 
     /// Gives a figure the size that its effects have set, and moves their particles.
@@ -264,6 +269,7 @@ impl Stage<'_> {
     }
 
     /// Sets a figure's layers and light, and says whether it shows at all. `radius` is unscaled.
+    #[inline(always)]
     fn place(&self, figure: &mut Figure<'_>, home: Home<'_>, radius: f32) -> bool {
         let (centre, radius) =
             (figure.frame.to_parent(figure.model.centre * figure.scale), radius * figure.scale);

@@ -1,10 +1,11 @@
 //! Lists that are kept from frame to frame must draw what fresh ones do.
 
 use glam::{Quat, Vec3, vec3};
-use portalspace_base::{Frame, scene::Scene};
+use portalspace_base::{Frame, RecordId, scene::Scene};
+use portalspace_dat::{Fixture, LandblockInfo, Mesh, Record, Setup};
 use portalspace_render::Quality;
 
-use crate::{Studio, YARD, add, plain, studio};
+use crate::{SIZE, Studio, YARD, add, gpu, pack, plain, studio};
 
 const HUMAN: u32 = 0x0200_0001;
 const PARTS: usize = 17;
@@ -78,4 +79,34 @@ fn a_crowd_keeps_up_as_people_move_bend_fade_come_and_go() {
         pair.assert_alike(&scene, step);
     }
     assert!(pair.keeping.shoot(&scene).difference(&empty) > 10.0 * TOLERANCE);
+}
+
+#[test]
+fn the_particles_of_a_distant_static_move_in_steps() {
+    const PORTAL: RecordId = RecordId(0x0200_0050);
+    const SPARK: RecordId = RecordId(0x0100_0200);
+    let (library, block) = (pack(&[]), YARD.landblock());
+    let mut setup = Setup::clone(&library.get(PORTAL).unwrap());
+    setup.default_animation = RecordId::NONE;
+    let mut info = LandblockInfo::clone(&library.get(block).unwrap());
+    info.objects.push(Fixture { model: PORTAL, frame: Frame::at(vec3(84.0, 63.0, 94.0)) });
+    let id = block.cell(0xFFFE).0;
+    let spark = Mesh { detail_levels: None, ..Mesh::clone(&library.get(SPARK).unwrap()) };
+    let library = pack(&[
+        (PORTAL.0, setup.encode(PORTAL)),
+        (SPARK.0, spark.encode(SPARK)),
+        (id, info.encode(RecordId(id))),
+    ]);
+    let mut studio = Studio::new(gpu(), library, SIZE, Quality::Low);
+    // The sky moves with time, so look down.
+    let mut scene = studio.scene(YARD, vec3(84.0, 3.0, 155.0), 0.0, -45.0);
+    scene.camera.vertical_fov = 0.04;
+    studio.wait(&mut scene, 3.0);
+    let first = studio.shoot(&scene);
+    let mut after = |seconds| {
+        scene.server_time += seconds;
+        studio.draw(&scene)
+    };
+    assert!(after(0.05) == first);
+    assert!(after(0.05) != first);
 }
