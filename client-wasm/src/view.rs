@@ -44,7 +44,9 @@ impl View {
     pub(crate) async fn open(chosen: Option<Quality>) -> Result<Self, String> {
         let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
         context_restored(&canvas).await;
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // WebGL copies what it is given, so wgpu need not hold uploads until the GPU is done.
+        descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
         let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         let surface = instance
             .create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))
@@ -146,7 +148,7 @@ impl View {
 
     pub(crate) fn accept(&mut self, renderer: u32, built: &[u8]) {
         match Built::from_bytes(built) {
-            Ok(built) if renderer == self.id => self.renderer.accept(built),
+            Ok(built) if renderer == self.id && !self.is_lost() => self.renderer.accept(built),
             Ok(_) => {}
             Err(error) => tracing::warn!("the data worker's answer cannot be read: {error}"),
         }

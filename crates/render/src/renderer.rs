@@ -18,9 +18,8 @@ use crate::{
     world::World,
 };
 
-/// Uploads in a frame that is drawn, and in one that is not.
-const UPLOAD_BYTES: usize = 3 << 20;
-const UNSEEN_UPLOAD_BYTES: usize = 32 << 20;
+/// wgpu keeps a copy of each upload until the next submit, so this many bytes bring one about.
+const UNSENT_BYTES: usize = 256 << 10;
 
 /// Draws [`Scene`]s, and streams the world round their camera. It reads no data itself.
 ///
@@ -38,6 +37,7 @@ pub struct Renderer {
     tally: Tally,
     progress: Progress,
     grain: Grain,
+    unsent_bytes: usize,
 }
 
 /// How much of the camera's surroundings has loaded, as of the last frame.
@@ -102,6 +102,7 @@ impl Renderer {
             tally: Tally::default(),
             progress: Progress::default(),
             grain: Grain::Batches,
+            unsent_bytes: 0,
         }
     }
 
@@ -123,19 +124,20 @@ impl Renderer {
 
     /// Draws a frame and submits it.
     pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) {
-        self.advance(scene, UPLOAD_BYTES);
+        self.advance(scene);
         self.tally = self.painter.paint(&self.plan, &self.store.memory, target);
     }
 
-    /// Does all that [`draw`](Self::draw) does but the drawing, and loads faster.
+    /// Does all that [`draw`](Self::draw) does but the drawing.
     pub fn prepare(&mut self, scene: &Scene) {
-        self.advance(scene, UNSEEN_UPLOAD_BYTES);
+        self.advance(scene);
         self.painter.flush();
     }
 
-    fn advance(&mut self, scene: &Scene, upload_bytes: usize) {
+    fn advance(&mut self, scene: &Scene) {
+        self.unsent_bytes = 0;
         let Self { settings, store, world, sky, actors, plan, .. } = self;
-        store.tick(upload_bytes);
+        store.tick();
         world.follow(&scene.camera.position, plan.sight.rooms(), settings, store);
         if let Some(region) = world.region.region() {
             sky.update(region, scene, store);
@@ -151,9 +153,14 @@ impl Renderer {
         self.store.take_jobs()
     }
 
-    /// Takes a job's result, to be uploaded over the next frames.
+    /// Takes a job's result, and uploads it.
     pub fn accept(&mut self, built: Built) {
+        self.unsent_bytes += built.bulk.len();
         self.store.accept(built);
+        if self.unsent_bytes >= UNSENT_BYTES {
+            self.unsent_bytes = 0;
+            self.painter.flush();
+        }
     }
 
     /// Runs jobs on this thread until everything that `scene` needs is loaded.
@@ -163,8 +170,7 @@ impl Renderer {
         while quiet_frames < 2 {
             self.prepare(scene);
             let jobs = self.take_jobs();
-            quiet_frames =
-                if jobs.is_empty() && !self.store.is_uploading() { quiet_frames + 1 } else { 0 };
+            quiet_frames = if jobs.is_empty() { quiet_frames + 1 } else { 0 };
             jobs.iter().for_each(|job| self.accept(job.run(library)));
         }
     }

@@ -5,10 +5,7 @@ mod memory;
 mod pages;
 pub(crate) mod table;
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use memory::Memory;
 pub(crate) use pages::{MAX_PAGES, Pages};
@@ -19,7 +16,7 @@ use crate::{
     assets::{Asset, Key, Link},
 };
 
-/// Jobs handed out and not yet uploaded. This bounds the memory that results can hold.
+/// Jobs handed out and not yet back. Few, so that something nearer never has long to wait.
 const MAX_IN_FLIGHT: usize = 96;
 /// What lies within this many metres counts as the camera's surroundings.
 const SURROUNDINGS: f32 = 200.0;
@@ -32,7 +29,6 @@ pub(crate) struct Store {
     entries: FxHashMap<Key, Entry>,
     /// Keys that were queued. Some may have been dropped since.
     queue: Vec<Key>,
-    arrived: VecDeque<Built>,
     in_flight: usize,
     frames: u32,
     /// Assets in the surroundings that are still to come, and those that have ever come.
@@ -72,7 +68,6 @@ impl Store {
             memory: Memory::new(device, queue),
             entries: FxHashMap::default(),
             queue: Vec::new(),
-            arrived: VecDeque::new(),
             in_flight: 0,
             frames: 0,
             near_pending: 0,
@@ -123,27 +118,17 @@ impl Store {
         jobs
     }
 
-    /// Takes a result. One with nothing to upload is used at once, so that what it needs in turn
-    /// can be asked for without waiting for a frame.
-    pub(crate) fn accept(&mut self, built: Built) {
-        if built.bulk.is_empty() { self.install(built) } else { self.arrived.push_back(built) }
-    }
-
-    /// A frame's housekeeping: uploads about `bytes`, and now and then drops what is unused.
-    pub(crate) fn tick(&mut self, mut bytes: usize) {
-        while bytes > 0
-            && let Some(built) = self.arrived.pop_front()
-        {
-            bytes = bytes.saturating_sub(built.bulk.len());
-            self.install(built);
-        }
+    /// A frame's housekeeping: now and then it drops what is unused.
+    pub(crate) fn tick(&mut self) {
         self.frames = (self.frames + 1) % FRAMES_A_SWEEP;
         if self.frames == 0 {
             self.sweep(if self.memory.is_tight() { 0 } else { SWEEPS_KEPT });
         }
     }
 
-    fn install(&mut self, Built { key, mut asset, bulk, warnings }: Built) {
+    /// Uploads a result at once. To queue them would hold a rush of them in memory, which wasm
+    /// never gives back, and building takes so much longer that it sets the pace anyway.
+    pub(crate) fn accept(&mut self, Built { key, mut asset, bulk, warnings }: Built) {
         let running = self.entries.get(&key).filter(|entry| entry.stage == Stage::Running);
         let Some(distance) = running.map(|entry| entry.distance) else { return };
         for warning in warnings {
@@ -192,11 +177,7 @@ impl Store {
         self.entries.len() < before
     }
 
-    pub(crate) fn is_uploading(&self) -> bool {
-        !self.arrived.is_empty()
-    }
-
-    /// Jobs that are queued, running or waiting for upload.
+    /// Jobs that are queued or running.
     pub(crate) fn pending(&self) -> usize {
         self.queue.len() + self.in_flight
     }
