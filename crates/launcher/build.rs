@@ -15,8 +15,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const CLIENT: &str = "portalspace-client-wasm";
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 11] = [
+    ".cargo/config.toml",
     "Cargo.lock",
+    "Cargo.toml",
     "www",
     "client-wasm",
     "crates/base/src",
