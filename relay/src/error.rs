@@ -14,8 +14,8 @@ pub enum Error {
     Line { path: PathBuf, line: usize, cause: String },
     #[error("{0}")]
     Setting(String),
-    #[error("cannot listen on {address}: {source}; choose another address with --listen")]
-    Listen { address: SocketAddr, source: io::Error },
+    #[error("cannot listen on {address}: {cause}; choose another address with --listen")]
+    Listen { address: SocketAddr, cause: io::Error },
     #[error("cannot start the thread that carries datagrams: {0}")]
     Thread(io::Error),
 }

@@ -87,7 +87,7 @@ impl Relay {
             settings,
         });
         let (listener, address) =
-            listen_on(listen).map_err(|source| Error::Listen { address: listen, source })?;
+            listen_on(listen).map_err(|cause| Error::Listen { address: listen, cause })?;
         raise_file_limit(&shared.settings);
         warn_about_exposure(&shared);
         Ok(Self { listener, address, shared })
