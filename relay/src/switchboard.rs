@@ -133,6 +133,8 @@ impl Operator {
                         Err(cause) => {
                             warn!(%cause, "cannot wait on a player's sockets");
                             session.end(Ending::NoSocket, now);
+                            // No event will come, so this is the one chance to say why.
+                            session.serve(Side::Player, false, now);
                         }
                     }
                 }
