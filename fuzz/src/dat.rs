@@ -81,7 +81,6 @@ pub fn dat_pixels(input: &[u8]) -> bool {
     let is_jpeg = format == PixelFormat::JPEG;
     let memory = if is_jpeg { JPEG_MEMORY } else { PIXEL_MEMORY };
     let image = within_memory(input, memory, || texture.to_rgba(Some(&Palette::default()), true));
-    assert!(texture.dxt_blocks().is_none() || image.is_ok(), "bad blocks are offered to the GPU");
     let Ok(image) = image else { return false };
     assert_eq!(image.rgba.len(), 4 * image.width as usize * image.height as usize);
     assert!(is_jpeg || (image.width, image.height) == (width, height));

@@ -49,11 +49,6 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         self.slots.insert(key, Slot { value, bytes, last_used: self.clock });
     }
 
-    pub(crate) fn remove_all(&mut self, unwanted: impl Fn(&V) -> bool) {
-        let removed = self.slots.extract_if(|_, slot| unwanted(&slot.value));
-        self.bytes -= removed.map(|(_, slot)| slot.bytes).sum::<usize>();
-    }
-
     /// When over budget, frees a quarter of it at once, so that the sorting is seldom needed.
     pub(crate) fn trim(&mut self, may_go: impl Fn(&V) -> bool) {
         if self.bytes <= self.trim_above {

@@ -117,13 +117,6 @@ impl Library {
         state.store(key, slot, bytes);
     }
 
-    /// Lets broken records be tried again, as after a network failure.
-    pub fn forget_failures(&self) {
-        lock(&self.state)
-            .slots
-            .remove_all(|slot| matches!(slot, Slot::Missing(Missing::Broken(_))));
-    }
-
     fn load(
         &self,
         key: Key,

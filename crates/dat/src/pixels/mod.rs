@@ -72,13 +72,6 @@ impl Texture {
         }
     }
 
-    /// A sound DXT texture's blocks, for a GPU to take as they are.
-    pub fn dxt_blocks(&self) -> Option<&[u8]> {
-        self.pixel_bytes()
-            .ok()
-            .filter(|_| matches!(Encoding::of(self.format), Ok(Encoding::Dxt(_))))
-    }
-
     /// Exactly the bytes that the size and format call for. A JPEG is not looked into.
     pub(crate) fn pixel_bytes(&self) -> Result<&[u8], PixelError> {
         let (unit_side, unit_bytes) = match Encoding::of(self.format)? {

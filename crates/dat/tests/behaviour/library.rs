@@ -43,13 +43,12 @@ fn no_id_and_another_types_id_are_absent_without_asking() {
 }
 
 #[test]
-fn a_failure_is_remembered_until_it_is_forgotten() {
+fn a_failure_is_remembered_and_names_its_record() {
     let library = Library::fed();
     library.supply(Setup::key(HUMAN), Answer::Failed("the network is down".into()));
     let message = library.get::<Setup>(HUMAN).unwrap_err().to_string();
     assert_eq!(message, "record 0x02000001 of the portal file: the network is down");
-    library.forget_failures();
-    assert_eq!(library.get::<Setup>(HUMAN), Err(Missing::Pending));
+    assert_eq!(library.pending(), 0);
     library.supply(Setup::key(HUMAN), Answer::Bytes(vec![1]));
     assert!(
         matches!(library.get::<Setup>(HUMAN), Err(Missing::Broken(why)) if why.contains("malformed"))
