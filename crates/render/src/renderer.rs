@@ -110,12 +110,6 @@ impl Renderer {
         self.painter.resize(size);
     }
 
-    pub fn set_quality(&mut self, quality: Quality) {
-        self.settings = quality.settings();
-        self.painter.set_settings(self.settings, &self.store.memory);
-        self.world.reconsider();
-    }
-
     /// While it is off, no list outlasts its frame and each part of each model is a draw call.
     /// That shows what batching is worth.
     pub fn set_batching(&mut self, on: bool) {
@@ -173,11 +167,6 @@ impl Renderer {
             quiet_frames = if jobs.is_empty() { quiet_frames + 1 } else { 0 };
             jobs.iter().for_each(|job| self.accept(job.run(library)));
         }
-    }
-
-    /// Plays a script on an object, which need not be in the scene yet.
-    pub fn play_script(&mut self, guid: Guid, script: RecordId) {
-        self.actors.cue(guid, Cue::Action(Action::RunScript { script, pause: 0.0 }));
     }
 
     /// Plays the script that `table`, or with none the setup's own table, has for an effect.

@@ -65,11 +65,6 @@ impl World {
         self.rooms.iter().filter_map(|(&cell, (link, _))| Some((cell, link.room()?)))
     }
 
-    /// Makes the next [`follow`](Self::follow) choose its landblocks afresh.
-    pub(crate) fn reconsider(&mut self) {
-        self.centre = None;
-    }
-
     /// `glimpsed` are the rooms that portals led to in the last frame.
     pub(crate) fn follow(
         &mut self,

@@ -198,7 +198,7 @@ impl Batch {
             self.buckets[number].push(span);
         } else {
             // The bits of a distance sort as it does. Ties keep the order in which they came.
-            let group = u64::from(style.layer as u8 * 8 + style.kind as u8);
+            let group = u64::from(group(style.layer, style.kind));
             let nearness = u64::from(!distance.to_bits());
             let key =
                 (group << 32 | nearness) * MAX_STRIPS as u64 + u64::from(span.first / LONGEST_RUN);
@@ -266,8 +266,13 @@ impl Batch {
     }
 }
 
+/// Numbers each layer's kinds, in drawing order.
+fn group(layer: Layer, kind: Kind) -> u8 {
+    layer as u8 * 8 + kind as u8
+}
+
 fn bit(layer: Layer, kind: Kind) -> u32 {
-    1 << (layer as u8 * 8 + kind as u8)
+    1 << group(layer, kind)
 }
 
 impl Span {

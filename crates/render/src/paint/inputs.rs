@@ -6,6 +6,7 @@ use super::{
     attachment, buffer,
     lists::{List, Lists},
     pipelines::SHADOW_DEPTH,
+    texture_binding,
 };
 use crate::{
     assets::{CLUSTER_QUADS, CLUSTER_VERTICES},
@@ -152,11 +153,6 @@ impl Inputs {
 /// Group 0 of `common.wgsl`.
 fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::{BindingType, SamplerBindingType as Sampler, ShaderStages as Stages};
-    let texture = |sample_type| BindingType::Texture {
-        sample_type,
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
     let uniform = BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
         has_dynamic_offset: false,
@@ -165,9 +161,9 @@ fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let list = (Stages::VERTEX, Lists::binding_type(device));
     let bindings = [
         (Stages::VERTEX_FRAGMENT, uniform),
-        (Stages::VERTEX, texture(Sample::Uint)),
-        (Stages::FRAGMENT, texture(Sample::Float { filterable: false })),
-        (Stages::FRAGMENT, texture(Sample::Depth)),
+        (Stages::VERTEX, texture_binding(Sample::Uint)),
+        (Stages::FRAGMENT, texture_binding(Sample::Float { filterable: false })),
+        (Stages::FRAGMENT, texture_binding(Sample::Depth)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Comparison)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),
         (Stages::FRAGMENT, BindingType::Sampler(Sampler::Filtering)),

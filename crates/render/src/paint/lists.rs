@@ -2,7 +2,7 @@
 
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::buffer;
+use super::{buffer, texture_binding};
 use crate::{frame::Batch, store::table::Table};
 
 /// How many storage buffers the lists take.
@@ -38,11 +38,7 @@ impl Lists {
                 has_dynamic_offset: false,
                 min_binding_size: None,
             },
-            false => wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Uint,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
+            false => texture_binding(wgpu::TextureSampleType::Uint),
         }
     }
 

@@ -65,10 +65,6 @@ impl Painter {
         }
     }
 
-    pub(crate) fn set_settings(&mut self, settings: Settings, memory: &Memory) {
-        *self = Self::new(&self.device, &self.queue, self.format, self.size, settings, memory);
-    }
-
     pub(crate) fn resize(&mut self, size: [u32; 2]) {
         let size = drawable(&self.device, size);
         if size != self.size {
@@ -294,6 +290,11 @@ fn buffer(device: &wgpu::Device, usage: wgpu::BufferUsages, size: usize) -> wgpu
         usage: usage | wgpu::BufferUsages::COPY_DST,
         mapped_at_creation: false,
     })
+}
+
+fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
+    let view_dimension = wgpu::TextureViewDimension::D2;
+    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 
 fn attachment(

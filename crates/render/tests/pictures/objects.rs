@@ -200,7 +200,7 @@ fn a_script_that_calls_itself_twice_stays_bounded() {
     let mut scene = portrait(&studio, plain(HUMAN));
     studio.shoot(&scene);
     let calm = studio.renderer.stats().triangles;
-    studio.renderer.play_script(FIRST, id);
+    studio.renderer.play_hook(FIRST, &Action::RunScript { script: id, pause: 0.0 });
     studio.wait(&mut scene, 4.0);
     studio.shoot(&scene);
     assert!((calm + 100..calm + 10_000).contains(&studio.renderer.stats().triangles));

@@ -133,11 +133,10 @@ fn the_servers_clock_brings_night() {
 
 #[test]
 fn the_house_casts_a_shadow_unless_the_quality_is_low() {
-    let mut studio = studio(Quality::High);
-    let mut scene = studio.scene(YARD, vec3(70.0, 66.0, 102.0), 25.0, -25.0);
-    scene.time_of_day = Some(0.3);
     let [shaded, lit] = [Quality::High, Quality::Low].map(|quality| {
-        studio.renderer.set_quality(quality);
+        let mut studio = studio(quality);
+        let mut scene = studio.scene(YARD, vec3(70.0, 66.0, 102.0), 25.0, -25.0);
+        scene.time_of_day = Some(0.3);
         studio.shoot(&scene).at(&scene, vec3(77.0, 82.0, 94.0)).length()
     });
     assert!(lit > 1.5 * shaded, "{lit} against {shaded}");
