@@ -232,20 +232,21 @@ impl App {
         }
     }
 
-    fn handle_reply(&mut self, reply: Reply<'_>) {
-        match (&reply, &mut self.view) {
-            (Reply::Built { renderer, built }, Some(view)) => view.accept(*renderer, built),
-            (Reply::Opened { paths, passed_over, .. }, _) => self.accept_offer(paths, passed_over),
-            (Reply::Refused(refusal), _) => self.handle_refusal(refusal),
-            (Reply::Trouble(cause), _) => self.handle_trouble(cause),
-            (Reply::Tick { .. }, _) if dom::now() - self.updated_at > FRAME_OVERDUE => {
+    fn handle_reply(&mut self, reply: Reply) {
+        match &reply {
+            Reply::Opened { paths, passed_over, .. } => self.accept_offer(paths, passed_over),
+            Reply::Refused(refusal) => self.handle_refusal(refusal),
+            Reply::Trouble(cause) => self.handle_trouble(cause),
+            Reply::Tick { .. } if dom::now() - self.updated_at > FRAME_OVERDUE => {
                 self.update();
                 self.updated_at = dom::now();
             }
             _ => {}
         }
-        if let Some(data) = &mut self.data {
-            data.handle_reply(reply);
+        match (reply, &mut self.view, &mut self.data) {
+            (Reply::Built { renderer, built }, Some(view), _) => view.accept(renderer, built),
+            (reply, _, Some(data)) => data.handle_reply(reply),
+            _ => {}
         }
     }
 

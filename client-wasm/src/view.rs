@@ -142,15 +142,13 @@ impl View {
 
     pub(crate) fn send_jobs(&mut self, data: &Data) {
         for job in self.renderer.take_jobs() {
-            data.run(self.id, &job);
+            data.run(self.id, job);
         }
     }
 
-    pub(crate) fn accept(&mut self, renderer: u32, built: &[u8]) {
-        match Built::from_bytes(built) {
-            Ok(built) if renderer == self.id && !self.is_lost() => self.renderer.accept(built),
-            Ok(_) => {}
-            Err(error) => tracing::warn!("the data worker's answer cannot be read: {error}"),
+    pub(crate) fn accept(&mut self, renderer: u32, built: Built) {
+        if renderer == self.id && !self.is_lost() {
+            self.renderer.accept(built);
         }
     }
 }

@@ -14,8 +14,8 @@ use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
 use portalspace_dat::{Answer, FileKind, Key, Library};
 use portalspace_game::DataIterations;
-use portalspace_render::Job;
-use serde::{Deserialize, Serialize};
+use portalspace_render::{Built, Job};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -41,18 +41,17 @@ pub(crate) struct RemoteFile {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Request<'a> {
+enum Request {
     Records(Vec<Key>),
     /// `renderer` tells one renderer's jobs from its successor's.
     Job {
         renderer: u32,
-        #[serde(with = "serde_bytes")]
-        job: &'a [u8],
+        job: Job,
     },
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Reply<'a> {
+pub(crate) enum Reply {
     Started,
     Opened {
         iterations: DataIterations,
@@ -65,8 +64,7 @@ pub(crate) enum Reply<'a> {
     Records(Vec<(Key, Answer)>),
     Built {
         renderer: u32,
-        #[serde(with = "serde_bytes")]
-        built: &'a [u8],
+        built: Built,
     },
     /// A worker's timers keep running in a hidden tab, where the page's do not.
     Tick {
@@ -108,7 +106,7 @@ impl Data {
     pub(crate) fn start(
         set: Option<String>,
         source: Source,
-        handler: fn(Reply<'_>),
+        handler: fn(Reply),
     ) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
@@ -116,9 +114,16 @@ impl Data {
         worker.post_message(&wasm_bindgen::module())?;
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
-                if let Ok(reply) = postcard::from_bytes(&unpack(event.unchecked_ref())) {
-                    handler(reply);
-                }
+                handler(match unpack(event.unchecked_ref()) {
+                    Ok((Reply::Built { renderer, mut built }, bulk)) => {
+                        built.bulk = bulk;
+                        Reply::Built { renderer, built }
+                    }
+                    Ok((reply, _)) => reply,
+                    Err(error) => {
+                        Reply::Trouble(format!("the data worker's answer cannot be read: {error}"))
+                    }
+                })
             }),
             EventListener::new(&worker, "error", move |_| {
                 handler(Reply::Trouble("the data worker has stopped".into()))
@@ -137,7 +142,7 @@ impl Data {
         })
     }
 
-    pub(crate) fn handle_reply(&mut self, reply: Reply<'_>) {
+    pub(crate) fn handle_reply(&mut self, reply: Reply) {
         match reply {
             Reply::Started => {
                 // As an object, since a file cannot be put into bytes.
@@ -162,13 +167,13 @@ impl Data {
         }
     }
 
-    pub(crate) fn run(&self, renderer: u32, job: &Job) {
+    pub(crate) fn run(&self, renderer: u32, job: Job) {
         self.has_run_jobs.set(true);
-        self.send(&Request::Job { renderer, job: &job.to_bytes() });
+        self.send(&Request::Job { renderer, job });
     }
 
-    fn send(&self, request: &Request<'_>) {
-        let (message, transfer) = pack(request);
+    fn send(&self, request: &Request) {
+        let (message, transfer) = pack(request, &[]);
         self.post(&message, &transfer);
     }
 
@@ -185,13 +190,17 @@ impl Drop for Data {
     }
 }
 
-/// A message, and the list that moves its buffer to the other thread instead of copying it.
-fn pack(value: &impl Serialize) -> (JsValue, Array) {
-    let bytes = Uint8Array::from(&postcard::to_allocvec(value).unwrap_or_default()[..]);
-    let transfer = Array::of1(&bytes.buffer());
-    (bytes.into(), transfer)
+/// A message, and the list that moves its buffers to the other thread instead of copying them.
+/// `bulk` has a buffer of its own: every large copy within wasm may grow its memory for good.
+fn pack(value: &impl Serialize, bulk: &[u8]) -> (JsValue, Array) {
+    let parts = [&postcard::to_allocvec(value).unwrap_or_default(), bulk].map(Uint8Array::from);
+    let buffers: Array = parts.iter().map(Uint8Array::buffer).collect();
+    (buffers.clone().into(), buffers)
 }
 
-fn unpack(event: &MessageEvent) -> Vec<u8> {
-    event.data().unchecked_into::<Uint8Array>().to_vec()
+/// What [`pack`] was given.
+fn unpack<T: DeserializeOwned>(event: &MessageEvent) -> postcard::Result<(T, Vec<u8>)> {
+    let buffers: Array = event.data().unchecked_into();
+    let [value, bulk] = [0, 1].map(|part| Uint8Array::new(&buffers.get(part)).to_vec());
+    Ok((postcard::from_bytes(&value)?, bulk))
 }

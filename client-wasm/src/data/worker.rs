@@ -60,7 +60,7 @@ pub(crate) fn report_trouble(cause: &str) {
     send(&Reply::Trouble(cause.to_owned()));
 }
 
-async fn open(source: JsValue) -> Result<(Files, Reply<'static>), Refusal> {
+async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
     let source = serde_wasm_bindgen::from_value(source).map_err(refusal)?;
     // A folder may hold files that cannot be read, and that matter to nobody.
     let trouble = |cause: &str| {
@@ -89,22 +89,19 @@ fn serve(library: Library) {
     SERVING.set(true);
     let library = Rc::new(library);
     dom::listen(&scope(), "message", move |event: &MessageEvent| {
-        match postcard::from_bytes(&unpack(event)) {
+        match unpack(event).map(|(request, _)| request) {
             Ok(Request::Records(keys)) => {
                 let answers = library
                     .files()
                     .map(|files| keys.into_iter().map(|key| (key, files.answer(key))).collect());
                 send(&Reply::Records(answers.unwrap_or_default()));
             }
-            Ok(Request::Job { renderer, job }) => match Job::from_bytes(job) {
-                Ok(job) => JOBS.with_borrow_mut(|jobs| {
-                    if jobs.is_empty() {
-                        take_a_turn(library.clone());
-                    }
-                    jobs.push_back((renderer, job));
-                }),
-                Err(error) => report_trouble(&error.to_string()),
-            },
+            Ok(Request::Job { renderer, job }) => JOBS.with_borrow_mut(|jobs| {
+                if jobs.is_empty() {
+                    take_a_turn(library.clone());
+                }
+                jobs.push_back((renderer, job));
+            }),
             Err(_) => report_trouble("the data worker got a request that it cannot answer"),
         }
     });
@@ -115,7 +112,7 @@ fn take_a_turn(library: Rc<Library>) {
     let turn = move || {
         let started = Date::now();
         while let Some((renderer, job)) = JOBS.with_borrow_mut(VecDeque::pop_front) {
-            send(&Reply::Built { renderer, built: &job.run(&library).to_bytes() });
+            send(&Reply::Built { renderer, built: job.run(&library) });
             if Date::now() - started > TURN_MILLISECONDS && !JOBS.with_borrow(VecDeque::is_empty) {
                 return take_a_turn(library);
             }
@@ -124,8 +121,9 @@ fn take_a_turn(library: Rc<Library>) {
     Timeout::new(0, turn).forget();
 }
 
-fn send(reply: &Reply<'_>) {
-    let (message, transfer) = pack(reply);
+fn send(reply: &Reply) {
+    let bulk = if let Reply::Built { built, .. } = reply { &built.bulk[..] } else { &[] };
+    let (message, transfer) = pack(reply, bulk);
     // This fails only when the page has gone.
     let _ = scope().post_message_with_transfer(&message, &transfer);
 }

@@ -1,4 +1,4 @@
-//! The work that the renderer hands out, and its results. Both cross to a worker as bytes.
+//! The work that the renderer hands out, and its results. Both can be sent to a worker.
 
 use portalspace_dat::Library;
 use serde::{Deserialize, Serialize};
@@ -15,14 +15,11 @@ pub struct Built {
     pub(crate) key: Key,
     pub(crate) asset: Asset,
     pub(crate) warnings: Vec<String>,
-    /// Vertices, pixels or a palette, exactly as the GPU takes them.
+    /// Vertices, pixels or a palette, exactly as the GPU takes them. Serde leaves it out, so that
+    /// it can travel beside the rest without being copied.
     #[serde(skip)]
-    pub(crate) bulk: Vec<u8>,
+    pub bulk: Vec<u8>,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("not a rendering job or its result: {0}")]
-pub struct DecodeError(#[from] postcard::Error);
 
 impl Job {
     /// Does the work. `library` must read its own files. A missing or bad record gives a
@@ -32,30 +29,4 @@ impl Job {
         let asset = builder.build(&self.0);
         Built { key: self.0.clone(), asset, warnings: builder.warnings, bulk: builder.bulk }
     }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        encode(self)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Ok(postcard::from_bytes(bytes)?)
-    }
-}
-
-impl Built {
-    /// A short description, then the bulk in one copy.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = encode(self);
-        bytes.extend_from_slice(&self.bulk);
-        bytes
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let (built, bulk): (Self, _) = postcard::take_from_bytes(bytes)?;
-        Ok(Self { bulk: bulk.to_vec(), ..built })
-    }
-}
-
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("only a list of unknown length can fail to encode")
 }

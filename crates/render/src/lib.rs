@@ -18,7 +18,7 @@ mod store;
 mod world;
 
 pub use gpu::{Gpu, GpuError};
-pub use job::{Built, DecodeError, Job};
+pub use job::{Built, Job};
 pub use quality::{Quality, UnknownQuality};
 pub use renderer::{Progress, Renderer, Stats};
 pub use wgpu;

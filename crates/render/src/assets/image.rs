@@ -68,7 +68,8 @@ impl Builder<'_> {
                 Usage::Inverted => 255 - *alpha,
             };
         }
-        let (square, texture) = image.resized(image.size.map(fitted)).squared(false);
+        let size = image.size.map(fitted);
+        let (square, texture) = image.resized(size).squared(false);
         let mut levels = square.mips(mean);
         if clip_map {
             fill_holes(&mut levels);
@@ -131,7 +132,11 @@ impl Builder<'_> {
             let image = record.to_rgba(palette.as_deref(), clip_map);
             let image =
                 image.map_err(|why| self.warn(format!("SurfaceTexture {id}: {why}"))).ok()?;
-            Grid::new([image.width, image.height], image.rgba.as_chunks().0.to_vec())
+            Grid::new(
+                [image.width, image.height],
+                bytemuck::try_cast_vec(image.rgba)
+                    .unwrap_or_else(|(_, rgba)| rgba.as_chunks().0.to_vec()),
+            )
         });
         let check =
             |x: u32, y: u32| [PLACEHOLDER_COLOUR, [60, 0, 60, 255]][((x ^ y) >> 3) as usize];
@@ -139,6 +144,7 @@ impl Builder<'_> {
     }
 
     fn keep<T: bytemuck::Pod>(&mut self, levels: &[Grid<T>]) {
+        self.bulk.reserve_exact(levels.iter().map(|level| size_of_val(&*level.cells)).sum());
         for level in levels {
             self.bulk.extend_from_slice(bytemuck::cast_slice(&level.cells));
         }
@@ -196,12 +202,12 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<Pixel> {
-    fn resized(&self, size: [u32; 2]) -> Self {
-        if self.size == size {
-            return Self { size, cells: self.cells.clone() };
+    fn resized(mut self, size: [u32; 2]) -> Self {
+        while self.size[0] >= 2 * size[0] && self.size[1] >= 2 * size[1] {
+            self = self.halved(mean);
         }
-        if self.size[0] >= 2 * size[0] && self.size[1] >= 2 * size[1] {
-            return self.halved(mean).resized(size);
+        if self.size == size {
+            return self;
         }
         let source = |axis: usize, at: u32| {
             let exact =

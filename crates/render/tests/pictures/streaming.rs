@@ -7,13 +7,21 @@ use portalspace_render::{Built, Job, Quality};
 use crate::{DUNGEON, SIZE, Studio, YARD, add, gpu, pack, plain, studio};
 
 /// One frame as the page runs it: everything crosses as bytes, and comes back out of order.
-fn frame(studio: &mut Studio, scene: &Scene) -> Vec<Vec<u8>> {
+fn frame(studio: &mut Studio, scene: &Scene) -> Vec<[Vec<u8>; 2]> {
     studio.renderer.prepare(scene);
     let jobs = studio.renderer.take_jobs();
     assert!(jobs.len() <= 96);
-    let run = |job: &Job| Job::from_bytes(&job.to_bytes()).unwrap().run(&studio.library).to_bytes();
+    let run = |job: &Job| {
+        let job: Job = postcard::from_bytes(&postcard::to_allocvec(job).unwrap()).unwrap();
+        let built = job.run(&studio.library);
+        [postcard::to_allocvec(&built).unwrap(), built.bulk]
+    };
     let results: Vec<_> = jobs.iter().rev().map(run).collect();
-    results.iter().for_each(|bytes| studio.renderer.accept(Built::from_bytes(bytes).unwrap()));
+    for [description, bulk] in &results {
+        let mut built: Built = postcard::from_bytes(description).unwrap();
+        built.bulk = bulk.clone();
+        studio.renderer.accept(built);
+    }
     results
 }
 
@@ -77,7 +85,8 @@ fn a_bad_record_costs_a_placeholder_and_a_warning() {
     let mut studio = Studio::new(gpu(), pack(&[(sign_image, vec![7; 9])]), SIZE, Quality::Low);
     let mut scene = studio.scene(YARD, vec3(90.0, 65.0, 96.0), 0.0, -10.0);
     add(&mut scene, plain(missing_setup), vec3(88.0, 69.0, 94.0));
-    let results: Vec<u8> = (0..20).flat_map(|_| frame(&mut studio, &scene)).flatten().collect();
+    let results: Vec<u8> =
+        (0..20).flat_map(|_| frame(&mut studio, &scene)).flatten().flatten().collect();
     let text = String::from_utf8_lossy(&results);
     assert!(text.contains("Texture 0x06000217") && text.contains("Setup 0x02007777"));
     let picture = studio.shoot(&scene);
@@ -85,11 +94,6 @@ fn a_bad_record_costs_a_placeholder_and_a_warning() {
         let colour = picture.at(&scene, point);
         assert!(colour.x > 60.0 && colour.y < 10.0 && colour.z > 60.0, "{colour} is not magenta");
     }
-}
-
-#[test]
-fn bytes_that_are_no_job_are_refused() {
-    assert!(Job::from_bytes(&[]).is_err() && Built::from_bytes(&[0xFF; 8]).is_err());
 }
 
 #[test]
