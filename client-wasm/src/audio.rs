@@ -8,7 +8,10 @@ use portalspace_game::Voice;
 use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AudioBuffer, AudioContext, AudioContextState, Event, GainNode};
+use web_sys::{
+    AudioBuffer, AudioBufferSourceNode, AudioContext, AudioContextState, AudioScheduledSourceNode,
+    Event, GainNode, StereoPannerNode,
+};
 
 use crate::{dom, settings::Volumes};
 
@@ -18,6 +21,8 @@ const MAX_VOICES: usize = 16;
 const CACHE_BYTES: usize = 3 << 20;
 /// Seconds over which a volume settles, so that no change clicks.
 const GLIDE: f64 = 0.015;
+/// After this many seconds, what glides to silence is there.
+const FADE: f64 = 5.0 * GLIDE;
 
 thread_local! {
     /// Made for the first sound. The click that entered the game lets it start.
@@ -32,20 +37,31 @@ struct Mixer {
     /// Least recently played first.
     cache: VecDeque<Decoded>,
     voices: Vec<Playing>,
+    /// Each with the time from which it is silent. Making nodes is most of what a sound would cost.
+    spare: Vec<(Channel, f64)>,
     played: [u32; 2],
 }
 
 struct Decoded {
     id: RecordId,
     bytes: usize,
-    /// Of an `AudioBuffer`.
-    buffer: Promise,
+    /// Gives `buffer`.
+    decoding: Promise,
+    buffer: Option<AudioBuffer>,
 }
 
 struct Playing {
     loudness: f32,
     until: f64,
-    node: GainNode,
+    source: AudioBufferSourceNode,
+    channel: Channel,
+}
+
+/// Leads one sound at a time to a bus.
+struct Channel {
+    volume: GainNode,
+    panner: StereoPannerNode,
+    bus: usize,
 }
 
 #[derive(Default, Serialize)]
@@ -106,8 +122,8 @@ impl Mixer {
             bus.connect_with_audio_node(&context.destination()).map(|_| bus)
         };
         let buses = [bus(levels[0])?, bus(levels[1])?];
-        let (cache, voices, played) = Default::default();
-        Ok(Self { context, buses, levels, cache, voices, played })
+        let (cache, voices, spare, played) = Default::default();
+        Ok(Self { context, buses, levels, cache, voices, spare, played })
     }
 
     fn is_running(&self) -> bool {
@@ -126,7 +142,8 @@ impl Mixer {
 
     fn sounding(&mut self) -> usize {
         let now = self.context.current_time();
-        self.voices.retain(|voice| voice.until > now);
+        let ended = self.voices.extract_if(.., |voice| voice.until <= now);
+        self.spare.extend(ended.map(|voice| (voice.channel, now)));
         self.voices.len()
     }
 
@@ -149,16 +166,23 @@ impl Mixer {
                 while self.cached_bytes() + wave.data.len() > CACHE_BYTES
                     && self.cache.pop_front().is_some()
                 {}
-                let buffer = self.context.decode_audio_data(&file)?.unchecked_into();
-                Decoded { id, bytes: wave.data.len(), buffer }
+                let decoding = self.context.decode_audio_data(&file)?.unchecked_into();
+                Decoded { id, bytes: wave.data.len(), decoding, buffer: None }
             }
         };
-        let buffer = JsFuture::from(decoded.buffer.clone());
+        let (decoding, buffer) = (decoded.decoding.clone(), decoded.buffer.clone());
         self.cache.push_back(decoded);
+        if let Some(buffer) = buffer {
+            return self.start(&buffer, gain, pan, ambient.into());
+        }
         wasm_bindgen_futures::spawn_local(async move {
-            if let Ok(buffer) = buffer.await {
-                with_mixer(|mixer| mixer.start(buffer.unchecked_ref(), gain, pan, ambient.into()));
-            }
+            let Ok(buffer) = JsFuture::from(decoding).await else { return };
+            with_mixer(|mixer| {
+                if let Some(sound) = mixer.cache.iter_mut().find(|sound| sound.id == id) {
+                    sound.buffer = Some(buffer.clone().unchecked_into());
+                }
+                mixer.start(buffer.unchecked_ref(), gain, pan, ambient.into())
+            });
         });
         Ok(())
     }
@@ -175,27 +199,29 @@ impl Mixer {
         if !self.is_running() || !self.make_room(loudness) {
             return Ok(());
         }
-        let context = &self.context;
-        let (source, node, panner) = (
-            context.create_buffer_source()?,
-            context.create_gain()?,
-            context.create_stereo_panner()?,
-        );
+        let (source, channel) = (self.context.create_buffer_source()?, self.channel(bus)?);
         source.set_buffer(Some(buffer));
-        node.gain().set_value(gain);
-        panner.pan().set_value(pan);
-        source
-            .connect_with_audio_node(&node)?
-            .connect_with_audio_node(&panner)?
-            .connect_with_audio_node(&self.buses[bus])?;
+        channel.volume.gain().set_value(gain);
+        channel.panner.pan().set_value(pan);
+        source.connect_with_audio_node(&channel.volume)?;
         source.start()?;
-        self.voices.push(Playing {
-            loudness,
-            until: context.current_time() + buffer.duration(),
-            node,
-        });
+        let until = self.context.current_time() + buffer.duration();
+        self.voices.push(Playing { loudness, until, source, channel });
         self.played[bus] = self.played[bus].wrapping_add(1);
         Ok(())
+    }
+
+    /// A silent one, which is new only if none is spare.
+    fn channel(&mut self, bus: usize) -> Result<Channel, JsValue> {
+        let now = self.context.current_time();
+        let suits =
+            |(channel, silent_from): &(Channel, f64)| channel.bus == bus && *silent_from <= now;
+        if let Some(at) = self.spare.iter().position(suits) {
+            return Ok(self.spare.swap_remove(at).0);
+        }
+        let (volume, panner) = (self.context.create_gain()?, self.context.create_stereo_panner()?);
+        volume.connect_with_audio_node(&panner)?.connect_with_audio_node(&self.buses[bus])?;
+        Ok(Channel { volume, panner, bus })
     }
 
     fn has_room(&mut self, loudness: f32) -> bool {
@@ -207,8 +233,16 @@ impl Mixer {
             return true;
         }
         self.voices.sort_by(|a, b| b.loudness.total_cmp(&a.loudness));
-        let quieter = self.voices.pop_if(|quietest| quietest.loudness < loudness);
-        quieter.inspect(|voice| self.glide(&voice.node, 0.0)).is_some()
+        let Some(Playing { source, channel, .. }) =
+            self.voices.pop_if(|quietest| quietest.loudness < loudness)
+        else {
+            return false;
+        };
+        let silent_from = self.context.current_time() + FADE;
+        self.glide(&channel.volume, 0.0);
+        let _ = AudioScheduledSourceNode::stop_with_when(&source, silent_from);
+        self.spare.push((channel, silent_from));
+        true
     }
 }
 
@@ -220,6 +254,23 @@ mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
+
+    fn sound(mixer: &mut Mixer, loudness: f32, until: f64) -> GainNode {
+        let (source, channel) =
+            (mixer.context.create_buffer_source().unwrap(), mixer.channel(0).unwrap());
+        let volume = channel.volume.clone();
+        mixer.voices.push(Playing { loudness, until, source, channel });
+        volume
+    }
+
+    #[wasm_bindgen_test]
+    fn a_channel_serves_its_bus_again_once_its_sound_is_over() {
+        let mut mixer = Mixer::open([1.0; 2]).unwrap();
+        let (over, _lasting) = (sound(&mut mixer, 1.0, 0.0), sound(&mut mixer, 1.0, f64::MAX));
+        assert_eq!(mixer.sounding(), 1);
+        let reused = [1, 0, 0].map(|bus| mixer.channel(bus).unwrap().volume == over);
+        assert_eq!(reused, [false, true, false]);
+    }
 
     #[wasm_bindgen_test]
     fn the_cache_keeps_to_its_budget_and_to_what_was_played_last() {
@@ -237,8 +288,7 @@ mod tests {
         let mut mixer = Mixer::open([1.0; 2]).unwrap();
         for count in 1..=MAX_VOICES {
             assert!(mixer.make_room(0.0));
-            let node = mixer.context.create_gain().unwrap();
-            mixer.voices.push(Playing { loudness: count as f32, until: f64::MAX, node });
+            sound(&mut mixer, count as f32, f64::MAX);
         }
         assert!(!mixer.make_room(0.5) && mixer.make_room(1.5));
         assert!(mixer.voices.iter().all(|voice| voice.loudness > 1.0));
