@@ -112,3 +112,33 @@ fn two_players_make_a_fellowship_and_become_friends() {
     browser.click("#social [data-tab=privacy]");
     browser.screenshot("social-options");
 }
+
+#[test]
+fn a_player_swears_allegiance_breaks_it_and_squelches_the_patron() {
+    let (product, browser) = start();
+    let (first, patron) = (browser.tab(), browser.me().name);
+    let second = browser.new_tab();
+    browser.play(&product.url);
+    browser.click("[data-control=social]");
+    browser.click("#social [data-tab=allegiance]");
+    browser.wait(&format!("thing({patron:?})"));
+    browser.run(&format!("P.select(thing({patron:?}).guid)"));
+    wait_to_read(&browser, "#swear", &patron);
+    browser.click("#swear");
+
+    browser.switch_to(&first);
+    browser.click("#question-yes");
+    wait_to_read(&browser, "#chat-log", "is now your vassal");
+
+    browser.switch_to(&second);
+    wait_to_read(&browser, "#allegiance", "patron and monarch");
+    browser.screenshot("allegiance");
+    browser.click("#allegiance button");
+    wait_to_read(&browser, "#allegiance", "no patron");
+    browser.click("#social [data-tab=squelch]");
+    browser.click("#squelch");
+    wait_to_read(&browser, "#squelched", &patron);
+    browser.screenshot("squelch");
+    browser.click("#squelched button");
+    wait_to_read(&browser, "#squelched", "You hear nothing");
+}
