@@ -200,6 +200,7 @@ impl Visit {
         let Some(folder) = env::var_os("PORTALSPACE_PROFILES") else {
             return Take::of(&self.browser, frames);
         };
+        fs::create_dir_all(&folder).unwrap();
         let profiler = |verb| self.browser.devtools(&format!("Profiler.{verb}"), json!({}));
         profiler("enable");
         self.browser.devtools("Profiler.setSamplingInterval", json!({ "interval": 100 }));
