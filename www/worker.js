@@ -1,12 +1,17 @@
 // Starts the data worker from the module that the page has already compiled.
 
-import init, { run_worker } from "./portalspace-client-wasm.js";
+const build =
+  self.name === "data-webgpu"
+    ? import("./portalspace-client-webgpu.js")
+    : import("./portalspace-client-wasm.js");
 
-addEventListener(
-  "message",
-  /** @param {MessageEvent<WebAssembly.Module>} event */
-  (event) => {
-    init({ module_or_path: event.data }).then(run_worker).catch(reportError);
-  },
-  { once: true },
-);
+/** @param {MessageEvent<WebAssembly.Module>} event */
+async function start(event) {
+  const client = await build;
+  await client.default({ module_or_path: event.data });
+  client.run_worker();
+}
+
+addEventListener("message", (event) => void start(event).catch(reportError), { once: true });
+
+export {};

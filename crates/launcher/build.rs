@@ -15,6 +15,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const CLIENT: &str = "portalspace-client-wasm";
+/// Each with cargo's flags for it. `www/boot.js` chooses between them.
+const BUILDS: [(&str, &[&str]); 2] =
+    [("portalspace-client-webgpu", &["--no-default-features"]), (CLIENT, &[])];
 const SOURCES: [&str; 11] = [
     ".cargo/config.toml",
     "Cargo.lock",
@@ -52,13 +55,15 @@ fn bundle() -> Result<()> {
         fs::remove_dir_all(&page)?;
     }
     add_target()?;
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(compile(&root, &out, release)?)
-        .out_name(CLIENT)
-        .web(true)?
-        .omit_default_module_path(false)
-        .remove_producers_section(true)
-        .generate(&page)?;
+    for (name, flags) in BUILDS {
+        wasm_bindgen_cli_support::Bindgen::new()
+            .input_path(compile(&root, &out, release, flags)?)
+            .out_name(name)
+            .web(true)?
+            .omit_default_module_path(false)
+            .remove_producers_section(true)
+            .generate(&page)?;
+    }
     copy_www(&root.join("www"), &page)?;
     fs::write(out.join("page.rs"), index(&page, release)?)?;
     Ok(())
@@ -81,7 +86,7 @@ fn add_target() -> Result<()> {
         .into())
 }
 
-fn compile(root: &Path, out: &Path, release: bool) -> Result<PathBuf> {
+fn compile(root: &Path, out: &Path, release: bool, flags: &[&str]) -> Result<PathBuf> {
     // The outer cargo holds its build folder's lock, so this one works in a folder beside it.
     let builds = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a build folder")?.join("page");
     let profile = if release { "web" } else { "web-dev" };
@@ -99,7 +104,7 @@ fn compile(root: &Path, out: &Path, release: bool) -> Result<PathBuf> {
     for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
         cargo.env_remove(name);
     }
-    if !cargo.arg("--target-dir").arg(&builds).status()?.success() {
+    if !cargo.args(flags).arg("--target-dir").arg(&builds).status()?.success() {
         return Err("the client did not compile".into());
     }
     Ok(builds.join(TARGET).join(profile).join(CLIENT.replace('-', "_")).with_extension("wasm"))

@@ -13,7 +13,8 @@ use self::runs::Figures;
 fn main() {
     let product = Product::start(&[]);
     let mut figures = json!(runs::medians(|_| visit(&product)));
-    figures["download_gzip_bytes"] = download_bytes().into();
+    figures["download_gzip_bytes"] = download_bytes("portalspace-client-webgpu").into();
+    figures["download_webgpu_gzip_bytes"] = download_bytes("portalspace-client-wasm").into();
     println!("{figures}");
 }
 
@@ -29,8 +30,8 @@ fn visit(product: &Product) -> Figures {
     ["cold_start_ms", "warm_start_ms"].map(start).into()
 }
 
-/// Every file of the page, compressed as the relay sends it.
-fn download_bytes() -> usize {
+/// Every file of the page but those of the `other` build, compressed as the relay sends it.
+fn download_bytes(other: &str) -> usize {
     let folder = tempfile::tempdir().unwrap();
     assert!(
         Command::new(program("portalspace"))
@@ -40,10 +41,13 @@ fn download_bytes() -> usize {
             .unwrap()
             .success()
     );
-    let sizes = fs::read_dir(folder.path()).unwrap().map(|file| {
-        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-        encoder.write_all(&fs::read(file.unwrap().path()).unwrap()).unwrap();
-        encoder.finish().unwrap().len()
-    });
+    let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
+    let sizes =
+        files.filter(|file| !file.file_name().to_str().unwrap().starts_with(other)).map(|file| {
+            let mut encoder =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+            encoder.write_all(&fs::read(file.path()).unwrap()).unwrap();
+            encoder.finish().unwrap().len()
+        });
     sizes.sum()
 }

@@ -4,18 +4,23 @@ use portalspace_tests::{Browser, Graphics, Picture, Pixel, Product};
 
 #[test]
 fn webgpu_draws_the_house_and_the_signs_colours_the_right_way_round() {
-    look_round(Graphics::WebGpu, "webgpu");
+    look_round(Graphics::WebGpu, "webgpu", "/portalspace-client-webgpu_bg.wasm");
 }
 
 #[test]
 fn so_does_webgl2() {
-    look_round(Graphics::WebGl2, "webgl2");
+    look_round(Graphics::WebGl2, "webgl2", "/portalspace-client-wasm_bg.wasm");
 }
 
-fn look_round(graphics: Graphics, backend: &str) {
+fn look_round(graphics: Graphics, backend: &str, build: &str) {
     let (product, browser) = (Product::on_reference_pack(), Browser::open(graphics));
     browser.play(&product.url);
     assert_eq!(browser.get::<String>("P.stats().backend"), backend);
+    let fetched = "performance.getEntriesByType('resource').map((it) => new URL(it.name).pathname)";
+    assert_eq!(
+        browser.get::<Vec<String>>(&format!("{fetched}.filter((it) => it.endsWith('.wasm'))")),
+        [build]
+    );
     browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#notices').style.visibility = 'hidden';");
     browser.tap('v');
 

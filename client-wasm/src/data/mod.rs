@@ -110,6 +110,8 @@ impl Data {
     ) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
+        // By this `worker.js` knows which build's script goes with the module.
+        options.set_name(if cfg!(feature = "webgl2") { "data" } else { "data-webgpu" });
         let worker = Worker::new_with_options("worker.js", &options)?;
         worker.post_message(&wasm_bindgen::module())?;
         let listeners = [

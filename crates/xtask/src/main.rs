@@ -61,6 +61,7 @@ fn lint() -> Result<()> {
     let in_browser = ["base", "protocol", "dat", "physics", "game", "render", "client-wasm"];
     let packages = in_browser.map(|name| format!("--package portalspace-{name}")).join(" ");
     cargo(&format!("clippy --target wasm32-unknown-unknown {packages} -- -D warnings")).run()?;
+    cargo("clippy --target wasm32-unknown-unknown --package portalspace-client-wasm --no-default-features -- -D warnings").run()?;
     cargo("clippy --target wasm32-unknown-unknown --package portalspace-client-wasm --all-targets -- -D warnings").run()
 }
 
