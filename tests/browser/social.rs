@@ -134,6 +134,8 @@ fn a_player_swears_allegiance_breaks_it_and_squelches_the_patron() {
     wait_to_read(&browser, "#allegiance", "patron and monarch");
     browser.screenshot("allegiance");
     browser.click("#allegiance button");
+    wait_to_read(&browser, "#question", "Break your tie");
+    browser.click("#question-yes");
     wait_to_read(&browser, "#allegiance", "no patron");
     browser.click("#social [data-tab=squelch]");
     browser.click("#squelch");
