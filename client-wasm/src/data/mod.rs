@@ -175,8 +175,8 @@ impl Data {
     }
 
     fn send(&self, request: &Request) {
-        let (message, transfer) = pack(request, &[]);
-        self.post(&message, &transfer);
+        let buffers = pack(request, &[]);
+        self.post(&buffers, &buffers);
     }
 
     fn post(&self, message: &JsValue, transfer: &Array) {
@@ -192,12 +192,11 @@ impl Drop for Data {
     }
 }
 
-/// A message, and the list that moves its buffers to the other thread instead of copying them.
+/// A message that is also its own transfer list, so its buffers are moved instead of copied.
 /// `bulk` has a buffer of its own: every large copy within wasm may grow its memory for good.
-fn pack(value: &impl Serialize, bulk: &[u8]) -> (JsValue, Array) {
+fn pack(value: &impl Serialize, bulk: &[u8]) -> Array {
     let parts = [&postcard::to_allocvec(value).unwrap_or_default(), bulk].map(Uint8Array::from);
-    let buffers: Array = parts.iter().map(Uint8Array::buffer).collect();
-    (buffers.clone().into(), buffers)
+    parts.iter().map(Uint8Array::buffer).collect()
 }
 
 /// What [`pack`] was given.

@@ -123,9 +123,9 @@ fn take_a_turn(library: Rc<Library>) {
 
 fn send(reply: &Reply) {
     let bulk = if let Reply::Built { built, .. } = reply { &built.bulk[..] } else { &[] };
-    let (message, transfer) = pack(reply, bulk);
+    let buffers = pack(reply, bulk);
     // This fails only when the page has gone.
-    let _ = scope().post_message_with_transfer(&message, &transfer);
+    let _ = scope().post_message_with_transfer(&buffers, &buffers);
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
