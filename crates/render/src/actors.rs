@@ -41,22 +41,59 @@ pub(crate) struct Actors {
 /// A static's room or landblock, and its place in that list. The sky's are in no cell.
 pub(crate) type PropId = (CellId, usize);
 
+/// It is small, since every frame reads every one.
 #[derive(Default)]
 pub(crate) struct Actor {
     guid: Guid,
     look: Option<Arc<Look>>,
-    /// The last look to have arrived whole. It stays until the next has, so that nothing blinks.
-    pub shown: Option<Link>,
-    coming: Option<Link>,
-    pub effects: Effects,
-    /// Where the frame's kept lists have `shown`, if they do.
+    /// Where the frame's kept lists have its model, if they do.
     pub seat: Option<Seat>,
     pub has_lamps: bool,
+    /// It has no look on the way, no cues and no effects, so a frame need not read its kit.
+    pub is_idle: bool,
+    pub kit: Box<Kit>,
+}
+
+#[derive(Default)]
+pub(crate) struct Kit {
+    /// The last look to have arrived whole. It stays until the next has, so that nothing blinks.
+    shown: Option<Link>,
+    coming: Option<Link>,
+    pub effects: Effects,
 }
 
 impl Actor {
     fn new(guid: Guid) -> Self {
         Self { guid, ..Self::default() }
+    }
+
+    /// Puts on a look that has arrived, and acts on its cues.
+    fn update(&mut self, object: &Object, theatre: &mut Theatre, store: &mut Store) {
+        let kit = &mut *self.kit;
+        let arrived = kit.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
+        let is_new = arrived.is_some();
+        if is_new {
+            (kit.shown, self.seat) = (arrived, None);
+        }
+        if (is_new || kit.effects.has_cues())
+            && let Some((model, effects)) = kit.shown()
+        {
+            self.has_lamps = !model.lamps.is_empty();
+            effects.run_cues(Source::Object(object.guid), model, object.scale, theatre, store);
+        }
+        self.is_idle =
+            kit.coming.is_none() && !kit.effects.has_cues() && !kit.effects.can_be_seen();
+    }
+}
+
+impl Kit {
+    pub(crate) fn model(&self) -> Option<&Model> {
+        self.shown.as_ref()?.model()
+    }
+
+    /// The model that is shown, and the effects on it.
+    pub(crate) fn shown(&mut self) -> Option<(&Model, &mut Effects)> {
+        Some((self.shown.as_ref()?.model()?, &mut self.effects))
     }
 }
 
@@ -85,7 +122,8 @@ impl Actors {
                 Some(&place) => &mut self.present[place],
                 None => &mut self.absent.entry(guid).or_insert_with(|| (Actor::new(guid), now)).0,
             };
-            actor.effects.cue(cue);
+            actor.kit.effects.cue(cue);
+            actor.is_idle = false;
         }
         self.theatre.now = now;
         for (object, actor) in scene.objects.iter().zip(&mut self.present) {
@@ -95,20 +133,11 @@ impl Actors {
                     false => Key::Look(object.look.clone()),
                 };
                 let distance = object.frame.origin.distance(scene.camera.position.frame.origin);
-                (actor.look, actor.coming) =
-                    (Some(object.look.clone()), Some(store.link(key, distance)));
+                actor.kit.coming = Some(store.link(key, distance));
+                (actor.look, actor.is_idle) = (Some(object.look.clone()), false);
             }
-            let arrived = actor.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
-            let is_new = arrived.is_some();
-            if is_new {
-                (actor.shown, actor.seat) = (arrived, None);
-            }
-            if (is_new || actor.effects.has_cues())
-                && let Some(model) = actor.shown.as_ref().and_then(Link::model)
-            {
-                actor.has_lamps = !model.lamps.is_empty();
-                let source = Source::Object(object.guid);
-                actor.effects.run_cues(source, model, object.scale, &mut self.theatre, store);
+            if !actor.is_idle {
+                actor.update(object, &mut self.theatre, store);
             }
         }
         if !(self.swept_at..self.swept_at + SECONDS_A_SWEEP).contains(&now) {

@@ -119,14 +119,6 @@ impl Link {
         Self { key, slot: None }
     }
 
-    /// Brings a model into the processor's cache. In a short loop of these the waits for memory
-    /// overlap, as they cannot in the long loop that then uses the models.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        let touch = |it: &Model| (it.radius, it.packed().map(|packed| packed.depends_on_the_eye));
-        std::hint::black_box(self.model().map(touch));
-    }
-
     fn asset(&self) -> Option<&Asset> {
         self.slot.as_ref()?.get()
     }

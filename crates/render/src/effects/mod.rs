@@ -93,6 +93,11 @@ impl Effects {
         self.finishes.is_empty() && !self.hidden && self.growth.is_none() && self.spin == Vec3::ZERO
     }
 
+    /// Whether it alters its owner or has particles.
+    pub(crate) fn can_be_seen(&self) -> bool {
+        !self.is_only_particles() || self.has_particles()
+    }
+
     /// The scale that a hook has set, if any.
     pub(crate) fn scale(&self, now: f64) -> Option<f32> {
         self.growth.map(|(since, ramp)| finish::value(ramp, now - since))

@@ -36,8 +36,9 @@ pub(super) enum Role {
     Sky,
 }
 
-pub(super) struct Figure<'a> {
-    pub model: &'a Model,
+/// Where and how a thing stands, and in what light. None of it needs the thing's model.
+#[derive(Clone, Copy)]
+pub(super) struct Stance<'a> {
     pub role: Role,
     pub frame: Frame,
     pub scale: f32,
@@ -47,6 +48,11 @@ pub(super) struct Figure<'a> {
     pub space: Space,
     pub lamps: [u32; 2],
     pub lighting: Lighting,
+}
+
+pub(super) struct Figure<'a> {
+    pub model: &'a Model,
+    pub stance: Stance<'a>,
     pub finish: Finish,
     /// What hooks have changed, part by part.
     pub finishes: Option<&'a Finishes>,
@@ -60,44 +66,11 @@ pub(super) struct Viewer {
     pub time: f64,
 }
 
-impl<'a> Figure<'a> {
+impl Stance<'_> {
     /// At rest out of doors, and in no layer yet.
-    pub(super) fn new(model: &'a Model, role: Role, frame: Frame, scale: f32) -> Self {
-        Self {
-            model,
-            role,
-            frame,
-            scale,
-            pose: &[],
-            layers: Layers::NONE,
-            space: Space::Outdoors,
-            lamps: [0; 2],
-            lighting: Lighting::AtPixels,
-            finish: Finish::PLAIN,
-            finishes: None,
-        }
-    }
-
-    /// Where an emitter sits: on a part, or for a negative one on the figure itself.
-    pub(super) fn anchor(&self, part: i32) -> Frame {
-        usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.frame)
-    }
-
-    /// Relative to the figure, and before scaling.
-    #[inline]
-    pub(super) fn joint(&self, part: usize) -> Option<&Frame> {
-        self.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))
-    }
-
-    #[inline]
-    fn part_frame(&self, part: usize) -> Option<Frame> {
-        let local = self.joint(part)?;
-        Some(self.frame.then(&Frame { origin: local.origin * self.scale, ..*local }))
-    }
-
-    /// Whether its materials are the model's own.
-    pub(super) fn is_plain(&self) -> bool {
-        self.finishes.is_none_or(Finishes::is_empty) && self.finish == Finish::PLAIN
+    pub(super) fn new(role: Role, frame: Frame, scale: f32) -> Self {
+        let (space, lighting) = (Space::Outdoors, Lighting::AtPixels);
+        Self { role, frame, scale, pose: &[], layers: Layers::NONE, space, lamps: [0; 2], lighting }
     }
 
     /// What its distance models are chosen by.
@@ -109,20 +82,6 @@ impl<'a> Figure<'a> {
     /// The sky has no distance: it is drawn in the order in which it is added.
     fn distance_to(&self, point: Vec3, viewer: &Viewer) -> f32 {
         if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) }
-    }
-
-    /// Each part's distance model, if that has anything to draw.
-    #[inline]
-    pub(super) fn pieces(&self, viewer: &Viewer) -> impl Iterator<Item = &'a Piece> + use<'a> {
-        let (remoteness, detail, mut next_part) = (self.remoteness(viewer), viewer.detail, 0);
-        let pieces = self.model.packed().map_or(&[][..], |packed| &packed.pieces);
-        pieces.iter().filter(move |piece| {
-            let passed_over = piece.part < next_part || remoteness >= piece.until[detail];
-            if !passed_over {
-                next_part = piece.part + 1;
-            }
-            !passed_over && !piece.strips.is_empty()
-        })
     }
 
     /// For a part that has a scale of its own.
@@ -143,6 +102,50 @@ impl<'a> Figure<'a> {
             flags,
         )
     }
+}
+
+impl<'a> Figure<'a> {
+    /// In the model's own materials.
+    pub(super) fn new(model: &'a Model, stance: Stance<'a>) -> Self {
+        Self { model, stance, finish: Finish::PLAIN, finishes: None }
+    }
+
+    /// Where an emitter sits: on a part, or for a negative one on the figure itself.
+    pub(super) fn anchor(&self, part: i32) -> Frame {
+        usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.stance.frame)
+    }
+
+    /// Relative to the figure, and before scaling.
+    #[inline]
+    pub(super) fn joint(&self, part: usize) -> Option<&Frame> {
+        self.stance.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))
+    }
+
+    #[inline]
+    fn part_frame(&self, part: usize) -> Option<Frame> {
+        let local = self.joint(part)?;
+        Some(self.stance.frame.then(&Frame { origin: local.origin * self.stance.scale, ..*local }))
+    }
+
+    /// Whether its materials are the model's own.
+    pub(super) fn is_plain(&self) -> bool {
+        self.finishes.is_none_or(Finishes::is_empty) && self.finish == Finish::PLAIN
+    }
+
+    /// Each part's distance model, if that has anything to draw.
+    #[inline]
+    pub(super) fn pieces(&self, viewer: &Viewer) -> impl Iterator<Item = &'a Piece> + use<'a> {
+        let (remoteness, detail, mut next_part) =
+            (self.stance.remoteness(viewer), viewer.detail, 0);
+        let pieces = self.model.packed().map_or(&[][..], |packed| &packed.pieces);
+        pieces.iter().filter(move |piece| {
+            let passed_over = piece.part < next_part || remoteness >= piece.until[detail];
+            if !passed_over {
+                next_part = piece.part + 1;
+            }
+            !passed_over && !piece.strips.is_empty()
+        })
+    }
 
     pub(super) fn add_to(&self, batch: &mut Batch, viewer: &Viewer) {
         let Some(packed) = self.model.packed() else { return };
@@ -161,11 +164,11 @@ impl<'a> Figure<'a> {
                     speed => (speed.as_dvec2() * viewer.time).fract_gl().as_vec2(),
                 };
                 let Some(instance) =
-                    batch.instance(self.instance(origin, axes, piece.scale, scroll))
+                    batch.instance(self.stance.instance(origin, axes, piece.scale, scroll))
                 else {
                     return;
                 };
-                let distance = self.distance_to(origin, viewer);
+                let distance = self.stance.distance_to(origin, viewer);
                 for strip in &packed.strips[piece.strips.clone()] {
                     let strip = if plain { *strip } else { finished(*strip, &finish) };
                     self.add_strip(batch, &strip, instance, distance);
@@ -176,11 +179,11 @@ impl<'a> Figure<'a> {
 
     #[inline]
     pub(super) fn add_strip(&self, batch: &mut Batch, strip: &Strip, instance: u32, distance: f32) {
-        if strip.alpha() == 0 || (self.role == Role::Structure && !strip.is_textured()) {
+        if strip.alpha() == 0 || (self.stance.role == Role::Structure && !strip.is_textured()) {
             return;
         }
         let kind = match strip.blend {
-            _ if self.role == Role::Sky => Kind::Sky,
+            _ if self.stance.role == Role::Sky => Kind::Sky,
             _ if strip.is_blended() => Kind::Blended,
             Blend::Add => Kind::Additive,
             Blend::Cutout => Kind::Cutout,
@@ -189,8 +192,12 @@ impl<'a> Figure<'a> {
         let [x, y, z, w] = strip.words;
         let Some(span) = batch.strip([x, y | instance, z, w], strip.clusters) else { return };
         let mut add = |layer, page| {
-            if self.layers.has(layer) {
-                batch.add(Style { layer, kind, page, lighting: self.lighting }, span, distance);
+            if self.stance.layers.has(layer) {
+                batch.add(
+                    Style { layer, kind, page, lighting: self.stance.lighting },
+                    span,
+                    distance,
+                );
             }
         };
         add(Layer::Beyond, strip.page);

@@ -9,6 +9,7 @@ mod cast;
 mod figure;
 mod flat;
 mod lamps;
+mod objects;
 mod portals;
 mod scenery;
 mod stage;
@@ -33,7 +34,7 @@ pub(crate) use view::{Rect, View};
 
 use crate::{
     actors::Actors,
-    assets::{Lamp, Link, MAX_GROUNDS},
+    assets::{Lamp, MAX_GROUNDS},
     quality::Settings,
     sky::{Daylight, Sky},
     store::Store,
@@ -128,10 +129,7 @@ impl Plan {
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
         };
         self.cast.begin(grain);
-        actors.present.iter().filter_map(|actor| actor.shown.as_ref()).for_each(Link::prefetch);
-        for (object, actor) in scene.objects.iter().zip(&mut actors.present) {
-            stage.object(object, scene, actor, &mut actors.theatre, &mut self.cast);
-        }
+        stage.objects(scene, actors, &mut self.cast);
         self.cast.end();
         stage.rooms(actors, store);
         self.scenery.show(&mut stage, shadow_direction(sky.light.to_sun), grain, actors, store);
@@ -198,10 +196,11 @@ impl Plan {
         }
         self.globals.ring = Vec4::ZERO;
         for (object, actor) in scene.objects.iter().zip(&actors.present) {
-            let matters = actor.has_lamps || object.emphasis == Emphasis::Selected;
-            let shown = actor.shown.as_ref().filter(|_| matters);
-            let Some(model) = shown.and_then(Link::model) else { continue };
-            for lamp in model.lamps.iter().filter(|_| !actor.effects.lamps_out) {
+            if !actor.has_lamps && object.emphasis != Emphasis::Selected {
+                continue;
+            }
+            let Some(model) = actor.kit.model() else { continue };
+            for lamp in model.lamps.iter().filter(|_| !actor.kit.effects.lamps_out) {
                 let place = object.frame.to_parent(lamp.place * object.scale);
                 add(&mut self.lamps, lamp, place, object.cell.is_outdoors());
             }

@@ -313,7 +313,8 @@ impl Stage<'_> {
                 if !it.is_listed {
                     self.add_altered(&figure, None, effects);
                 }
-                let own = (figure.model.centre.length() + figure.model.radius) * figure.scale;
+                let own =
+                    (figure.model.centre.length() + figure.model.radius) * figure.stance.scale;
                 let before = self.batch.instances.len();
                 let particles = self.add_particles(&figure, None, effects);
                 it.is_faint =

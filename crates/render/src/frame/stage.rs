@@ -1,21 +1,17 @@
 //! Decides whether and in what light a thing is in view, and adds it to a batch.
 
 use glam::{Quat, Vec3};
-use portalspace_base::{
-    CellId, Frame, Landblock, Position, RecordId,
-    scene::{Emphasis, Object, Scene, Source},
-};
+use portalspace_base::{CellId, Frame, Landblock, Position, RecordId, scene::Source};
 
 use super::{
     batch::{Batch, Layer, Layers, Lighting},
-    cast::Cast,
-    figure::{Figure, Role, Space, Viewer, larger},
+    figure::{Figure, Role, Space, Stance, Viewer, larger},
     lamps::Lamps,
     portals::Sight,
     view::{Frustum, View},
 };
 use crate::{
-    actors::{Actor, Actors, POSES_A_SECOND, PropId},
+    actors::{Actors, POSES_A_SECOND, PropId},
     assets::{Key, Link, Placed, Room},
     effects::{Effects, Finish, Theatre},
     quality::Settings,
@@ -51,7 +47,7 @@ pub(super) struct Stage<'a> {
 }
 
 /// The room that something stands in, or `None` out of doors.
-type Home<'a> = Option<(CellId, &'a Room)>;
+pub(super) type Home<'a> = Option<(CellId, &'a Room)>;
 
 impl Stage<'_> {
     pub(super) fn sky(
@@ -66,15 +62,16 @@ impl Stage<'_> {
             let Some(model) = body.model.model() else { continue };
             let frame = Frame { origin: Vec3::Z * body.height, rotation: body.rotation };
             let (opacity, scroll_speed) = (body.opacity, body.scroll_speed);
+            let layers = Layers::only_if(Layer::Outdoors, true);
+            let stance = |frame, scale| Stance { layers, ..Stance::new(Role::Sky, frame, scale) };
             let figure = Figure {
-                layers: Layers::only_if(Layer::Outdoors, true),
                 finish: Finish {
                     opacity,
                     scroll_speed,
                     luminosity: body.luminosity,
                     diffuse: body.diffuse,
                 },
-                ..Figure::new(model, Role::Sky, frame, 1.0)
+                ..Figure::new(model, stance(frame, 1.0))
             };
             figure.add_to(self.batch, &viewer);
             if self.outdoors.is_none() || body.script.some().or(model.script.some()).is_none() {
@@ -86,9 +83,8 @@ impl Stage<'_> {
             effects.move_particles(Landblock(0), |part| figure.anchor(part), theatre);
             for speck in effects.specks(theatre.now) {
                 let particle = Figure {
-                    layers: figure.layers,
                     finish: Finish { opacity: speck.opacity, ..Finish::PLAIN },
-                    ..Figure::new(speck.model, Role::Sky, speck.frame, speck.scale)
+                    ..Figure::new(speck.model, stance(speck.frame, speck.scale))
                 };
                 particle.add_to(self.batch, &viewer);
             }
@@ -99,12 +95,11 @@ impl Stage<'_> {
         for cell in self.sight.rooms() {
             let Some(room) = self.world.room(cell) else { continue };
             let frame = self.moved(room.frame, cell.landblock());
-            let walls = Figure::new(&room.walls, Role::Structure, frame, 1.0);
             let (centre, layers) = (frame.to_parent(room.walls.centre), self.sight.layers_of(cell));
             if layers != Layers::NONE {
-                let mut walls = Figure { layers, ..walls };
+                let mut walls = Stance { layers, ..Stance::new(Role::Structure, frame, 1.0) };
                 self.light(&mut walls, Some((cell, room)), centre, room.walls.radius);
-                walls.add_to(self.batch, &self.viewer);
+                Figure::new(&room.walls, walls).add_to(self.batch, &self.viewer);
             }
             let home = Some((cell, room));
             for (index, placed) in room.fixtures.iter().enumerate() {
@@ -133,13 +128,13 @@ impl Stage<'_> {
         let (model, frame) = (placed.model.model()?, self.moved(placed.frame, landblock));
         let left = self.settings.object_distance - frame.origin.distance(self.view.eye);
         let growth = if left < GROWING_DISTANCE { left / GROWING_DISTANCE } else { 1.0 };
-        let mut figure = Figure::new(model, role, frame, placed.scale * growth);
+        let mut stance = Stance::new(role, frame, placed.scale * growth);
         if let Some(poses) =
             model.animation.as_ref().map(|it| &it.0.poses).filter(|it| !it.is_empty())
         {
-            figure.pose = &poses[(self.viewer.time * POSES_A_SECOND) as usize % poses.len()].parts;
+            stance.pose = &poses[(self.viewer.time * POSES_A_SECOND) as usize % poses.len()].parts;
         }
-        (left > 0.0).then_some(figure)
+        (left > 0.0).then(|| Figure::new(model, stance))
     }
 
     /// Runs a static's scripts, if it has any and is near enough, and gives their effects.
@@ -151,7 +146,8 @@ impl Stage<'_> {
         actors: &'a mut Actors,
         store: &mut Store,
     ) -> Option<&'a Effects> {
-        if !figure.model.is_lively() || figure.frame.origin.distance(self.view.eye) > PROP_DISTANCE
+        if !figure.model.is_lively()
+            || figure.stance.frame.origin.distance(self.view.eye) > PROP_DISTANCE
         {
             return None;
         }
@@ -161,65 +157,27 @@ impl Stage<'_> {
         if let Some(axis) = effects.spin.try_normalize() {
             let steps = self.viewer.time * POSES_A_SECOND;
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
-            figure.frame.rotation =
-                Quat::from_axis_angle(axis, angle as f32) * figure.frame.rotation;
+            figure.stance.frame.rotation =
+                Quat::from_axis_angle(axis, angle as f32) * figure.stance.frame.rotation;
         }
         self.advance(figure, effects, theatre);
         Some(effects)
     }
 
-    pub(super) fn object(
-        &mut self,
-        object: &Object,
-        scene: &Scene,
-        actor: &mut Actor,
-        theatre: &mut Theatre,
-        cast: &mut Cast,
-    ) {
-        let Some(model) = actor.shown.as_ref().and_then(Link::model) else { return };
-        let home = match self.world.room(object.cell) {
-            Some(room) => Some((object.cell, room)),
-            None if object.cell.is_outdoors() => None,
-            None => return,
-        };
-        let role = if object.emphasis == Emphasis::Hovered { Role::Hovered } else { Role::Object };
-        let pose = scene.parts.get(object.parts.clone()).unwrap_or_default();
-        let mut figure = Figure {
-            pose,
-            finish: Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN },
-            ..Figure::new(model, role, object.frame, object.scale)
-        };
-        let has_effects = !actor.effects.is_only_particles() || actor.effects.has_particles();
-        if has_effects {
-            self.advance(&mut figure, &mut actor.effects, theatre);
-            figure.finishes = Some(&actor.effects.finishes);
-        }
-        // The bits of a distance order as it does, and comparing them needs no branch.
-        let distances =
-            pose.iter().map(|part| part.origin.distance_squared(model.centre).to_bits());
-        let farthest = f32::from_bits(distances.fold(0, u32::max));
-        let radius = larger(farthest.sqrt() + model.part_reach, model.radius);
-        if !actor.effects.hidden
-            && self.place(&mut figure, home, radius)
-            && !cast.take(&figure, &mut actor.seat, &self.viewer)
-        {
-            figure.add_to(self.batch, &self.viewer);
-        }
-        if has_effects {
-            self.add_particles(&figure, home, &actor.effects);
-        }
-    }
-
     /// Gives a figure the size that its effects have set, and moves their particles.
-    fn advance(&self, figure: &mut Figure<'_>, effects: &mut Effects, theatre: &mut Theatre) {
-        figure.scale = effects.scale(theatre.now).unwrap_or(figure.scale);
+    pub(super) fn advance(
+        &self,
+        figure: &mut Figure<'_>,
+        effects: &mut Effects,
+        theatre: &mut Theatre,
+    ) {
+        figure.stance.scale = effects.scale(theatre.now).unwrap_or(figure.stance.scale);
         effects.move_particles(self.view.landblock, |part| figure.anchor(part), theatre);
     }
 
     /// Adds a static, if it shows.
     pub(super) fn add(&mut self, mut figure: Figure<'_>, home: Home<'_>) {
-        let radius = figure.model.radius;
-        if self.place(&mut figure, home, radius) {
+        if self.place(&mut figure.stance, home, (figure.model.centre, figure.model.radius)) {
             figure.add_to(self.batch, &self.viewer);
         }
     }
@@ -240,7 +198,7 @@ impl Stage<'_> {
         if !effects.has_particles() {
             return 0.0;
         }
-        let origin = owner.frame.origin;
+        let origin = owner.stance.frame.origin;
         let layers = match home {
             Some(home) => self.layers_in_room(home, origin, PARTICLE_REACH),
             None => Layers::only_if(Layer::Outdoors, self.outdoors.is_some()),
@@ -253,35 +211,42 @@ impl Stage<'_> {
                 && self.is_big_enough(speck.frame.origin, reach)
             {
                 let speck = speck.pulled_towards(self.view.eye);
-                let particle = Figure {
+                let stance = Stance {
                     lighting: self.lighting(space, [0; 2], reach),
                     layers,
                     space,
                     lamps: *lamps
                         .get_or_insert_with(|| self.lamps.reaching(space, origin, PARTICLE_REACH)),
-                    finish: Finish { opacity: speck.opacity, ..Finish::PLAIN },
-                    ..Figure::new(speck.model, Role::Object, speck.frame, speck.scale)
+                    ..Stance::new(Role::Object, speck.frame, speck.scale)
                 };
-                particle.add_to(self.batch, &self.viewer);
+                let finish = Finish { opacity: speck.opacity, ..Finish::PLAIN };
+                Figure { finish, ..Figure::new(speck.model, stance) }
+                    .add_to(self.batch, &self.viewer);
             }
         });
         farthest
     }
 
-    /// Sets a figure's layers and light, and says whether it shows at all. `radius` is unscaled.
+    /// Sets a stance's layers and light, and says whether it shows at all. The sphere round the
+    /// thing is in its own coordinates, unscaled.
     #[inline(always)]
-    fn place(&self, figure: &mut Figure<'_>, home: Home<'_>, radius: f32) -> bool {
+    pub(super) fn place(
+        &self,
+        stance: &mut Stance<'_>,
+        home: Home<'_>,
+        (centre, radius): (Vec3, f32),
+    ) -> bool {
         let (centre, radius) =
-            (figure.frame.to_parent(figure.model.centre * figure.scale), radius * figure.scale);
+            (stance.frame.to_parent(centre * stance.scale), radius * stance.scale);
         let within = |frustum: &Option<Frustum>| {
             frustum.as_ref().is_some_and(|it| it.touches(centre, radius))
         };
         let on_screen = self.screen.touches(centre, radius);
-        figure.layers = match home {
+        stance.layers = match home {
             Some(home) if on_screen => self.layers_in_room(home, centre, radius),
             Some(_) => return false,
             None => {
-                let reaches_in = on_screen && figure.role != Role::Structure;
+                let reaches_in = on_screen && stance.role != Role::Structure;
                 Layers::only_if(Layer::Outdoors, within(&self.outdoors))
                     | Layers::only_if(Layer::Shadow, within(&self.sunlit))
                     | if reaches_in {
@@ -291,19 +256,19 @@ impl Stage<'_> {
                     }
             }
         };
-        let shows = figure.layers != Layers::NONE && self.is_big_enough(centre, radius);
+        let shows = stance.layers != Layers::NONE && self.is_big_enough(centre, radius);
         if shows {
-            self.light(figure, home, centre, radius);
+            self.light(stance, home, centre, radius);
         }
         shows
     }
 
-    fn light(&self, figure: &mut Figure<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
-        figure.space = space_of(home);
-        if figure.layers.is_seen() {
-            figure.lamps = self.lamps.reaching(figure.space, centre, radius);
+    fn light(&self, stance: &mut Stance<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+        stance.space = space_of(home);
+        if stance.layers.is_seen() {
+            stance.lamps = self.lamps.reaching(stance.space, centre, radius);
         }
-        figure.lighting = self.lighting(figure.space, figure.lamps, radius);
+        stance.lighting = self.lighting(stance.space, stance.lamps, radius);
     }
 
     /// Out of doors, a lamp may shine on a large thing and miss all its vertices. Rooms are cut up
