@@ -22,6 +22,8 @@ use self::{
 /// The size of the picture decides which far things are too small to draw.
 const FULL_HD: &str = "{ width: '1920px', height: '1080px' }";
 const THUMBNAIL: &str = "{ width: '640px', height: '360px' }";
+const DAY: f32 = 0.45;
+const NIGHT: f32 = 0.02;
 const FRAMES: usize = 120;
 /// Time for the compiler to warm up.
 const SETTLING_FRAMES: usize = 30;
@@ -55,7 +57,7 @@ impl Visit {
         browser.click("#play");
         browser.wait_for_world();
         assert_eq!(browser.get::<String>("P.stats().backend"), "webgpu");
-        browser.run(&format!("P.setTimeOfDay(0.45); Object.assign($('#view').style, {FULL_HD})"));
+        browser.run(&format!("P.setTimeOfDay({DAY}); Object.assign($('#view').style, {FULL_HD})"));
         Self { browser, server, figures: Figures::new(), _relay: relay }
     }
 
@@ -68,6 +70,7 @@ impl Visit {
         if with_picture {
             self.photograph("crowd250");
         }
+        self.night();
         self.crowd("crowd1000", 1000);
         self.picks();
         self.streaming();
@@ -134,6 +137,12 @@ impl Visit {
         self.note("crowd250_unbatched_draw_ms", draw_ms);
         self.note("crowd250_speedup_over_unbatched", draw_ms / batched.mean_ms(|frame| frame.draw));
         self.browser.run("P.setBatching(true)");
+    }
+
+    fn night(&mut self) {
+        self.browser.run(&format!("P.setTimeOfDay({NIGHT})"));
+        self.crowd("night250", 250);
+        self.browser.run(&format!("P.setTimeOfDay({DAY})"));
     }
 
     fn memory(&mut self) {

@@ -1,12 +1,21 @@
 //! The point lights of a frame, and which of them reach each thing.
+//!
+//! *Street lamps* are those of statics out of doors. They keep their numbers for as long as the
+//! scenery's lists last, so that those can name them. All others are numbered anew in each frame.
 
 use glam::{Vec3, Vec4};
 use portalspace_base::LANDBLOCK_SIZE;
 
-use super::figure::Space;
-use crate::assets::Lamp;
+use super::{
+    figure::Space,
+    view::{Frustum, View},
+};
+use crate::{assets::Lamp, world::World};
 
-pub(super) const MAX_LAMPS: usize = 64;
+/// How many street lamps are in play, and how many others.
+const LAMPS_A_KIND: usize = 64;
+/// `common.wgsl` has the same.
+pub(super) const MAX_LAMPS: usize = 2 * LAMPS_A_KIND;
 const LAMPS_A_THING: usize = 8;
 /// Lamps fade out over the last fifth of this distance from the camera, in metres.
 const LAMP_DISTANCE: f32 = 160.0;
@@ -16,48 +25,82 @@ const CARRIED: Lamp =
 
 #[derive(Default)]
 pub(super) struct Lamps {
-    /// Each with how far its light begins from the camera, and where it is.
-    list: Vec<(f32, Space, Lamp)>,
+    street: Vec<Lamp>,
+    others: Vec<(Space, Lamp)>,
     eye: Vec3,
     darkness: f32,
     /// How far from the camera any lamp out of doors shines, if one does.
-    pub outdoor_reach: Option<f32>,
+    outdoor_reach: Option<f32>,
 }
 
 impl Lamps {
     /// `darkness` scales the lamps out of doors.
     pub(super) fn begin(&mut self, eye: Vec3, darkness: f32) {
         (self.eye, self.darkness) = (eye, darkness);
-        self.list.clear();
-        self.list.push((f32::MIN, Space::Sealed, Lamp { place: eye, ..CARRIED }));
+        self.others.clear();
+        self.others.push((Space::Sealed, Lamp { place: eye, ..CARRIED }));
     }
 
-    /// Whether any lamp out of doors in a landblock could count. `corner` is its south-west one.
-    pub(super) fn may_shine_in(&self, corner: Vec3) -> bool {
-        let (eye, corner) = (self.eye.truncate(), corner.truncate());
-        let gap = eye.distance(eye.max(corner).min(corner + LANDBLOCK_SIZE));
-        self.darkness > 0.0 && gap < 2.0 * LAMP_DISTANCE
+    pub(super) fn is_dark(&self) -> bool {
+        self.darkness > 0.0
     }
 
+    /// Adds one that is not a street lamp.
     pub(super) fn add(&mut self, lamp: Lamp, outdoors: bool) {
-        let distance = lamp.place.distance(self.eye) - lamp.reach;
-        let fade = (5.0 * (1.0 - distance / LAMP_DISTANCE)).min(1.0);
-        let strength = fade * if outdoors { self.darkness } else { 1.0 };
-        if strength > 0.0 && lamp.reach > 0.0 {
-            let colour = lamp.colour * Vec3::splat(strength).extend(1.0);
-            let space = if outdoors { Space::Outdoors } else { Space::Room };
-            self.list.push((distance, space, Lamp { colour, ..lamp }));
+        let space = if outdoors { Space::Outdoors } else { Space::Room };
+        if self.strength(&lamp, space) > 0.0 && lamp.reach > 0.0 {
+            self.others.push((space, lamp));
         }
+    }
+
+    /// Takes the nearest street lamps that shine within `screen`, or that would once the camera
+    /// has moved by `slack` metres.
+    pub(super) fn choose_street(
+        &mut self,
+        world: &World,
+        view: &View,
+        screen: &Frustum,
+        slack: f32,
+    ) {
+        self.street.clear();
+        let eye = self.eye;
+        for (landblock, link) in &world.blocks {
+            let offset = view.offset(*landblock);
+            let (flat, corner) = (eye.truncate(), offset.truncate());
+            let away = flat.distance(flat.max(corner).min(corner + LANDBLOCK_SIZE));
+            if self.is_dark()
+                && away < 2.0 * LAMP_DISTANCE
+                && let Some(block) = link.block()
+            {
+                let lamps = block.lamps.iter().map(|it| Lamp { place: it.place + offset, ..*it });
+                self.street.extend(lamps.filter(|it| {
+                    it.reach > 0.0
+                        && gap(it, eye) < LAMP_DISTANCE + slack
+                        && screen.touches(it.place, it.reach)
+                }));
+            }
+        }
+        keep_nearest(&mut self.street, |lamp| gap(lamp, eye));
+    }
+
+    /// The lamps out of doors that are not street lamps.
+    pub(super) fn wandering(&self) -> impl Iterator<Item = &Lamp> {
+        self.others.iter().filter(|it| it.0 == Space::Outdoors).map(|it| &it.1)
     }
 
     /// Keeps the nearest, and writes them as the shaders take them.
     pub(super) fn finish(&mut self, out: &mut [[Vec4; 2]; MAX_LAMPS]) {
-        self.list.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        self.list.truncate(MAX_LAMPS);
-        let outdoors = self.list.iter().filter(|it| it.1 == Space::Outdoors);
-        self.outdoor_reach = outdoors.map(|it| it.0 + 2.0 * it.2.reach).reduce(f32::max);
-        for (slot, (_, _, lamp)) in out.iter_mut().zip(&self.list) {
-            *slot = [lamp.place.extend(lamp.reach), lamp.colour];
+        let eye = self.eye;
+        keep_nearest(&mut self.others, |(space, lamp)| match space {
+            Space::Sealed => f32::MIN,
+            _ => gap(lamp, eye),
+        });
+        let outdoors = self.street.iter().chain(self.wandering());
+        self.outdoor_reach = outdoors.map(|it| it.place.distance(eye) + it.reach).reduce(f32::max);
+        let street = self.street.iter().map(|&lamp| (Space::Outdoors, lamp));
+        for (slot, (space, lamp)) in out.iter_mut().zip(street.chain(self.others.iter().copied())) {
+            let strength = Vec3::splat(self.strength(&lamp, space));
+            *slot = [lamp.place.extend(lamp.reach), lamp.colour * strength.extend(1.0)];
         }
     }
 
@@ -68,18 +111,41 @@ impl Lamps {
             return [0; 2];
         }
         let mut nearest = [(f32::MAX, 0); LAMPS_A_THING];
-        for (number, &(_, lit, ref lamp)) in (1..).zip(&self.list) {
+        let mut consider = |index: usize, lamp: &Lamp| {
             let squared = lamp.place.distance_squared(centre);
-            let shines = lit == space || (lit, space) == (Space::Room, Space::Sealed);
-            if shines
-                && squared < (lamp.reach + radius).powi(2)
+            if squared < (lamp.reach + radius).powi(2)
                 && let Some(rank) = nearest.iter().position(|&(other, _)| squared < other)
             {
                 nearest[rank..].rotate_right(1);
-                nearest[rank] = (squared, number);
+                nearest[rank] = (squared, index as u8 + 1);
+            }
+        };
+        if space == Space::Outdoors {
+            self.street.iter().enumerate().for_each(|(index, lamp)| consider(index, lamp));
+        }
+        for (index, &(lit, ref lamp)) in (self.street.len()..).zip(&self.others) {
+            if lit == space || (lit, space) == (Space::Room, Space::Sealed) {
+                consider(index, lamp);
             }
         }
         let list = u64::from_le_bytes(nearest.map(|(_, number)| number));
         [list as u32, (list >> 32) as u32]
+    }
+
+    fn strength(&self, lamp: &Lamp, space: Space) -> f32 {
+        let fade = (5.0 * (1.0 - gap(lamp, self.eye) / LAMP_DISTANCE)).clamp(0.0, 1.0);
+        fade * if space == Space::Outdoors { self.darkness } else { 1.0 }
+    }
+}
+
+/// How far from the eye a lamp's light begins.
+fn gap(lamp: &Lamp, eye: Vec3) -> f32 {
+    lamp.place.distance(eye) - lamp.reach
+}
+
+fn keep_nearest<T>(lamps: &mut Vec<T>, gap: impl Fn(&T) -> f32) {
+    if lamps.len() > LAMPS_A_KIND {
+        lamps.sort_unstable_by(|a, b| gap(a).total_cmp(&gap(b)));
+        lamps.truncate(LAMPS_A_KIND);
     }
 }

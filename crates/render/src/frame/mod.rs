@@ -13,6 +13,7 @@ mod objects;
 mod portals;
 mod scenery;
 mod stage;
+mod survey;
 mod view;
 
 use batch::Layers;
@@ -116,6 +117,9 @@ impl Plan {
         self.fresh.clear();
         let outdoors = self.sight.outdoors.map(|window| Frustum::new(&view.to_clip, window));
         let has_shadows = settings.shadow_taps > 0 && outdoors.is_some();
+        let shadows = has_shadows.then(|| shadow_direction(sky.light.to_sun));
+        self.scenery.review(from, self.sight.outdoors, shadows, &mut self.lamps, store);
+        self.lamps.finish(&mut self.globals.lights);
         let mut stage = Stage {
             batch: &mut self.fresh,
             world,
@@ -132,7 +136,7 @@ impl Plan {
         stage.objects(scene, actors, &mut self.cast);
         self.cast.end();
         stage.rooms(actors, store);
-        self.scenery.show(&mut stage, shadow_direction(sky.light.to_sun), grain, actors, store);
+        self.scenery.show(&mut stage, actors, store);
         stage.sky(sky, scene.camera.position, actors, store);
         self.fresh.finish(grain);
 
@@ -173,7 +177,7 @@ impl Plan {
         }
     }
 
-    /// Gathers the lamps, and places the selection ring.
+    /// Gathers all lamps but the street's, and places the selection ring.
     fn light(&mut self, &Sources { scene, view, world, sky, .. }: &Sources<'_>, actors: &Actors) {
         self.lamps.begin(view.eye, sky.light.darkness());
         let screen = Frustum::new(&view.to_clip, Rect::SCREEN);
@@ -182,14 +186,6 @@ impl Plan {
                 lamps.add(Lamp { place, ..*lamp }, outdoors);
             }
         };
-        for (landblock, link) in &world.blocks {
-            let offset = view.offset(*landblock);
-            if self.lamps.may_shine_in(offset)
-                && let Some(block) = link.block()
-            {
-                block.lamps.iter().for_each(|it| add(&mut self.lamps, it, it.place + offset, true));
-            }
-        }
         for (cell, room) in world.rooms() {
             let offset = view.offset(cell.landblock());
             room.lamps.iter().for_each(|it| add(&mut self.lamps, it, it.place + offset, false));
@@ -212,7 +208,6 @@ impl Plan {
                 self.globals.fog.w = radius / width;
             }
         }
-        self.lamps.finish(&mut self.globals.lights);
     }
 }
 

@@ -1,14 +1,15 @@
-//! The terrain and the statics out of doors. They are listed for a view a little wider than the
-//! camera's, and that listing, a *survey*, lasts until the camera has moved or turned out of it.
+//! The terrain and the statics out of doors, which are listed once for each [`Survey`].
 
-use glam::{Mat4, Quat, Vec3};
-use portalspace_base::{LANDBLOCK_SIZE, Landblock};
+use glam::Vec3;
+use portalspace_base::LANDBLOCK_SIZE;
 
 use super::{
-    SHADOW_LEAD,
-    batch::{Batch, Grain, Kind, Layer, Style},
+    SHADOW_LEAD, Sources,
+    batch::{Batch, Kind, Layer, Style},
     figure::{Role, Space, larger},
+    lamps::Lamps,
     stage::{PROP_DISTANCE, Stage},
+    survey::{Slack, Survey},
     view::{Frustum, Rect},
 };
 use crate::{
@@ -20,8 +21,6 @@ use crate::{
 /// Beyond this many metres, nobody can tell that a billboard faces where the camera was, or that
 /// glass is drawn before the smoke behind it.
 const NEAR: f32 = 60.0;
-/// The lit circle is surveyed this many metres too wide, so that it need not follow every lamp.
-const LAMP_SLACK: f32 = 20.0;
 /// A static that is out of view runs its scripts at least once in this many seconds. So does a
 /// distant one whose particles are all too small to see.
 const NAP: f64 = 0.2;
@@ -35,6 +34,8 @@ const SPREAD: f32 = 1.25;
 pub(super) struct Scenery {
     pub batch: Batch,
     survey: Option<Survey>,
+    /// The survey is new, and its lists are still to be made.
+    is_due: bool,
     /// What the survey left for each frame to list, because it may look different in the next.
     restless_statics: Vec<Restless>,
     restless_patches: Vec<Item>,
@@ -61,86 +62,51 @@ struct Restless {
     is_faint: bool,
 }
 
-struct Survey {
-    basis: Basis,
-    eye: Vec3,
-    rotation: Quat,
-    window: Rect,
-    /// All that the camera may see before it has strayed too far.
-    screen: Frustum,
-    /// Within this many metres of `eye`, lamps may shine.
-    lit: Option<f32>,
-    /// If something was missing, the store's count of loads.
-    incomplete_at: Option<u32>,
-}
-
-/// What must stay exactly the same.
-#[derive(PartialEq)]
-struct Basis {
-    landblock: Landblock,
-    world_edition: u32,
-    projection: Mat4,
-    pixels_a_radian: f32,
-    shadows: Option<Vec3>,
-    grain: Grain,
-}
-
 impl Scenery {
-    /// Surveys if it must, and adds what is restless to the frame's own batch.
-    pub(super) fn show(
+    /// Decides whether a new survey is due, and if so chooses its street lamps. `window` is where
+    /// the outdoors may show, and `shadows` the way that they fall.
+    pub(super) fn review(
         &mut self,
-        stage: &mut Stage<'_>,
-        shadow_direction: Vec3,
-        grain: Grain,
-        actors: &mut Actors,
-        store: &mut Store,
+        from: &Sources<'_>,
+        window: Option<Rect>,
+        shadows: Option<Vec3>,
+        lamps: &mut Lamps,
+        store: &Store,
     ) {
-        let Some(window) = stage.sight.outdoors else { return };
-        let (view, lasts) = (stage.view, grain == Grain::Batches);
-        let (metres, degrees) = if lasts { stage.settings.slack } else { (0.0, 0.0) };
-        let slack = Slack { metres, radians: degrees.to_radians() };
-        let mut wanted = Survey {
-            basis: Basis {
-                landblock: view.landblock,
-                world_edition: stage.world.edition,
-                projection: view.projection,
-                pixels_a_radian: view.pixels_a_radian,
-                shadows: stage.sunlit.map(|_| shadow_direction),
-                grain,
-            },
-            eye: view.eye,
-            rotation: view.rotation,
-            window,
-            screen: slack.loosen(stage.screen, view.eye),
-            lit: stage.lamps.outdoor_reach.map(|reach| reach + slack.metres),
-            incomplete_at: Some(store.loaded),
-        };
-        if !lasts || !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted, slack)) {
-            wanted.lit = wanted.lit.map(|reach| reach + LAMP_SLACK);
-            let complete = self.list(stage, &wanted, slack, actors);
-            wanted.incomplete_at.take_if(|_| complete);
-            self.survey = Some(wanted);
+        let Some(window) = window else { return };
+        let wanted = Survey::new(from, window, shadows, lamps, store.loaded);
+        if !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted)) {
+            lamps.choose_street(from.world, from.view, &wanted.screen, wanted.slack.metres);
+            (self.survey, self.is_due) = (Some(wanted), true);
+        }
+    }
+
+    /// Makes a survey that is due, and adds what is restless to the frame's own batch.
+    pub(super) fn show(&mut self, stage: &mut Stage<'_>, actors: &mut Actors, store: &mut Store) {
+        let Some(mut survey) = self.survey.take_if(|_| stage.outdoors.is_some()) else { return };
+        if std::mem::take(&mut self.is_due) {
+            let complete = self.list(stage, &survey, actors);
+            survey.incomplete_at.take_if(|_| complete);
             self.distant_at = f64::NEG_INFINITY;
         }
         let (now, mut stands) = (stage.viewer.time, true);
-        if !(0.0..DISTANT_STEP).contains(&(now - self.distant_at))
-            && let Some(Survey { screen, .. }) = self.survey
-        {
+        if !(0.0..DISTANT_STEP).contains(&(now - self.distant_at)) {
             self.distant_at = now;
             self.distant.clear();
-            let mut stage = Stage { batch: &mut self.distant, screen, ..*stage };
+            let mut stage = Stage { batch: &mut self.distant, screen: survey.screen, ..*stage };
             self.distant_statics
                 .iter_mut()
                 .for_each(|it| stands &= stage.restless(it, actors, store));
-            self.distant.finish(grain);
+            self.distant.finish(survey.grain());
         }
         self.restless_patches.iter().for_each(|&item| stage.patch(item));
         self.restless_statics.iter_mut().for_each(|it| stands &= stage.restless(it, actors, store));
-        self.survey.take_if(|_| !stands);
+        self.survey = stands.then_some(survey);
     }
 
     /// Says whether all that it looked for had arrived.
-    fn list(&mut self, frame: &Stage<'_>, survey: &Survey, slack: Slack, actors: &Actors) -> bool {
+    fn list(&mut self, frame: &Stage<'_>, survey: &Survey, actors: &Actors) -> bool {
+        let slack = survey.slack;
         self.batch.clear();
         self.restless_patches.clear();
         self.restless_statics.clear();
@@ -182,7 +148,7 @@ impl Scenery {
                 let changes = model.animation.is_some()
                     || has_scripts && !actors.is_unaltered((landblock.cell(0), index))
                     || packed.depends_on_the_eye && comes_within(NEAR)
-                    || survey.is_lit(gap)
+                    || survey.may_be_lit(origin, sphere.1)
                     || role == Role::Fixture
                         && comes_within(stage.settings.room_distance)
                         && reaches_a_doorway(block, sphere);
@@ -214,49 +180,15 @@ impl Scenery {
             let offset = stage.view.offset(*landblock);
             if frustum.touches(terrain.bounds.0 + offset, terrain.bounds.1) {
                 for (index, &(centre, radius)) in terrain.patches.iter().enumerate() {
-                    match survey.is_lit((centre + offset).distance(survey.eye) - radius) {
+                    match survey.may_be_lit(centre + offset, radius) {
                         true => self.restless_patches.push((number, index)),
                         false => stage.patch((number, index)),
                     }
                 }
             }
         }
-        self.batch.finish(survey.basis.grain);
+        self.batch.finish(survey.grain());
         complete
-    }
-}
-
-/// How far the camera may stray from a survey's.
-#[derive(Clone, Copy)]
-struct Slack {
-    metres: f32,
-    radians: f32,
-}
-
-impl Slack {
-    fn loosen(self, frustum: Frustum, eye: Vec3) -> Frustum {
-        frustum.moving(self.metres * (1.0 + self.radians)).turning(eye, self.radians)
-    }
-}
-
-impl Survey {
-    fn serves(&self, wanted: &Self, slack: Slack) -> bool {
-        let turn = (self.rotation.conjugate() * wanted.rotation).xyz().length() * 2.0;
-        let lit_alike = match (self.lit, wanted.lit) {
-            (Some(lit), Some(wanted)) => (0.0..2.0 * LAMP_SLACK).contains(&(lit - wanted)),
-            (lit, wanted) => lit == wanted,
-        };
-        self.basis == wanted.basis
-            && self.eye.distance(wanted.eye) <= slack.metres
-            && turn <= slack.radians
-            && self.window.union(wanted.window) == self.window
-            && lit_alike
-            && self.incomplete_at.is_none_or(|loaded| Some(loaded) == wanted.incomplete_at)
-    }
-
-    /// For something that begins `gap` metres from the eye.
-    fn is_lit(&self, gap: f32) -> bool {
-        self.lit.is_some_and(|reach| gap < reach)
     }
 }
 

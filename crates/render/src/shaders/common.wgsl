@@ -20,7 +20,7 @@ struct Globals {
     fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
     ground: array<vec4f, 64>, // for each layer: repeats in a cell, 1 for water
-    lights: array<Light, 64>,
+    lights: array<Light, 128>,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

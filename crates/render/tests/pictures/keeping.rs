@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3, vec3};
 use portalspace_base::{Frame, RecordId, scene::Scene};
-use portalspace_dat::{Fixture, LandblockInfo, Mesh, Record, Setup};
+use portalspace_dat::{Colour, Fixture, LandblockInfo, Library, Light, Mesh, Record, Setup};
 use portalspace_render::Quality;
 
-use crate::{SIZE, Studio, YARD, add, gpu, pack, plain, studio};
+use crate::{SIZE, Studio, YARD, add, gpu, pack, plain};
 
 const HUMAN: u32 = 0x0200_0001;
 const PARTS: usize = 17;
@@ -19,9 +19,13 @@ struct Pair {
 
 impl Pair {
     fn new(quality: Quality) -> Self {
-        let mut afresh = studio(quality);
+        Self::of(quality, || pack(&[]))
+    }
+
+    fn of(quality: Quality, library: impl Fn() -> Library) -> Self {
+        let [keeping, mut afresh] = [(); 2].map(|()| Studio::new(gpu(), library(), SIZE, quality));
         afresh.renderer.set_batching(false);
-        Self { keeping: studio(quality), afresh }
+        Self { keeping, afresh }
     }
 
     fn assert_alike(&mut self, scene: &Scene, step: usize) {
@@ -40,6 +44,45 @@ fn scenery_keeps_up_with_a_camera_that_walks_and_turns() {
             let mut scene = pair.keeping.scene(YARD, eye, 310.0 + along * along * 0.2, -3.0);
             scene.time_of_day = Some(time);
             pair.assert_alike(&scene, step);
+        }
+    }
+}
+
+#[test]
+fn street_lamps_and_a_carried_one_keep_lighting_the_scenery() {
+    let block = YARD.landblock();
+    let with_lamps = |places: &[Vec3]| {
+        let library = pack(&[]);
+        let mut torch = Setup::clone(&library.get(RecordId(HUMAN)).unwrap());
+        torch.lights = vec![Light {
+            key: 0,
+            frame: Frame::at(Vec3::Z * 2.0),
+            colour: Colour { blue: 255, green: 255, red: 255, alpha: 255 },
+            intensity: 100.0,
+            falloff: 6.0,
+            cone_angle: 0.0,
+        }];
+        let mut info = LandblockInfo::clone(&library.get(block).unwrap());
+        let lamp = |&place| Fixture { model: RecordId(HUMAN), frame: Frame::at(place) };
+        info.objects.extend(places.iter().map(lamp));
+        let id = block.cell(0xFFFE);
+        pack(&[(HUMAN, torch.encode(RecordId(HUMAN))), (id.0, info.encode(RecordId(id.0)))])
+    };
+    let street = vec3(78.0, 60.0, 94.0);
+    let mut pair = Pair::of(Quality::Medium, || with_lamps(&[street, vec3(110.0, 62.0, 94.0)]));
+    let mut unlit = Studio::new(gpu(), pack(&[]), SIZE, Quality::Medium);
+    // The camera stands while the lamp is carried past it, and then follows.
+    for step in 0..24 {
+        let eye = vec3(84.0 + (step as f32 - 16.0).max(0.0) * 1.5, 25.0, 115.0);
+        let mut scene = pair.keeping.scene(YARD, eye, 0.0, -35.0);
+        scene.time_of_day = Some(0.0);
+        let carried = vec3(56.0 + step as f32 * 2.5, 52.0, 94.0);
+        add(&mut scene, plain(HUMAN), carried);
+        pair.assert_alike(&scene, step);
+        let (lit, dark) = (pair.keeping.shoot(&scene), unlit.shoot(&scene));
+        for ground in [street, carried].map(|place| place - Vec3::Y * 1.5) {
+            let gain = lit.at(&scene, ground) - dark.at(&scene, ground);
+            assert!(gain.max_element() > 20.0, "{ground} gains {gain} at step {step}");
         }
     }
 }

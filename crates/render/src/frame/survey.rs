@@ -1,0 +1,112 @@
+//! A view a little wider than the camera's. Lists made for it last until the camera has moved or
+//! turned out of it.
+
+use glam::{Mat4, Quat, Vec3};
+use portalspace_base::Landblock;
+
+use super::{
+    Sources,
+    batch::Grain,
+    lamps::Lamps,
+    view::{Frustum, Rect},
+};
+
+/// How many metres a wandering lamp may go from where it was.
+const LAMP_SLACK: f32 = 10.0;
+
+pub(super) struct Survey {
+    pub eye: Vec3,
+    pub slack: Slack,
+    /// All that the camera may see before it has strayed too far.
+    pub screen: Frustum,
+    /// If something was missing, the store's count of loads.
+    pub incomplete_at: Option<u32>,
+    basis: Basis,
+    rotation: Quat,
+    window: Rect,
+    /// The place and reach of each wandering lamp.
+    pools: Vec<(Vec3, f32)>,
+}
+
+/// What must stay exactly the same.
+#[derive(PartialEq)]
+struct Basis {
+    landblock: Landblock,
+    world_edition: u32,
+    projection: Mat4,
+    pixels_a_radian: f32,
+    shadows: Option<Vec3>,
+    is_dark: bool,
+    grain: Grain,
+}
+
+/// How far the camera may stray.
+#[derive(Clone, Copy)]
+pub(super) struct Slack {
+    pub metres: f32,
+    pub radians: f32,
+}
+
+impl Slack {
+    pub(super) fn loosen(self, frustum: Frustum, eye: Vec3) -> Frustum {
+        frustum.moving(self.metres * (1.0 + self.radians)).turning(eye, self.radians)
+    }
+}
+
+impl Survey {
+    /// For the present frame. `loaded` is the store's count of loads.
+    pub(super) fn new(
+        &Sources { view, settings, world, grain, .. }: &Sources<'_>,
+        window: Rect,
+        shadows: Option<Vec3>,
+        lamps: &Lamps,
+        loaded: u32,
+    ) -> Self {
+        let (metres, degrees) = if grain == Grain::Batches { settings.slack } else { (0.0, 0.0) };
+        let slack = Slack { metres, radians: degrees.to_radians() };
+        Self {
+            eye: view.eye,
+            slack,
+            screen: slack.loosen(Frustum::new(&view.to_clip, Rect::SCREEN), view.eye),
+            incomplete_at: Some(loaded),
+            basis: Basis {
+                landblock: view.landblock,
+                world_edition: world.edition,
+                projection: view.projection,
+                pixels_a_radian: view.pixels_a_radian,
+                shadows,
+                is_dark: lamps.is_dark(),
+                grain,
+            },
+            rotation: view.rotation,
+            window,
+            pools: lamps.wandering().map(|lamp| (lamp.place, lamp.reach)).collect(),
+        }
+    }
+
+    pub(super) fn grain(&self) -> Grain {
+        self.basis.grain
+    }
+
+    /// Whether its lists will do for `wanted`.
+    pub(super) fn serves(&self, wanted: &Self) -> bool {
+        let turn = (self.rotation.conjugate() * wanted.rotation).xyz().length() * 2.0;
+        let is_foreseen = |&(place, reach): &(Vec3, f32)| {
+            self.pools.iter().any(|pool| pool.0.distance(place) + reach <= pool.1 + LAMP_SLACK)
+        };
+        self.grain() == Grain::Batches
+            && self.basis == wanted.basis
+            && self.eye.distance(wanted.eye) <= self.slack.metres
+            && turn <= self.slack.radians
+            && self.window.union(wanted.window) == self.window
+            && wanted.pools.iter().all(is_foreseen)
+            && self.incomplete_at.is_none_or(|loaded| Some(loaded) == wanted.incomplete_at)
+    }
+
+    /// Whether a wandering lamp may reach a sphere while the survey lasts.
+    pub(super) fn may_be_lit(&self, centre: Vec3, radius: f32) -> bool {
+        self.pools.iter().any(|&(place, reach)| {
+            place.distance_squared(centre) < (reach + LAMP_SLACK + radius).powi(2)
+        })
+    }
+}
