@@ -19,7 +19,7 @@ pub(super) struct Survey {
     pub slack: Slack,
     /// All that the camera may see before it has strayed too far.
     pub screen: Frustum,
-    /// If something was missing, the store's count of loads.
+    /// If something was missing, the store's edition.
     pub incomplete_at: Option<u32>,
     basis: Basis,
     rotation: Quat,
@@ -54,7 +54,7 @@ impl Slack {
 }
 
 impl Survey {
-    /// For the present frame. `loaded` is the store's count of loads.
+    /// For the present frame. `loaded` is the store's edition.
     pub(super) fn new(
         &Sources { view, settings, world, grain, .. }: &Sources<'_>,
         window: Rect,

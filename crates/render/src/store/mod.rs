@@ -21,6 +21,8 @@ const MAX_IN_FLIGHT: usize = 96;
 /// What lies within this many metres counts as the camera's surroundings.
 const SURROUNDINGS: f32 = 200.0;
 const FRAMES_A_SWEEP: u32 = 30;
+/// Each edition has the scenery listed again, which costs more than all the rest of a frame.
+const FRAMES_AN_EDITION: u32 = 15;
 /// How many sweeps an unused asset outlives while memory is plentiful.
 const SWEEPS_KEPT: u32 = 30;
 
@@ -34,8 +36,10 @@ pub(crate) struct Store {
     /// Assets in the surroundings that are still to come, and those that have ever come.
     pub near_pending: u32,
     pub near_loaded: u32,
-    /// Assets at any distance that have ever come.
-    pub loaded: u32,
+    /// Changes when something has come: at once if it is in the surroundings or the last to come,
+    /// and otherwise within [`FRAMES_AN_EDITION`].
+    pub edition: u32,
+    has_news: bool,
 }
 
 struct Entry {
@@ -72,7 +76,8 @@ impl Store {
             frames: 0,
             near_pending: 0,
             near_loaded: 0,
-            loaded: 0,
+            edition: 0,
+            has_news: false,
         }
     }
 
@@ -124,6 +129,9 @@ impl Store {
         if self.frames == 0 {
             self.sweep(if self.memory.is_tight() { 0 } else { SWEEPS_KEPT });
         }
+        if self.has_news && (self.frames.is_multiple_of(FRAMES_AN_EDITION) || self.pending() == 0) {
+            (self.edition, self.has_news) = (self.edition.wrapping_add(1), false);
+        }
     }
 
     /// Uploads a result at once. To queue them would hold a rush of them in memory, which wasm
@@ -147,7 +155,8 @@ impl Store {
             entry.slot.get_or_init(|| asset);
             entry.stage = Stage::Loaded { idle_sweeps: 0 };
             self.in_flight -= 1;
-            self.loaded = self.loaded.wrapping_add(1);
+            self.edition = self.edition.wrapping_add(entry.is_near().into());
+            self.has_news |= !entry.is_near();
             self.near_pending -= u32::from(entry.is_near());
             self.near_loaded = self.near_loaded.wrapping_add(entry.is_near().into());
         }
