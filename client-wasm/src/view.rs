@@ -141,9 +141,7 @@ impl View {
     }
 
     pub(crate) fn send_jobs(&mut self, data: &Data) {
-        for job in self.renderer.take_jobs() {
-            data.run(self.id, job);
-        }
+        data.run(self.id, self.renderer.take_jobs());
     }
 
     pub(crate) fn accept(&mut self, renderer: u32, built: Built) {

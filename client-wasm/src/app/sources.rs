@@ -5,7 +5,7 @@ use portalspace_dat::FileKind;
 use super::{App, Failure, open_view, with};
 use crate::{
     data::{
-        Data, LocalFile, Refusal, Source,
+        Data, Handler, LocalFile, Refusal, Source,
         sets::{Offer, SERVED, Set},
     },
     dom,
@@ -93,7 +93,8 @@ impl App {
 
     fn open(&mut self, set: Option<String>, source: Source) {
         self.close_data();
-        match Data::start(set, source, |reply| with(|app| app.handle_reply(reply))) {
+        let handler: Handler = |replies| with(|app| replies.for_each(|it| app.handle_reply(it)));
+        match Data::start(set, source, handler) {
             Ok(data) => self.data = Some(data),
             Err(error) => self.handle_trouble(&dom::describe(&error)),
         }

@@ -2,24 +2,26 @@
 
 mod local;
 mod lock;
+mod parcel;
 mod ranges;
 mod readers;
 pub(crate) mod sets;
 mod store;
 pub(crate) mod worker;
 
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, iter, rc::Rc};
 
 use gloo_events::EventListener;
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
 use portalspace_dat::{Answer, FileKind, Key, Library};
 use portalspace_game::DataIterations;
 use portalspace_render::{Built, Job};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{Worker, WorkerOptions, WorkerType};
 
 pub(crate) use self::local::LocalFile;
+use self::parcel::Parcel;
 use crate::dom;
 
 /// Where a worker finds its files.
@@ -44,9 +46,9 @@ pub(crate) struct RemoteFile {
 enum Request {
     Records(Vec<Key>),
     /// `renderer` tells one renderer's jobs from its successor's.
-    Job {
+    Jobs {
         renderer: u32,
-        job: Job,
+        jobs: Vec<Job>,
     },
 }
 
@@ -83,6 +85,9 @@ pub(crate) struct Refusal {
     tie: Vec<String>,
 }
 
+/// Takes the replies that came together. It must pass each on to [`Data::handle_reply`].
+pub(crate) type Handler = fn(&mut dyn Iterator<Item = Reply>);
+
 /// Stops its worker when dropped.
 pub(crate) struct Data {
     /// Fed by the worker.
@@ -102,11 +107,10 @@ pub(crate) struct Data {
 }
 
 impl Data {
-    /// `handler` must pass each reply on to [`Self::handle_reply`].
     pub(crate) fn start(
         set: Option<String>,
         source: Source,
-        handler: fn(Reply),
+        handler: Handler,
     ) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
@@ -116,7 +120,7 @@ impl Data {
         worker.post_message(&wasm_bindgen::module())?;
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
-                handler(match unpack(event.unchecked_ref()) {
+                handler(&mut Parcel::of(event.unchecked_ref()).items().map(|item| match item {
                     Ok((Reply::Built { renderer, mut built }, bulk)) => {
                         built.bulk = bulk;
                         Reply::Built { renderer, built }
@@ -125,10 +129,10 @@ impl Data {
                     Err(error) => {
                         Reply::Trouble(format!("the data worker's answer cannot be read: {error}"))
                     }
-                })
+                }))
             }),
             EventListener::new(&worker, "error", move |_| {
-                handler(Reply::Trouble("the data worker has stopped".into()))
+                handler(&mut iter::once(Reply::Trouble("the data worker has stopped".into())))
             }),
         ];
         Ok(Self {
@@ -169,13 +173,15 @@ impl Data {
         }
     }
 
-    pub(crate) fn run(&self, renderer: u32, job: Job) {
-        self.has_run_jobs.set(true);
-        self.send(&Request::Job { renderer, job });
+    pub(crate) fn run(&self, renderer: u32, jobs: Vec<Job>) {
+        if !jobs.is_empty() {
+            self.has_run_jobs.set(true);
+            self.send(&Request::Jobs { renderer, jobs });
+        }
     }
 
     fn send(&self, request: &Request) {
-        let buffers = pack(request, &[]);
+        let Parcel(buffers) = Parcel::default().with(request, &[]);
         self.post(&buffers, &buffers);
     }
 
@@ -190,18 +196,4 @@ impl Drop for Data {
     fn drop(&mut self) {
         self.worker.terminate();
     }
-}
-
-/// A message that is also its own transfer list, so its buffers are moved instead of copied.
-/// `bulk` has a buffer of its own: every large copy within wasm may grow its memory for good.
-fn pack(value: &impl Serialize, bulk: &[u8]) -> Array {
-    let parts = [&postcard::to_allocvec(value).unwrap_or_default(), bulk].map(Uint8Array::from);
-    parts.iter().map(Uint8Array::buffer).collect()
-}
-
-/// What [`pack`] was given.
-fn unpack<T: DeserializeOwned>(event: &MessageEvent) -> postcard::Result<(T, Vec<u8>)> {
-    let buffers: Array = event.data().unchecked_into();
-    let [value, bulk] = [0, 1].map(|part| Uint8Array::new(&buffers.get(part)).to_vec());
-    Ok((postcard::from_bytes(&value)?, bulk))
 }

@@ -15,15 +15,17 @@ use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::{Refusal, Reply, Request, pack, readers, unpack};
+use super::{Parcel, Refusal, Reply, Request, readers};
 use crate::dom;
 
 /// A little over a physics step.
 const TICK_MILLISECONDS: u32 = 40;
 /// Small, since the renderer keeps what was built and few records are wanted twice.
-const LIBRARY_BYTES: usize = 8 << 20;
+const LIBRARY_BYTES: usize = 2 << 20;
 /// How long jobs may run at a stretch. Browsers rest 4 ms between one timer and the next.
 const TURN_MILLISECONDS: f64 = 30.0;
+/// How long results are gathered for one message.
+const PARCEL_MILLISECONDS: f64 = 4.0;
 
 thread_local! {
     static SERVING: Cell<bool> = const { Cell::new(false) };
@@ -89,20 +91,22 @@ fn serve(library: Library) {
     SERVING.set(true);
     let library = Rc::new(library);
     dom::listen(&scope(), "message", move |event: &MessageEvent| {
-        match unpack(event).map(|(request, _)| request) {
-            Ok(Request::Records(keys)) => {
-                let answers = library
-                    .files()
-                    .map(|files| keys.into_iter().map(|key| (key, files.answer(key))).collect());
-                send(&Reply::Records(answers.unwrap_or_default()));
-            }
-            Ok(Request::Job { renderer, job }) => JOBS.with_borrow_mut(|jobs| {
-                if jobs.is_empty() {
-                    take_a_turn(library.clone());
+        for request in Parcel::of(event).items() {
+            match request {
+                Ok((Request::Records(keys), _)) => {
+                    let answers = library.files().map(|files| {
+                        keys.into_iter().map(|key| (key, files.answer(key))).collect()
+                    });
+                    send(&Reply::Records(answers.unwrap_or_default()));
                 }
-                jobs.push_back((renderer, job));
-            }),
-            Err(_) => report_trouble("the data worker got a request that it cannot answer"),
+                Ok((Request::Jobs { renderer, jobs }, _)) => JOBS.with_borrow_mut(|queue| {
+                    if queue.is_empty() {
+                        take_a_turn(library.clone());
+                    }
+                    queue.extend(jobs.into_iter().map(|job| (renderer, job)));
+                }),
+                Err(_) => report_trouble("the data worker got a request that it cannot answer"),
+            }
         }
     });
 }
@@ -111,19 +115,34 @@ fn serve(library: Library) {
 fn take_a_turn(library: Rc<Library>) {
     let turn = move || {
         let started = Date::now();
-        while let Some((renderer, job)) = JOBS.with_borrow_mut(VecDeque::pop_front) {
-            send(&Reply::Built { renderer, built: job.run(&library) });
-            if Date::now() - started > TURN_MILLISECONDS && !JOBS.with_borrow(VecDeque::is_empty) {
+        while !JOBS.with_borrow(VecDeque::is_empty) {
+            if Date::now() - started > TURN_MILLISECONDS {
                 return take_a_turn(library);
             }
+            post(fill_a_parcel(&library));
         }
     };
     Timeout::new(0, turn).forget();
 }
 
+fn fill_a_parcel(library: &Library) -> Parcel {
+    let (started, mut parcel) = (Date::now(), Parcel::default());
+    while let Some((renderer, job)) = JOBS.with_borrow_mut(VecDeque::pop_front) {
+        let mut built = job.run(library);
+        let bulk = std::mem::take(&mut built.bulk);
+        parcel = parcel.with(&Reply::Built { renderer, built }, &bulk);
+        if Date::now() - started > PARCEL_MILLISECONDS {
+            break;
+        }
+    }
+    parcel
+}
+
 fn send(reply: &Reply) {
-    let bulk = if let Reply::Built { built, .. } = reply { &built.bulk[..] } else { &[] };
-    let buffers = pack(reply, bulk);
+    post(Parcel::default().with(reply, &[]));
+}
+
+fn post(Parcel(buffers): Parcel) {
     // This fails only when the page has gone.
     let _ = scope().post_message_with_transfer(&buffers, &buffers);
 }
