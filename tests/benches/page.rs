@@ -3,9 +3,9 @@
 
 mod runs;
 
-use std::{fs, io::Write, process::Command};
+use std::{fs, io::Write};
 
-use portalspace_tests::{Browser, Graphics, Product, program};
+use portalspace_tests::{Browser, Graphics, Product, written_page};
 use serde_json::json;
 
 use self::runs::Figures;
@@ -32,15 +32,7 @@ fn visit(product: &Product) -> Figures {
 
 /// Every file of the page but those of the `other` build, compressed as the relay sends it.
 fn download_bytes(other: &str) -> usize {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new(program("portalspace"))
-            .arg("write-page")
-            .arg(folder.path())
-            .status()
-            .unwrap()
-            .success()
-    );
+    let folder = written_page();
     let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
     let sizes =
         files.filter(|file| !file.file_name().to_str().unwrap().starts_with(other)).map(|file| {

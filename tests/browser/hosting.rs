@@ -5,23 +5,14 @@ use std::{
     io::{Read, Write},
     net::TcpListener,
     path::PathBuf,
-    process::Command,
     thread,
 };
 
-use portalspace_tests::{Browser, Graphics, Product, program};
+use portalspace_tests::{Browser, Graphics, Product, written_page};
 
 #[test]
 fn a_static_copy_of_the_page_plays_through_the_relay_that_it_names() {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new(program("portalspace"))
-            .arg("write-page")
-            .arg(folder.path())
-            .status()
-            .unwrap()
-            .success()
-    );
+    let folder = written_page();
     let origin = serve(folder.path().to_owned());
     let relay = Product::start(&["--allow-origin", &origin]);
     let index = folder.path().join("index.html");

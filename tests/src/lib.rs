@@ -12,4 +12,4 @@ pub use browser::{Browser, Graphics};
 pub use fantoccini::key::Key;
 pub use picture::Picture;
 pub use play::{Pixel, Thing};
-pub use product::{Product, program, udp_pair};
+pub use product::{Product, program, udp_pair, written_page};

@@ -29,6 +29,14 @@ pub fn program(name: &str) -> PathBuf {
     path
 }
 
+/// The page's files, as `portalspace write-page` gives them.
+pub fn written_page() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(program("portalspace"));
+    assert!(command.arg("write-page").arg(folder.path()).status().unwrap().success());
+    folder
+}
+
 /// Two neighbouring ports on loopback, as a game server needs.
 pub fn udp_pair() -> [UdpSocket; 2] {
     let attempt = || {
