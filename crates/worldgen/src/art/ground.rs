@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4, vec2};
 
-use crate::kit::{Art, clouds, distance_to_line, noise, pebbles, pixel, shaded, step};
+use crate::kit::{Art, clouds, noise, pebbles, pixel, shaded, step};
 
 /// The kinds of ground in use, with the game's number for each.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,9 +109,25 @@ pub(crate) fn side_mask(at: Vec2) -> f32 {
     mask(at, 0.5 - at.x, 0.35, 0.09, 70)
 }
 
-/// A road between two corners of the cell, or its end if they are the same.
-pub(crate) fn road_mask(at: Vec2, to: Vec2) -> f32 {
+/// A road from the north-west corner: along the west side if `lean` is 0, across the cell if it is
+/// 1, and only clipping that corner if it is -1. All three are equally wide at the cell's borders.
+pub(crate) fn road_mask(at: Vec2, lean: f32) -> f32 {
     const HALF_WIDTH: f32 = 0.105;
-    let distance = distance_to_line(at, Vec2::ZERO, to + vec2(0.0, 1e-4));
-    mask(at, HALF_WIDTH - distance, 0.07, 0.022, 80)
+    mask(at, HALF_WIDTH - (at.x - lean * at.y).abs(), 0.07, 0.022, 80)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_of_road_meet_without_a_step() {
+        for across in (0..24).map(|metres| metres as f32 / 24.0) {
+            let straight = road_mask(Vec2::X * across, 0.0);
+            for (border, lean) in [(Vec2::X, 1.0), (Vec2::Y, 1.0), (Vec2::X, -1.0), (Vec2::Y, -1.0)]
+            {
+                assert_eq!(road_mask(border * across, lean), straight, "{across} along {border}");
+            }
+        }
+    }
 }

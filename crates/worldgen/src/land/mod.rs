@@ -103,8 +103,8 @@ fn ground_art(store: &mut Store) -> GroundArt {
             .map(|variant| mask(NORTH_WEST, &|at| ground::corner_mask(at, variant)))
             .collect(),
         side_masks: vec![mask(WEST, &ground::side_mask)],
-        road_masks: [(WEST, Vec2::Y), (DIAGONAL, Vec2::ONE), (NORTH_WEST, Vec2::ZERO)]
-            .map(|(corners, end)| mask(corners, &|at| ground::road_mask(at, end)))
+        road_masks: [(WEST, 0.0), (DIAGONAL, 1.0), (NORTH_WEST, -1.0)]
+            .map(|(corners, lean)| mask(corners, &|at| ground::road_mask(at, lean)))
             .to_vec(),
         textures,
     }
