@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use portalspace_dat::{Chosen, Files, choose, open_folder};
+use anyhow::{Result, anyhow};
+use portalspace_dat::{ChooseError, Chosen, Files, choose, open_folder};
 use portalspace_relay::{Content, DataFile};
 
 pub(crate) struct GameData {
@@ -38,8 +38,11 @@ impl GameData {
 
 /// Finds the files, and warns of any that looked like game data but were passed over.
 pub(crate) fn open(folder: &Path) -> Result<Chosen> {
-    let chosen = open_folder(folder)
-        .with_context(|| format!("cannot use the data in {}", folder.display()))?;
+    let chosen = open_folder(folder).map_err(|error| match error {
+        // It names the folder itself.
+        ChooseError::Unreadable(_) => anyhow!("cannot use the data in {error}"),
+        _ => anyhow!("cannot use the data in {}: {error}", folder.display()),
+    })?;
     chosen.rejected.iter().for_each(|rejected| eprintln!("warning: passed over {rejected}"));
     Ok(chosen)
 }

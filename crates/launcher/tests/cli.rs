@@ -55,10 +55,11 @@ fn each_mistake_gets_one_line_that_names_it() {
         (tcp.local_addr().unwrap().to_string(), udp.local_addr().unwrap().port().to_string());
     let world = folder.path().join("world.toml");
     fs::write(&world, "version = 99").unwrap();
-    let mistakes: [(&[&str], &str); 6] = [
+    let mistakes: [(&[&str], &str); 7] = [
         (&["--data", &data, "--listen", &taken], &taken),
         (&["--data", &data, "--practice-port", &taken_udp], &taken_udp),
         (&["--data", empty.path().to_str().unwrap()], "client_portal.dat"),
+        (&["--data", "no-such-folder"], "in no-such-folder: it could not be read"),
         (&["--data", &data, "--world", "no-such-world.toml"], "no-such-world.toml"),
         (&["--data", &data, "--world", world.to_str().unwrap()], "version"),
         (&["--server", "127.0.0.1:9000", "--practice-port", "9100"], "practice server"),
