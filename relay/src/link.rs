@@ -6,6 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use mio::net::UdpSocket;
+use mio::{Registry, Token};
 
 use crate::frame::{Frame, Ports, will_datagrams, wrap};
 use crate::metrics::Metrics;
@@ -20,10 +21,12 @@ thread_local! {
 /// Dropping a link sends its will, so that no way of ending can forget to.
 pub(crate) struct Link {
     /// Unconnected, because it must hear both of the server's ports.
-    pub socket: UdpSocket,
+    socket: UdpSocket,
     pub source: SocketAddr,
     server: IpAddr,
     ports: Ports,
+    /// The player's latest datagram and its port, until [`Self::send_held`].
+    held: Option<(u16, Vec<u8>)>,
     will: Vec<u8>,
     metrics: Arc<Metrics>,
 }
@@ -43,15 +46,48 @@ impl Link {
         };
         let socket = UdpSocket::bind((source, 0).into())?;
         let (source, ports) = (socket.local_addr()?, Ports::new(server.port()));
-        Ok(Self { socket, source, server: server.ip(), ports, will: Vec::new(), metrics })
+        Ok(Self {
+            socket,
+            source,
+            server: server.ip(),
+            ports,
+            held: None,
+            will: Vec::new(),
+            metrics,
+        })
+    }
+
+    /// Whether events go on coming for as long as a datagram is waiting. If not, only a refused
+    /// read brings the next.
+    pub(crate) const REMINDS: bool = cfg!(target_os = "linux");
+
+    /// Level-triggered, which mio does not offer.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn register(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
+        use rustix::event::epoll::{EventData, EventFlags, add};
+        Ok(add(registry, &self.socket, EventData::new_u64(token.0 as u64), EventFlags::IN)?)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn register(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
+        registry.register(&mut self.socket, token, mio::Interest::READABLE)
     }
 
     /// Acts on one binary message from the player.
     pub(crate) fn handle_message(&mut self, message: &[u8]) {
         match Frame::parse(message) {
             Some(Frame::Will(entries)) => entries.clone_into(&mut self.will),
-            Some(Frame::Datagram { port, bytes }) => self.send(port, bytes),
+            Some(Frame::Datagram { port, bytes }) => {
+                self.send_held();
+                self.held = Some((port, bytes.to_vec()));
+            }
             None => self.metrics.dropped.count("not_a_frame"),
+        }
+    }
+
+    pub(crate) fn send_held(&mut self) {
+        if let Some((port, datagram)) = self.held.take() {
+            self.send(port, &datagram);
         }
     }
 
@@ -90,6 +126,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
+        self.send_held();
         let will = std::mem::take(&mut self.will);
         for (port, datagram) in will_datagrams(&will) {
             self.send(port, datagram);

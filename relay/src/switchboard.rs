@@ -1,6 +1,8 @@
 //! The thread that carries every player's datagrams.
 //!
 //! It waits on the sockets itself: a task for each player would cost a tenth more for each datagram.
+//! A turn reads every socket that is ready and only then sends, since the kernel's work costs less
+//! when like follows like.
 
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -45,6 +47,7 @@ impl Switchboard {
             _waker: waker.clone(),
             sessions: Slab::new(),
             unfinished: Vec::new(),
+            heard: Default::default(),
             round: (limits.idle_timeout / 4).clamp(SHORTEST_ROUND, LONGEST_ROUND),
             is_closing: false,
         };
@@ -83,6 +86,8 @@ struct Operator {
     sessions: Slab<Session>,
     /// Sockets that had more input than one turn takes.
     unfinished: Vec<Token>,
+    /// The sockets that this turn has read, by side.
+    heard: [Vec<Token>; 2],
     round: Duration,
     is_closing: bool,
 }
@@ -109,6 +114,7 @@ impl Operator {
             unfinished.sort_unstable();
             unfinished.dedup();
             unfinished.into_iter().for_each(|token| self.serve(token, false, now));
+            self.pass_on(now);
             if now - last_round >= self.round {
                 last_round = now;
                 self.sessions.retain(|key, session| {
@@ -151,12 +157,25 @@ impl Operator {
         true
     }
 
-    /// A token can outlive its session. Its successor then merely finds nothing to read.
     fn serve(&mut self, token: Token, has_hung_up: bool, now: Instant) {
+        self.heard[token.0 % 2].push(token);
+        self.visit(token, |session, side| session.serve(side, has_hung_up, now));
+    }
+
+    fn pass_on(&mut self, now: Instant) {
+        let mut heard = std::mem::take(&mut self.heard);
+        for token in heard.iter_mut().flat_map(|tokens| tokens.drain(..)) {
+            self.visit(token, |session, side| session.pass_on(side, now));
+        }
+        self.heard = heard;
+    }
+
+    /// A token can outlive its session. Its successor then merely finds nothing to read or send.
+    fn visit(&mut self, token: Token, act: impl FnOnce(&mut Session, Side) -> Next) {
         let (key, side) = (token.0 / 2, [Side::Player, Side::Server][token.0 % 2]);
         let Some(session) = self.sessions.get_mut(key) else { return };
         // A panic in one session must not take the others with it.
-        match catch_unwind(AssertUnwindSafe(|| session.serve(side, has_hung_up, now))) {
+        match catch_unwind(AssertUnwindSafe(|| act(session, side))) {
             Ok(Next::Wait) => {}
             Ok(Next::Again) => self.unfinished.push(token),
             Ok(Next::Done) | Err(_) => drop(self.sessions.remove(key)),

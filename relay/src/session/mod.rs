@@ -19,8 +19,8 @@ use farewell::Farewell;
 pub(crate) use farewell::LINGER;
 pub(crate) use player::Player;
 
-/// Cleared before every read, so larger is slower.
-const READ_BUFFER_BYTES: usize = 1024;
+/// Cleared before every read, so larger is slower. The game's usual datagrams fit.
+const READ_BUFFER_BYTES: usize = 512;
 /// Datagrams that are waiting together share a write, up to this much.
 const WRITE_BATCH_BYTES: usize = 4096;
 
@@ -92,26 +92,41 @@ impl Session {
         token: impl Fn(Side) -> Token,
     ) -> io::Result<()> {
         if let State::Playing(player) = &mut self.state {
-            registry.register(&mut player.link.socket, token(Side::Server), Interest::READABLE)?;
+            player.link.register(registry, token(Side::Server))?;
         }
         let both = Interest::READABLE | Interest::WRITABLE;
         registry.register(&mut self.socket.get_mut().tcp.stream, token(Side::Player), both)
     }
 
-    /// Does what can be done without waiting for either side.
+    /// Reads what one side has said, without waiting. [`Self::pass_on`] must follow.
     pub(crate) fn serve(&mut self, side: Side, has_hung_up: bool, now: Instant) -> Next {
         let tcp = &mut self.socket.get_mut().tcp;
         tcp.has_hung_up |= has_hung_up && side == Side::Player;
         tcp.begin_turn();
         let outcome = match (&mut self.state, side) {
             (State::Playing(player), Side::Player) => player.hear_player(&mut self.socket, now),
-            (State::Playing(player), Side::Server) => player.hear_server(&mut self.socket),
+            (State::Playing(player), Side::Server) => player.hear_server(&mut self.socket, now),
             (State::Closing(farewell), _) => return farewell.say(&mut self.socket),
         };
         outcome.unwrap_or_else(|ending| {
             self.end(ending, now);
             Next::Again
         })
+    }
+
+    /// Sends what was last heard from `side` to the other.
+    pub(crate) fn pass_on(&mut self, side: Side, now: Instant) -> Next {
+        match (&mut self.state, side) {
+            (State::Playing(player), Side::Player) => player.link.send_held(),
+            (State::Playing(_), Side::Server) => {
+                if let Err(ending) = unless_blocked(self.socket.flush()) {
+                    self.end(ending, now);
+                    return Next::Again;
+                }
+            }
+            (State::Closing(_), _) => {}
+        }
+        Next::Wait
     }
 
     /// Sends the will. The player is told why when next served.

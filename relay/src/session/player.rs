@@ -20,6 +20,9 @@ use crate::servers::Target;
 const BURST: Duration = Duration::from_secs(4);
 /// How many are read for one player before the others have their turn.
 const DATAGRAMS_A_TURN: usize = 64;
+/// After the player has spoken, or a silence this long, the server's next datagram is passed on
+/// without asking for another.
+const LULL: Duration = Duration::from_millis(10);
 
 pub(crate) struct Player {
     pub(super) link: Link,
@@ -30,6 +33,7 @@ pub(crate) struct Player {
     idle_timeout: Duration,
     began: Instant,
     last_heard: Instant,
+    server_heard: Instant,
 }
 
 impl Player {
@@ -55,6 +59,7 @@ impl Player {
             idle_timeout: limits.idle_timeout,
             began: now,
             last_heard: now,
+            server_heard: now,
         };
         Ok((admitted, pass))
     }
@@ -100,21 +105,25 @@ impl Player {
         (bytes == 0 || self.bytes.take(bytes, now)).then_some(()).ok_or(Ending::TooManyBytes)
     }
 
-    /// What cannot be written is queued, up to the unread limit.
-    pub(super) fn hear_server(&mut self, socket: &mut Socket) -> Result<Next, Ending> {
-        let mut next = Next::Again;
+    /// Queues what it hears, up to the unread limit. The caller flushes.
+    pub(super) fn hear_server(
+        &mut self,
+        socket: &mut Socket,
+        now: Instant,
+    ) -> Result<Next, Ending> {
+        let before = std::mem::replace(&mut self.server_heard, now);
+        let is_likely_alone = self.last_heard > before || now - before > LULL;
         for _ in 0..DATAGRAMS_A_TURN {
             match self.link.receive() {
                 Ok(Some(message)) => _ = unless_blocked(socket.write(Message::binary(message)))?,
                 Ok(None) => {}
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    next = Next::Wait;
-                    break;
-                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(Next::Wait),
                 Err(_) => return Err(Ending::NoSocket),
             }
+            if Link::REMINDS && is_likely_alone {
+                return Ok(Next::Wait);
+            }
         }
-        unless_blocked(socket.flush())?;
-        Ok(next)
+        Ok(Next::Again)
     }
 }

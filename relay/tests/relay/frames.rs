@@ -143,6 +143,20 @@ async fn the_last_will_is_sent_once_however_the_player_goes() {
 }
 
 #[tokio::test]
+async fn datagrams_that_come_with_the_close_go_in_order_and_before_the_will() {
+    let rig = Rig::start(&[]).await;
+    let mut player = rig.at.join().await;
+    player.set_will(&[(P, b"will")]).await;
+    for datagram in [b"one", b"two"] {
+        player.0.feed(Message::binary([&P.to_be_bytes()[..], datagram].concat())).await.unwrap();
+    }
+    player.0.close(None).await.unwrap();
+    for expected in ["one", "two", "will"] {
+        assert_eq!(rig.backend.receive(0).await.0, expected.as_bytes());
+    }
+}
+
+#[tokio::test]
 async fn wills_that_are_empty_cut_short_or_long_send_only_what_they_should() {
     let entry = [0, 1, 0x23, 0x28, b'x'];
     let cut_short = [&entry[..], &[0xff, 0xff, 0x23, 0x28, b'y']].concat();
