@@ -16,7 +16,9 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// The two programs take turns, so that a change in the machine's load falls on both.
 const ROUNDS: usize = 15;
-const ROUND_TRIPS_PER_ROUND: usize = 2000;
+/// Many, since one player's round trip depends on which cores the programs happen to be on.
+const LONE_ROUNDS: usize = 120;
+const ROUND_TRIPS_PER_ROUND: usize = 1000;
 const TICKS_PER_ROUND: usize = 10;
 const FEW_PLAYERS: usize = 200;
 const PLAYERS: usize = 2000;
@@ -48,38 +50,41 @@ async fn main() {
     let subjects = [Subject::relay(server).await, Subject::websocat(&websocat, server).await];
     let empty_bytes = subjects.each_ref().map(Subject::resident_bytes);
     let mut players = [subjects[0].connect().await, subjects[1].connect().await];
-    let mut rounds = [Vec::new(), Vec::new()];
-    for round in 0..ROUNDS {
-        for turn in [round % 2, 1 - round % 2] {
-            rounds[turn].push(Round::measure(&subjects[turn], &mut players[turn]).await);
+    let mut contest = async |rounds, count, ticks, tick| {
+        let mut plays = [Vec::new(), Vec::new()];
+        for turn in (0..rounds).flat_map(|round| [round % 2, 1 - round % 2]) {
+            plays[turn].push(play(&subjects[turn], &mut players[turn], count, ticks, tick).await);
         }
-    }
+        plays
+    };
+    let lone = contest(LONE_ROUNDS, 1, ROUND_TRIPS_PER_ROUND, Duration::ZERO).await;
+    let few = contest(ROUNDS, FEW_PLAYERS, TICKS_PER_ROUND, TICK).await;
+    let all = contest(ROUNDS, PLAYERS, TICKS_PER_ROUND, TICK).await;
 
     let mut figures = Map::new();
     let mut put = |name: &str, figure: f64| {
         figures.insert(name.into(), ((figure * 1000.0).round() / 1000.0).into());
     };
-    let medians =
-        |figure: Figure| rounds.each_ref().map(|rounds| percentile(rounds.iter().map(figure), 50));
-    let compared: [(&str, Figure); 6] = [
-        ("p50", |round| round.lone.round_trip_us(50)),
-        ("cpu", |round| round.all.cpu_us),
-        ("cpu_at_1", |round| round.lone.cpu_us),
-        ("cpu_at_200", |round| round.few.cpu_us),
-        ("p50_at_2000", |round| round.all.round_trip_us(50)),
-        ("p99_at_2000", |round| round.all.round_trip_us(99)),
-    ];
-    for (name, figure) in compared {
-        let [ours, theirs] = medians(figure);
+    let medians = |plays: &[Vec<Play>; 2], figure: Figure| {
+        plays.each_ref().map(|plays| percentile(plays.iter().map(figure), 50))
+    };
+    for (name, [ours, theirs]) in [
+        ("p50", medians(&lone, |play| play.round_trip_us(50))),
+        ("cpu", medians(&all, |play| play.cpu_us)),
+        ("cpu_at_1", medians(&lone, |play| play.cpu_us)),
+        ("cpu_at_200", medians(&few, |play| play.cpu_us)),
+        ("p50_at_2000", medians(&all, |play| play.round_trip_us(50))),
+        ("p99_at_2000", medians(&all, |play| play.round_trip_us(99))),
+    ] {
         put(&format!("relay_{name}_us"), ours);
         put(&format!("websocat_{name}_us"), theirs);
         put(&format!("relay_{name}_over_websocat"), ours / theirs);
     }
     put("relay_load_average", load.split(' ').next().unwrap().parse().unwrap());
     for (index, name) in ["relay", "websocat"].into_iter().enumerate() {
-        let lost: usize = rounds[index].iter().map(|round| round.all.lost).sum();
+        let lost: usize = all[index].iter().map(|play| play.lost).sum();
         let bytes = (subjects[index].resident_bytes() - empty_bytes[index]) / PLAYERS;
-        let rate = medians(|round| round.all.datagrams_per_second)[index] as u64;
+        let rate = medians(&all, |play| play.datagrams_per_second)[index] as u64;
         figures.insert(format!("{name}_lost_at_2000"), lost.into());
         figures.insert(format!("{name}_bytes_per_connection"), bytes.into());
         figures.insert(format!("{name}_datagrams_per_second_at_2000"), rate.into());
@@ -87,23 +92,7 @@ async fn main() {
     println!("{}", Value::Object(figures));
 }
 
-type Figure = fn(&Round) -> f64;
-
-struct Round {
-    lone: Play,
-    few: Play,
-    all: Play,
-}
-
-impl Round {
-    async fn measure(subject: &Subject, players: &mut Vec<Socket>) -> Self {
-        Self {
-            lone: play(subject, players, 1, ROUND_TRIPS_PER_ROUND, Duration::ZERO).await,
-            few: play(subject, players, FEW_PLAYERS, TICKS_PER_ROUND, TICK).await,
-            all: play(subject, players, PLAYERS, TICKS_PER_ROUND, TICK).await,
-        }
-    }
-}
+type Figure = fn(&Play) -> f64;
 
 struct Play {
     lost: usize,
