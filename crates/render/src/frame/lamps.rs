@@ -63,13 +63,15 @@ impl Lamps {
         slack: f32,
     ) {
         self.street.clear();
+        if !self.is_dark() {
+            return;
+        }
         let eye = self.eye;
         for (landblock, link) in &world.blocks {
             let offset = view.offset(*landblock);
             let (flat, corner) = (eye.truncate(), offset.truncate());
             let away = flat.distance(flat.max(corner).min(corner + LANDBLOCK_SIZE));
-            if self.is_dark()
-                && away < 2.0 * LAMP_DISTANCE
+            if away < 2.0 * LAMP_DISTANCE
                 && let Some(block) = link.block()
             {
                 let lamps = block.lamps.iter().map(|it| Lamp { place: it.place + offset, ..*it });

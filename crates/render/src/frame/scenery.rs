@@ -74,9 +74,9 @@ impl Scenery {
         store: &Store,
     ) {
         let Some(window) = window else { return };
-        let wanted = Survey::new(from, window, shadows, lamps, store.edition);
-        if !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted)) {
-            lamps.choose_street(from.world, from.view, &wanted.screen, wanted.slack.metres);
+        let mut wanted = Survey::new(from, window, shadows, lamps, store.edition);
+        if !self.survey.as_ref().is_some_and(|survey| survey.serves(&wanted, lamps)) {
+            wanted.adopt(from, lamps);
             (self.survey, self.is_due) = (Some(wanted), true);
         }
     }

@@ -10,6 +10,7 @@ use super::{
     lamps::Lamps,
     view::{Frustum, Rect},
 };
+use crate::assets::Lamp;
 
 /// How many metres a wandering lamp may go from where it was.
 const LAMP_SLACK: f32 = 10.0;
@@ -80,8 +81,14 @@ impl Survey {
             },
             rotation: view.rotation,
             window,
-            pools: lamps.wandering().map(|lamp| (lamp.place, lamp.reach)).collect(),
+            pools: Vec::new(),
         }
+    }
+
+    /// Settles which lamps its lists are made for.
+    pub(super) fn adopt(&mut self, from: &Sources<'_>, lamps: &mut Lamps) {
+        lamps.choose_street(from.world, from.view, &self.screen, self.slack.metres);
+        self.pools.extend(lamps.wandering().map(|lamp| (lamp.place, lamp.reach)));
     }
 
     pub(super) fn grain(&self) -> Grain {
@@ -89,9 +96,9 @@ impl Survey {
     }
 
     /// Whether its lists will do for `wanted`.
-    pub(super) fn serves(&self, wanted: &Self) -> bool {
+    pub(super) fn serves(&self, wanted: &Self, lamps: &Lamps) -> bool {
         let turn = (self.rotation.conjugate() * wanted.rotation).xyz().length() * 2.0;
-        let is_foreseen = |&(place, reach): &(Vec3, f32)| {
+        let is_foreseen = |&Lamp { place, reach, .. }: &Lamp| {
             self.pools.iter().any(|pool| pool.0.distance(place) + reach <= pool.1 + LAMP_SLACK)
         };
         self.grain() == Grain::Batches
@@ -99,7 +106,7 @@ impl Survey {
             && self.eye.distance(wanted.eye) <= self.slack.metres
             && turn <= self.slack.radians
             && self.window.union(wanted.window) == self.window
-            && wanted.pools.iter().all(is_foreseen)
+            && lamps.wandering().all(is_foreseen)
             && self.incomplete_at.is_none_or(|loaded| Some(loaded) == wanted.incomplete_at)
     }
 
