@@ -189,7 +189,7 @@ impl Lobby {
             (Stage::Playing(who), ClientMessage::TurbineChat(line)) => {
                 self.world.say_in_room(who, line)
             }
-            (Stage::Playing(who), ClientMessage::CharacterLogOff) => self.world.log_off(who),
+            (Stage::Playing(who), ClientMessage::CharacterLogOff { .. }) => self.world.log_off(who),
             (_, ClientMessage::DddInterrogationResponse(versions)) => {
                 self.compare_data(from, &versions)
             }

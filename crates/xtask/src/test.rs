@@ -1,6 +1,6 @@
 //! `cargo xtask test`.
 
-use std::fs;
+use std::{env, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -26,7 +26,7 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
     }
     for &part in only.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
         match part {
-            Part::Native => cargo("test").args(filter).run()?,
+            Part::Native => native(filter)?,
             Part::Wasm => wasm(filter)?,
             Part::Browser => {
                 cargo("build").run()?;
@@ -38,6 +38,12 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The only tests that are ignored are those that read other people's captures.
+fn native(filter: Option<&str>) -> Result<()> {
+    let captures = env::var_os("PORTALSPACE_CAPTURES").map(|_| "--include-ignored");
+    cargo("test --").args(captures).args(filter).run()
 }
 
 fn wasm(filter: Option<&str>) -> Result<()> {

@@ -269,7 +269,8 @@ impl Session {
             Command::LogOff => {
                 self.halt();
                 self.out.toast("Logging off…");
-                self.out.messages.push(ClientMessage::CharacterLogOff);
+                let character = Some(self.player());
+                self.out.messages.push(ClientMessage::CharacterLogOff { character });
             }
             Command::CreateCharacter { .. }
             | Command::Design(_)

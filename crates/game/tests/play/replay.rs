@@ -258,8 +258,9 @@ fn f1_to_f4_leave_only_the_enchantment_that_f4_casts() {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn the_original_clients_capture_plays_without_error() {
-    let Some(lines) = capture("capture-messages.jsonl") else { return };
+    let lines = capture("capture-messages.jsonl");
     warnings();
     // It starts in the middle of a session.
     let mut stage = Stage::entered("d1_use_far");

@@ -2,7 +2,7 @@
 
 use portalspace_base::{
     Guid, RecordId,
-    codec::{Boxed, Codec},
+    codec::{Boxed, Codec, Trailing},
 };
 
 use super::{
@@ -21,14 +21,15 @@ coded! {
         0xF7D9 => CharacterRestore { character: Guid },
         0xF7C8 => CharacterEnterWorldRequest,
         0xF657 => CharacterEnterWorld { character: Guid, account: String as Utf8 },
-        0xF653 => CharacterLogOff,
+        /// The original client names the character, which ACE does not read.
+        0xF653 => CharacterLogOff { character: Option<Guid> as Trailing },
 
         0xF7E6 "DDD_InterrogationResponse" => DddInterrogationResponse(DataVersions),
         0xF7E3 "DDD_RequestDataMessage" => DddRequestData { record_type: u32, record: RecordId },
         0xF7EA "DDD_EndDDD" => DddEnd,
 
         0xF7DE => TurbineChat(RoomRequest),
-        /// Asks for an object's appearance again.
+        /// Asks for an object again. ACE answers with its appearance alone, and only if it exists.
         0xF6EA => ForceObjectDescSend { object: Guid },
         0xF7CC => GetServerVersion,
         0xF7CD => FriendsOld,

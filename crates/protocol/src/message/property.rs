@@ -73,7 +73,7 @@ codes! {
         MATERIAL = 131, RADAR_BEHAVIOR = 133, PLAYER_KILLER_STATUS = 134,
         /// The level at the last death.
         DEATH_LEVEL = 139,
-        PAGES = 174, MAX_PAGES = 175, HERITAGE = 188,
+        TARGET_TYPE = 94, AMMO_TYPE = 50, PAGES = 174, MAX_PAGES = 175, HERITAGE = 188,
         /// An augmentation that adds 5 to every skill, after vitae. ACE gives it to every new human.
         JACK_OF_ALL_TRADES = 326,
     }
@@ -84,10 +84,11 @@ codes! {
 
     pub struct BoolProperty(u32) {
         STUCK = 1, OPEN = 2, LOCKED = 3, ATTACKABLE = 19, INSCRIBABLE = 22, UI_HIDDEN = 24,
-        ADMIN = 44, COMPONENTS_REQUIRED = 68,
+        IGNORES_HOUSE_BARRIERS = 25, HIDDEN_ADMIN = 26, ADMIN = 44, COMPONENTS_REQUIRED = 68,
+        RETAINED = 91, AWAY = 110,
     }
 
-    pub struct FloatProperty(u32) { MANA_RATE = 5, WEAPON_DEFENSE = 29, SCALE = 39 }
+    pub struct FloatProperty(u32) { MANA_RATE = 5, WEAPON_DEFENSE = 29, SCALE = 39, TRANSLUCENCY = 76 }
 
     pub struct StringProperty(u32) {
         NAME = 1, TITLE = 2, TEMPLATE = 5, INSCRIPTION = 7, SCRIBE = 8, FELLOWSHIP = 10, USE = 14,
@@ -97,13 +98,14 @@ codes! {
 
     /// A property whose value is in the data files.
     pub struct RecordProperty(u32) {
-        SETUP = 1, MOTION_TABLE = 2, SOUND_TABLE = 3, COMBAT_TABLE = 4, ICON = 8, ICON_OVERLAY = 50,
-        ICON_UNDERLAY = 52,
+        SETUP = 1, MOTION_TABLE = 2, SOUND_TABLE = 3, COMBAT_TABLE = 4, ICON = 8, SPELL = 28,
+        ICON_OVERLAY = 50, ICON_UNDERLAY = 52,
     }
 
     /// A property whose value is another object.
     pub struct ObjectProperty(u32) {
         CONTAINER = 2, WIELDER = 3, CURRENT_ATTACKER = 11, PATRON = 25, MONARCH = 26,
+        HOUSE_OWNER = 32, PET_OWNER = 44,
     }
 
     pub struct PositionProperty(u32) { LAST_OUTDOOR_DEATH = 14 }

@@ -123,7 +123,7 @@ fn bad_characters_are_refused() {
 fn a_deleted_character_frees_its_name_and_cannot_enter() {
     let mut stage = Stage::playing(REFERENCE);
     let (character, account) = (stage.find("Tester"), "tester".to_owned());
-    stage.send(0, ClientMessage::CharacterLogOff);
+    stage.send(0, ClientMessage::CharacterLogOff { character: None });
     stage.run(6.1);
     stage.send(0, ClientMessage::CharacterDelete { account: account.clone(), slot: 0 });
     stage.send(0, ClientMessage::CharacterEnterWorld { character, account });

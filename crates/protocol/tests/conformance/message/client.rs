@@ -15,7 +15,7 @@ pub(super) fn expected_message(name: &str, f: &mut Value) -> ClientMessage {
         CharacterRestore { character: "guid" }
         CharacterEnterWorldRequest {}
         CharacterEnterWorld { character: "guid", account: "account" }
-        CharacterLogOff {}
+        CharacterLogOff { character: [None] }
         "DDD_InterrogationResponse" DddInterrogationResponse { 0: "" }
         "DDD_RequestDataMessage" DddRequestData { record_type: "qdid_type", record: "qdid_ID" }
         "DDD_EndDDD" DddEnd {}

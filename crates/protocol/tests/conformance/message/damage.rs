@@ -16,7 +16,13 @@ fn errors_name_the_message_and_the_cause() {
 
 #[test]
 fn bytes_after_the_last_field_are_ignored() {
-    // The original client names the character that logs off. ACE reads no body.
-    let with_guid = hex::decode("53f6000001000050").unwrap();
-    assert_eq!(ClientMessage::decode(&with_guid), Ok(ClientMessage::CharacterLogOff));
+    let with_more = hex::decode("c8f7000001000050").unwrap();
+    assert_eq!(ClientMessage::decode(&with_more), Ok(ClientMessage::CharacterEnterWorldRequest));
+}
+
+#[test]
+fn a_log_off_names_its_character_as_the_original_clients_does() {
+    let character = Some(portalspace_base::Guid(0x5000_0001));
+    let bytes = hex::decode("53f6000001000050").unwrap();
+    assert_eq!(ClientMessage::decode(&bytes), Ok(ClientMessage::CharacterLogOff { character }));
 }

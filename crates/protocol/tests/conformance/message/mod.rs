@@ -37,8 +37,9 @@ fn every_server_vector_matches() {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn player_descriptions_with_a_real_window_layout_match() {
-    let Some(cases) = fixtures::capture("player-descriptions.jsonl") else { return };
+    let cases = fixtures::capture("player-descriptions.jsonl");
     let catalogue = Catalogue::read("wire/server-messages.json", ["game_messages", "game_events"]);
     assert!(!cases.is_empty() && cases.iter().all(|case| check_server_case(case, &catalogue)));
     println!("captured player descriptions: {} compared, 0 skipped", cases.len());

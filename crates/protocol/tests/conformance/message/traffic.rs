@@ -46,8 +46,9 @@ fn ends_in_accent(talk: &[u8]) -> bool {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn the_original_clients_play_decodes_with_no_bytes_unexplained() {
-    let Some(lines) = fixtures::capture("capture-messages.jsonl") else { return };
+    let lines = fixtures::capture("capture-messages.jsonl");
     assert!(!lines.is_empty());
     for line in &lines {
         let _on_failure = NameOnFailure(line);
@@ -57,9 +58,10 @@ fn the_original_clients_play_decodes_with_no_bytes_unexplained() {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn the_original_clients_logins_decode_with_no_bytes_unexplained() {
     for name in ["handshake.jsonl", "wrong-password.jsonl"] {
-        let Some(datagrams) = fixtures::capture(name) else { return };
+        let datagrams = fixtures::capture(name);
         let mut count = 0;
         for datagram in &datagrams {
             let data = hex::decode(datagram["data"].as_str().unwrap()).unwrap();

@@ -70,13 +70,14 @@ fn the_servers_clock_is_followed() {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn the_original_clients_logins_decode_and_their_servers_replay() {
     let captures = [
         ("handshake.jsonl", &[0xF7E5, 0xF7EA, 0xF658, 0xF7E1][..], None),
         ("wrong-password.jsonl", &[0xF7DC][..], Some(CloseReason::Refused)),
     ];
     for (name, opcodes, reason) in captures {
-        let Some(lines) = capture(name) else { continue };
+        let lines = capture(name);
         let Replay { client, messages, closed } = replay(&lines, "pair", "data");
         let opcode = |m: &Message| u16::from_le_bytes([m.bytes[0], m.bytes[1]]);
         assert_eq!(messages.iter().map(opcode).collect::<Vec<_>>(), opcodes);

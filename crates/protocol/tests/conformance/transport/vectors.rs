@@ -228,8 +228,9 @@ fn packet_streams_are_read_and_packed_as_ace_packs_them() {
 }
 
 #[test]
+#[ignore = "needs the third-party captures in PORTALSPACE_CAPTURES"]
 fn captured_packet_headers_match() {
-    for line in capture("capture-packets.jsonl").into_iter().flatten() {
+    for line in capture("capture-packets.jsonl") {
         let fragments = line["fragments"].as_array().into_iter().flatten().map(|f| Fragment {
             sequence: number(&f[0]),
             id: number(&f[1]),
