@@ -1,7 +1,9 @@
 //! The reasons for which a player's connection ends or is turned away.
 
-use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::{error::ProtocolError, protocol::CloseFrame};
+use std::io::ErrorKind;
+
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::{self, error::ProtocolError, protocol::CloseFrame};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
@@ -60,6 +62,7 @@ impl From<tungstenite::Error> for Ending {
     fn from(error: tungstenite::Error) -> Self {
         use tungstenite::Error;
         match error {
+            Error::Io(cause) if cause.kind() == ErrorKind::QuotaExceeded => Self::TooManyBytes,
             Error::Capacity(_) => Self::MessageTooLarge,
             Error::WriteBufferFull(_) => Self::Unread,
             Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => Self::Lost,

@@ -16,8 +16,6 @@ pub enum Error {
     Setting(String),
     #[error("cannot listen on {address}: {cause}; choose another address with --listen")]
     Listen { address: SocketAddr, cause: io::Error },
-    #[error("cannot start the thread that carries datagrams: {0}")]
-    Thread(io::Error),
 }
 
 impl Error {

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! message  = port:u16 datagram          port P or P+1; the first datagram's port is P
-//!          | 0:u16 entry*               the will, sent once when the link ends
+//!          | 0:u16 entry*               the will, sent once when the WebSocket ends
 //! entry    = length:u16 port:u16 datagram           all big-endian
 //! ```
 //!

@@ -2,8 +2,8 @@
 //! the page that opens those WebSockets.
 //!
 //! Flatten [`Args`] into a command line, [resolve](Args::resolve) it, add to the [`Config`], then
-//! [bind](Relay::bind) and [run](Relay::run). The runtime serves HTTP; datagrams have a thread
-//! of their own.
+//! [bind](Relay::bind) and [run](Relay::run). Each connection is one tokio task, which serves
+//! HTTP and, after an upgrade, carries that player's datagrams.
 
 mod config;
 mod ending;
@@ -12,23 +12,23 @@ mod frame;
 mod guard;
 mod http;
 mod limits;
-mod link;
 mod metrics;
 mod pool;
 mod relay;
 mod servers;
 mod session;
-mod switchboard;
+mod signal;
+mod stream;
 mod tls;
-mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use config::{Args, Config};
 pub use error::Error;
 pub use http::{Content, DataFile, PageFile};
-pub use relay::{Relay, shutdown_signal};
+pub use relay::Relay;
 pub use servers::Server;
+pub use signal::shutdown_signal;
 
 /// Ignores poisoning: a panic in one connection must not take the others with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use crate::ending::Ending;
 use crate::lock;
 
+/// A player's rates are averaged over this long, because TCP delivers in a rush after a stall.
+const BURST: Duration = Duration::from_secs(4);
 /// A table smaller than this is not worth sweeping.
 const MIN_SWEEP_LEN: usize = 1024;
 
@@ -118,7 +120,12 @@ pub(crate) struct Bucket {
 }
 
 impl Bucket {
-    pub(crate) fn new(capacity: f64, refill_time: Duration, now: Instant) -> Self {
+    /// Allows `per_second` on average, in bursts of up to [`BURST`].
+    pub(crate) fn for_rate(per_second: u32) -> Self {
+        Self::new(f64::from(per_second) * BURST.as_secs_f64(), BURST, Instant::now())
+    }
+
+    fn new(capacity: f64, refill_time: Duration, now: Instant) -> Self {
         let per_second = capacity / refill_time.as_secs_f64();
         Self { capacity, per_second, level: capacity, measured: now }
     }

@@ -17,7 +17,6 @@ use crate::limits::Gate;
 use crate::metrics::Metrics;
 use crate::pool::SourcePool;
 use crate::servers::Directory;
-use crate::switchboard::Switchboard;
 use crate::tls::Tls;
 use crate::{Config, Error, session};
 
@@ -46,7 +45,6 @@ pub(crate) struct Shared {
     pub players: Arc<Gate>,
     pub http_connections: Arc<Gate>,
     pub metrics: Arc<Metrics>,
-    pub switchboard: Switchboard,
 }
 
 /// Changes when the relay stops, which then waits for every copy to be dropped.
@@ -83,7 +81,6 @@ impl Relay {
                 None,
             ),
             metrics: Arc::default(),
-            switchboard: Switchboard::start(&limits).map_err(Error::Thread)?,
             settings,
         });
         let (listener, address) =
@@ -119,24 +116,7 @@ impl Relay {
         }
         info!(players = shared.players.open(), "shutting down");
         stop.send_replace(());
-        shared.switchboard.close_all();
         let _ = tokio::time::timeout(2 * session::LINGER, stop.closed()).await;
-    }
-}
-
-/// Completes on Ctrl-C and, on Unix, on SIGTERM. Call it inside a runtime.
-pub fn shutdown_signal() -> impl Future<Output = ()> {
-    // Registered now rather than at the first poll, so that no early signal skips the wills.
-    #[cfg(unix)]
-    let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
-    #[cfg(windows)]
-    let terminate = tokio::signal::windows::ctrl_close();
-    async move {
-        tokio::select! {
-            Ok(()) = tokio::signal::ctrl_c() => {}
-            Some(()) = async { terminate.ok()?.recv().await } => {}
-            else => std::future::pending().await,
-        }
     }
 }
 

@@ -1,37 +1,15 @@
-//! TLS, and the stream that a connection is with or without it.
+//! The relay's own TLS certificate, and its renewal.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpStream;
+use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ServerConfig, crypto};
-use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 use crate::config::Operation;
-use crate::wire::Wire;
 use crate::{Error, lock};
-
-pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
-    /// Takes it away from the runtime.
-    fn into_wire(self: Box<Self>) -> io::Result<Wire>;
-}
-
-impl Stream for TcpStream {
-    fn into_wire(self: Box<Self>) -> io::Result<Wire> {
-        Wire::new(*self, None)
-    }
-}
-
-impl Stream for TlsStream<TcpStream> {
-    fn into_wire(self: Box<Self>) -> io::Result<Wire> {
-        let (tcp, tls) = self.into_inner();
-        Wire::new(tcp, Some(tls))
-    }
-}
 
 pub(crate) struct Tls {
     cert: PathBuf,

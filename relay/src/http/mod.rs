@@ -22,8 +22,8 @@ use tokio::time::{sleep, timeout};
 use crate::limits::Pass;
 use crate::lock;
 use crate::relay::{Shared, Stopping};
-use crate::session::{self, Admission, Session};
-use crate::tls::Stream;
+use crate::session::{self, Admission, Upgraded};
+use crate::stream::{MeteredTcp, Stream};
 pub(crate) use data::Data;
 pub use data::{Content, DataFile};
 pub(crate) use page::Page;
@@ -32,12 +32,6 @@ pub use page::PageFile;
 /// Bounds both a request's headers and what is queued for a slow download.
 const MAX_BUFFER_BYTES: usize = 32 << 10;
 
-struct Upgraded {
-    stream: Box<dyn Stream>,
-    early: Vec<u8>,
-    admission: Admission,
-}
-
 pub(crate) async fn serve(
     tcp: TcpStream,
     peer: IpAddr,
@@ -45,18 +39,17 @@ pub(crate) async fn serve(
     shared: Arc<Shared>,
     mut stopping: Stopping,
 ) {
-    let upgraded = tokio::select! {
-        upgraded = converse(tcp, peer, &shared) => upgraded,
+    let upgrade = tokio::select! {
+        // The box frees hyper's state at the upgrade, where the task would keep room for it.
+        upgrade = Box::pin(converse(tcp, peer, &shared)) => upgrade,
         _ = stopping.changed() => None,
     };
-    let Some(Upgraded { stream, early, admission }) = upgraded else { return };
-    if let Ok(wire) = stream.into_wire() {
-        let limits = &shared.settings.limits;
-        shared.switchboard.take(Session::open((wire, early), admission, pass, limits, stopping));
+    if let Some((upgraded, admission)) = upgrade {
+        session::run(upgraded, admission, pass, &shared.settings.limits, &mut stopping).await;
     }
 }
 
-async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<Upgraded> {
+async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<(Upgraded, Admission)> {
     let limits = &shared.settings.limits;
     let stream = secure(tcp, shared).await?;
     let admission = Mutex::new(None);
@@ -98,11 +91,12 @@ async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<Upgra
         let _ = timeout(session::LINGER, stream.shutdown()).await;
         return None;
     };
-    Some(Upgraded { stream, early: parts.read_buf.to_vec(), admission })
+    Some((Upgraded { stream, early: parts.read_buf.to_vec() }, admission))
 }
 
 async fn secure(tcp: TcpStream, shared: &Shared) -> Option<Box<dyn Stream>> {
     tcp.set_nodelay(true).ok()?;
+    let tcp = MeteredTcp { tcp, byte_limit: None };
     let Some(tls) = &shared.tls else { return Some(Box::new(tcp)) };
     let handshake = Box::pin(tls.acceptor().accept(tcp));
     match timeout(shared.settings.limits.handshake_timeout, handshake).await {

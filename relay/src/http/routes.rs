@@ -6,8 +6,8 @@ use hyper::header::{self, HeaderName};
 use hyper::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::json;
+use tokio_tungstenite::tungstenite::handshake::server::create_response;
 use tracing::info;
-use tungstenite::handshake::server::create_response;
 
 use super::reply::{self, Reply, With};
 use crate::guard::{Origin, Visitor};

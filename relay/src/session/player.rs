@@ -1,129 +1,121 @@
 //! Carries an admitted player's datagrams both ways, within their limits.
 
-use std::io::ErrorKind;
+use std::future::poll_fn;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
+use futures_util::{SinkExt, StreamExt};
+use tokio::time::timeout_at;
+use tokio_tungstenite::tungstenite::Message;
 use tracing::{info, warn};
-use tungstenite::Message;
 
-use super::{Admission, Next, Socket, pause, unless_blocked};
+use super::Admission;
+use super::udp::ServerSocket;
+use super::websocket::WebSocket;
 use crate::ending::Ending;
 use crate::limits::Bucket;
-use crate::link::Link;
 use crate::metrics::Metrics;
-use crate::relay::Shared;
+use crate::relay::{Shared, Stopping};
 use crate::servers::Target;
 
-/// Rates are averaged over this long, because TCP delivers in a rush after a stall.
-const BURST: Duration = Duration::from_secs(4);
-/// How many are read for one player before the others have their turn.
-const DATAGRAMS_A_TURN: usize = 64;
-/// After the player has spoken, or a silence this long, the server's next datagram is passed on
-/// without asking for another.
-const LULL: Duration = Duration::from_millis(10);
-
 pub(crate) struct Player {
-    pub(super) link: Link,
     address: IpAddr,
+    server: ServerSocket,
     metrics: Arc<Metrics>,
-    messages: Bucket,
-    bytes: Bucket,
+    message_limit: Bucket,
     idle_timeout: Duration,
-    began: Instant,
     last_heard: Instant,
-    server_heard: Instant,
+    needs_flush: bool,
 }
 
 impl Player {
     pub(crate) fn admit(shared: &Shared, player: IpAddr, target: &Target) -> Admission {
         let (now, limits) = (Instant::now(), &shared.settings.limits);
         let pass = shared.players.admit(Some(player), now)?;
-        let server = target.address();
-        let pool = shared.settings.operation.source_pool.filter(|pool| pool.reaches(server.ip()));
+        let address = target.address();
+        let pool = shared.settings.operation.source_pool.filter(|pool| pool.reaches(address.ip()));
         let source = pool.map(|pool| pool.source_for(player));
-        let link = Link::open(server, source, shared.metrics.clone()).map_err(|cause| {
-            warn!(%player, %cause, "cannot open a UDP socket");
-            Ending::NoSocket
-        })?;
-        info!(%player, source = %link.source, server = target.server.name, "player connected");
+        let server =
+            ServerSocket::open(address, source, shared.metrics.clone()).map_err(|cause| {
+                warn!(%player, %cause, "cannot open a UDP socket");
+                Ending::NoSocket
+            })?;
+        info!(%player, source = %server.source, server = target.server.name, "player connected");
         shared.metrics.opened.add(1);
-        let bucket = |rate| Bucket::new(f64::from(rate) * BURST.as_secs_f64(), BURST, now);
         let admitted = Self {
-            link,
             address: player,
+            server,
             metrics: shared.metrics.clone(),
-            messages: bucket(limits.max_datagrams_per_second),
-            bytes: bucket(limits.max_bytes_per_second),
+            message_limit: Bucket::for_rate(limits.max_datagrams_per_second),
             idle_timeout: limits.idle_timeout,
-            began: now,
             last_heard: now,
-            server_heard: now,
+            needs_flush: false,
         };
         Ok((admitted, pass))
     }
 
-    pub(super) fn is_idle(&self, now: Instant) -> bool {
-        now - self.last_heard >= self.idle_timeout
-    }
-
-    /// Logs and counts the end of play.
-    pub(super) fn report(&self, ending: Ending, now: Instant) {
-        let (player, source, reason) = (self.address, self.link.source, ending.label());
-        let seconds = (now - self.began).as_secs();
+    /// Carries datagrams until something ends the session. The will has been sent on return.
+    pub(super) async fn play(mut self, socket: &mut WebSocket, stopping: &mut Stopping) -> Ending {
+        let began = Instant::now();
+        let ending = tokio::select! {
+            biased;
+            _ = stopping.changed() => Ending::Shutdown,
+            ending = self.carry(socket) => ending,
+        };
+        let (player, source, reason) = (self.address, self.server.source, ending.label());
+        let seconds = began.elapsed().as_secs();
         info!(%player, %source, reason, seconds, "player disconnected");
         self.metrics.closed.count(reason);
+        ending
     }
 
-    pub(super) fn hear_player(
-        &mut self,
-        socket: &mut Socket,
-        now: Instant,
-    ) -> Result<Next, Ending> {
-        while let Some(message) = unless_blocked(socket.read())? {
-            self.last_heard = now;
-            if !self.messages.take(1, now) {
-                return Err(Ending::TooManyDatagrams);
-            }
-            self.meter(socket, now)?;
-            match message {
-                Message::Binary(message) => self.link.handle_message(&message),
-                Message::Close(_) => return Err(Ending::Left),
-                Message::Text(_) => self.metrics.dropped.count("not_a_frame"),
-                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
+    async fn carry(&mut self, socket: &mut WebSocket) -> Ending {
+        // The timer is moved only when it fires, which is cheaper than for every message.
+        while self.last_heard.elapsed() < self.idle_timeout {
+            let deadline = self.last_heard + self.idle_timeout;
+            let traffic = poll_fn(|cx| match self.forward_ready(socket, cx) {
+                Ok(()) => Poll::Pending,
+                Err(ending) => Poll::Ready(ending),
+            });
+            if let Ok(ending) = timeout_at(deadline.into(), traffic).await {
+                return ending;
             }
         }
-        self.meter(socket, now)?;
-        unless_blocked(socket.flush())?;
-        Ok(pause(socket))
+        Ending::Idle
     }
 
-    /// Counts bytes as they came, so that framing which never makes a message is not free.
-    fn meter(&mut self, socket: &mut Socket, now: Instant) -> Result<(), Ending> {
-        let bytes = std::mem::take(&mut socket.get_mut().tcp.unmetered);
-        (bytes == 0 || self.bytes.take(bytes, now)).then_some(()).ok_or(Ending::TooManyBytes)
-    }
-
-    /// Queues what it hears, up to the unread limit. The caller flushes.
-    pub(super) fn hear_server(
-        &mut self,
-        socket: &mut Socket,
-        now: Instant,
-    ) -> Result<Next, Ending> {
-        let before = std::mem::replace(&mut self.server_heard, now);
-        let is_likely_alone = self.last_heard > before || now - before > LULL;
-        for _ in 0..DATAGRAMS_A_TURN {
-            match self.link.receive() {
-                Ok(Some(message)) => _ = unless_blocked(socket.write(Message::binary(message)))?,
-                Ok(None) => {}
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(Next::Wait),
-                Err(_) => return Err(Ending::NoSocket),
-            }
-            if Link::REMINDS && is_likely_alone {
-                return Ok(Next::Wait);
-            }
+    /// Forwards all that has arrived from either side. It polls, because a player who is slow to
+    /// read must still be heard, and an awaited write would hold the socket meanwhile. tokio's
+    /// budget for a task ends both loops in time for other players to have their turn.
+    fn forward_ready(&mut self, socket: &mut WebSocket, cx: &mut Context) -> Result<(), Ending> {
+        while let Poll::Ready(message) = socket.poll_next_unpin(cx) {
+            self.handle_message(message.ok_or(Ending::Lost)??)?;
         }
-        Ok(Next::Again)
+        while let Poll::Ready(message) = self.server.poll_message(cx) {
+            let message = message.map_err(|_| Ending::NoSocket)?;
+            // The socket queues what it cannot write yet, and fails at the unread limit.
+            socket.start_send_unpin(Message::binary(message))?;
+            self.needs_flush = true;
+        }
+        if self.needs_flush {
+            self.needs_flush = socket.poll_flush_unpin(cx)?.is_pending();
+        }
+        Ok(())
+    }
+
+    fn handle_message(&mut self, message: Message) -> Result<(), Ending> {
+        self.last_heard = Instant::now();
+        if !self.message_limit.take(1, self.last_heard) {
+            return Err(Ending::TooManyDatagrams);
+        }
+        match message {
+            Message::Binary(message) => self.server.handle_message(&message),
+            Message::Close(_) => return Err(Ending::Left),
+            Message::Text(_) => self.metrics.dropped.count("not_a_frame"),
+            Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
+        }
+        Ok(())
     }
 }

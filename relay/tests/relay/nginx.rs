@@ -96,7 +96,7 @@ async fn stopping_one_of_two_relays_loses_only_its_own_players() {
     assert_eq!((lost.len(), spared.len()), (3, 3));
     assert_eq!(kept.log().matches(&format!("\"player\":\"{PLAYER}\"")).count(), 3);
 
-    stopped.terminate();
+    stopped.signal("TERM");
     for player in lost {
         assert_eq!(player.farewell().await, "1001 The relay is shutting down.");
         assert_eq!(backend.receive(1).await.0, b"will");

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
+use tokio::signal::unix::{SignalKind, signal};
 
 use crate::support::{Backend, Endpoint, P, Player, until};
 
@@ -48,8 +49,8 @@ impl Program {
         fs::read_to_string(&self.log).unwrap()
     }
 
-    pub(crate) fn terminate(&self) {
-        let kill = format!("kill -TERM {}", self.process.0.id());
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
@@ -68,7 +69,7 @@ async fn sigterm_sends_the_will_and_the_log_has_addresses_but_no_payloads() {
     let mut player = relay.at.join_as(&[("x-forwarded-for", "192.0.2.1")]).await;
     player.set_will(&[(P, b"swordfish")]).await;
     let source = player.greet(&backend).await;
-    relay.terminate();
+    relay.signal("TERM");
     assert_eq!(player.farewell().await, "1001 The relay is shutting down.");
     assert_eq!(backend.receive(0).await.0, b"swordfish");
     relay.assert_exits_cleanly().await;
@@ -80,6 +81,35 @@ async fn sigterm_sends_the_will_and_the_log_has_addresses_but_no_payloads() {
         let line = lines.iter().find(|line| line["message"] == message).unwrap();
         assert_eq!([&line["player"], &line["source"]], ["192.0.2.1", &source.to_string()]);
     }
+}
+
+#[tokio::test]
+async fn an_interrupt_and_a_closed_terminal_send_the_will_too() {
+    // While this process handles SIGHUP, its children cannot inherit a runner's ignoring of it.
+    let _handled = signal(SignalKind::hangup()).unwrap();
+    for name in ["INT", "HUP"] {
+        let backend = Backend::new().await;
+        let mut relay = Program::start(&[&backend.flag()]);
+        let mut player = relay.at.join().await;
+        player.set_will(&[(P, b"will")]).await;
+        player.greet(&backend).await;
+        relay.signal(name);
+        assert_eq!(player.farewell().await, "1001 The relay is shutting down.");
+        assert_eq!(backend.receive(0).await.0, b"will");
+        relay.assert_exits_cleanly().await;
+    }
+}
+
+#[tokio::test]
+async fn under_nohup_a_closed_terminal_stops_nothing() {
+    let backend = Backend::new().await;
+    let mut nohup = Command::new("nohup");
+    nohup.arg(PROGRAM);
+    let relay = Program::start_with(nohup, &[&backend.flag()]);
+    let mut player = relay.at.join().await;
+    relay.signal("HUP");
+    player.greet(&backend).await;
+    relay.at.join().await.greet(&backend).await;
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use futures_util::StreamExt;
 use portalspace_relay::Relay;
+use tokio::io::AsyncWriteExt;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::{
@@ -56,6 +57,21 @@ async fn a_reader_who_falls_behind_over_tls_is_still_heard_and_misses_nothing() 
     }
     player.0.close(None).await.unwrap();
     assert!(matches!(soon(player.0.next()).await, Some(Ok(Message::Close(_)))));
+}
+
+#[tokio::test]
+async fn the_framing_of_tls_counts_against_the_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let client = certify(folder.path());
+    let rig = start(folder.path(), "--max-bytes-per-second=1000").await;
+    let stream = encrypt(&client, rig.at.tcp().await).await.unwrap();
+    let mut player = Player::upgrade(stream, "wss://localhost/ws", &[]).await.unwrap();
+    // The empty pongs are within the 4,000 bytes allowed, but not with a record for each byte.
+    for byte in [0x8a, 0x80, 1, 2, 3, 4].repeat(600) {
+        player.0.get_mut().write_all(&[byte]).await.unwrap();
+    }
+    player.0.get_mut().flush().await.unwrap();
+    assert_eq!(player.farewell().await, "1008 Your client sent too much data.");
 }
 
 #[tokio::test]
