@@ -23,7 +23,7 @@ mod tls;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use config::{Args, Config};
+pub use config::{Args, Config, read_text};
 pub use error::Error;
 pub use http::{Content, DataFile, PageFile};
 pub use relay::Relay;

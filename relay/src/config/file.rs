@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ValueHint};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::text::{self, line_at, plain_name};
+use super::text::{line_at, plain_name, read_text};
 use super::{command, flag, parse_flags};
 use crate::{Error, Server};
 
@@ -19,7 +19,7 @@ pub(super) struct File {
 }
 
 pub(super) fn read(path: &Path) -> Result<File, Error> {
-    let text = text::read(path)?;
+    let text = read_text(path)?;
     parse(&text, path.parent().unwrap_or(path)).map_err(|Mistake { offset, cause }| Error::Line {
         path: path.into(),
         line: line_at(&text, offset),
@@ -79,6 +79,8 @@ fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
     let line = text.lines().nth(line_at(text, offset) - 1).unwrap_or_default();
     let hint = if line.contains(['“', '”', '‘', '’']) {
         "; use straight quotes"
+    } else if line.contains('\u{a0}') {
+        "; type plain spaces in place of this line's no-break spaces"
     } else if line.contains('\\') {
         "; put a Windows path in 'single quotes'"
     } else if line.contains('=') && !line.contains(['"', '\'']) {

@@ -1,25 +1,31 @@
 //! The community's `Servers.xml`: `<ServerItem>`s with a name, a description, a host and a port.
 //!
-//! Many people edit that file, so each entry is parsed apart from the others: a stray `&` costs
-//! one entry and not the list.
+//! Many people edit that file, so a lenient reader finds the entries and a strict one reads each
+//! apart from the others: a stray `&` costs one entry and not the list.
 
+use std::error::Error as _;
 use std::ops::Range;
 use std::path::Path;
 
-use roxmltree::Document;
+use quick_xml::Reader;
+use quick_xml::errors::IllFormedError;
+use quick_xml::escape::unescape;
+use quick_xml::events::Event;
+use quick_xml::name::LocalName;
 
-use super::text::{self, plain_name};
+use super::text::{line_at, plain_name, read_text};
 use crate::{Error, Server};
 
-const OPEN: &str = "<serveritem";
-const CLOSE: &str = "</serveritem";
+const ENTRY: &str = "ServerItem";
 const DEFAULT_PORT: &str = "9000";
-/// An entry has about twenty; the bound keeps the XML parser's recursion shallow.
-const MAX_TAGS_PER_ENTRY: usize = 100;
 
 pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Server>, Error> {
-    let text = text::read(path)?;
-    let entries = entries(&text);
+    let text = read_text(path)?;
+    let entries = entries(&text).map_err(|(offset, cause)| Error::Line {
+        path: path.into(),
+        line: line_at(&text, offset),
+        cause: format!("bad XML: {cause}"),
+    })?;
     if entries.is_empty() {
         return Err(Error::read(path, "it has no <ServerItem>, so it is not a list of servers"));
     }
@@ -37,54 +43,87 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Server
     Ok(servers)
 }
 
-/// Where each entry lies, passing over comments. One that is never closed ends at the next.
-fn entries(text: &str) -> Vec<Range<usize>> {
-    let text = text.to_ascii_lowercase();
-    let mut entries: Vec<Range<usize>> = Vec::new();
-    let mut at = 0;
-    while let Some(found) = text[at..].find('<') {
-        let start = at + found;
-        let rest = &text[start..];
-        let past = |end: &str| rest.find(end).map_or(text.len(), |found| start + found + end.len());
-        let is_tag = |tag| {
-            rest.strip_prefix(tag).is_some_and(|rest| rest.starts_with(['>', ' ', '\t', '\n']))
-        };
-        let unclosed = entries.last_mut().filter(|entry| entry.end == text.len());
-        at = start + 1;
-        if rest.starts_with("<!--") {
-            at = past("-->");
-        } else if rest.starts_with("<![cdata[") {
-            at = past("]]>");
-        } else if is_tag(OPEN) {
-            if let Some(entry) = unclosed {
-                entry.end = start;
+/// Where each entry lies. One that is never closed ends at the next. The error is the offset and
+/// the cause of a fault after which entries cannot be told apart.
+fn entries(text: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
+    let mut reader = Reader::from_str(text);
+    let config = reader.config_mut();
+    config.allow_dangling_amp = true;
+    config.allow_unmatched_ends = true;
+    config.check_end_names = false;
+    let is_entry = |name: LocalName| name.into_inner().eq_ignore_ascii_case(ENTRY);
+    let (mut entries, mut open) = (Vec::new(), None);
+    loop {
+        let start = reader.buffer_position() as usize;
+        let event = reader.read_event().map_err(|error| (start, cause_of(&error)))?;
+        let end = reader.buffer_position() as usize;
+        match event {
+            // After a stray `<`, the reader takes all between two apostrophes for an attribute.
+            Event::Start(_) | Event::End(_) | Event::Empty(_) if event.matches('<').count() > 1 => {
+                return Err((start, "this tag runs on over others; write < as &lt;".into()));
             }
-            entries.push(start..text.len());
-        } else if let Some(entry) = unclosed.filter(|_| is_tag(CLOSE)) {
-            at = past(">");
-            entry.end = at;
+            Event::Start(tag) if is_entry(tag.local_name()) => {
+                entries.extend(open.replace(start).map(|unclosed| unclosed..start));
+            }
+            // An end with no start is an entry too, so that its loss is reported.
+            Event::End(tag) if is_entry(tag.local_name()) => {
+                entries.push(open.take().unwrap_or(start)..end);
+            }
+            Event::Eof => {
+                entries.extend(open.map(|unclosed| unclosed..end));
+                return Ok(entries);
+            }
+            _ => {}
         }
     }
-    entries
 }
 
 fn server(entry: &str, place: &str) -> Result<Server, String> {
-    if entry.matches('<').count() > MAX_TAGS_PER_ENTRY {
-        return Err("it has too many elements".into());
-    }
-    // Lists written by .NET mark empty fields with a prefix that is declared on the root.
-    let entry = entry.replace("xsi:nil", "nil");
-    let document = Document::parse(&entry)
-        .map_err(|error| format!("bad XML, counting from the entry's start: {error}"))?;
+    let fields = fields(entry).map_err(|error| format!("bad XML: {}", cause_of(&error)))?;
     let field = |name: &str| {
-        let mut fields = document.root_element().children();
-        let field = fields.find(|field| plain_name(field.tag_name().name()) == plain_name(name))?;
-        let parts = field.descendants().filter(|part| part.is_text());
-        let text: String = parts.filter_map(|part| part.text()).collect();
-        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+        let (_, text) = fields.iter().find(|(found, _)| *found == plain_name(name))?;
+        Some(text.trim()).filter(|text| !text.is_empty())
     };
     let required = |name| field(name).ok_or_else(|| format!("it has no <{name}>"));
     let (name, host) = (required("name")?, required("server_host")?);
-    let port = field("server_port").unwrap_or_else(|| DEFAULT_PORT.into());
-    Server::listed(&name, &host, &port, &field("description").unwrap_or_default(), place)
+    let port = field("server_port").unwrap_or(DEFAULT_PORT);
+    Server::listed(name, host, port, field("description").unwrap_or_default(), place)
+}
+
+/// The plain name and the text of each of an entry's children.
+fn fields(entry: &str) -> quick_xml::Result<Vec<(String, String)>> {
+    let mut reader = Reader::from_str(entry);
+    let (mut fields, mut depth) = (Vec::new(), 0);
+    loop {
+        let part = match reader.read_event()? {
+            Event::Start(tag) => {
+                depth += 1;
+                if depth == 2 {
+                    fields.push((plain_name(tag.local_name().into_inner()), String::new()));
+                }
+                continue;
+            }
+            Event::End(_) if depth == 1 => return Ok(fields),
+            Event::End(_) => {
+                depth -= 1;
+                continue;
+            }
+            Event::Text(text) => text.into_inner(),
+            Event::CData(text) => text.into_inner(),
+            Event::GeneralRef(name) => unescape(&format!("&{};", &*name))?.into_owned().into(),
+            Event::Eof => return Err(IllFormedError::MissingEndTag(ENTRY.into()).into()),
+            _ => continue,
+        };
+        if let (2.., Some((_, text))) = (depth, fields.last_mut()) {
+            text.push_str(&part);
+        }
+    }
+}
+
+/// quick-xml's own message gives only the kind of fault, and leaves the cause to its source.
+fn cause_of(error: &quick_xml::Error) -> String {
+    match error {
+        quick_xml::Error::IllFormed(IllFormedError::UnclosedReference) => "write & as &amp;".into(),
+        _ => error.source().unwrap_or(error).to_string().replace(char::is_control, " "),
+    }
 }

@@ -13,6 +13,7 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
 use crate::{DataFile, Error, PageFile, Server};
 pub(crate) use settings::{Access, Limits, Operation, Settings};
+pub use text::read_text;
 
 /// What a relay serves. It comes from [`Args::resolve`]; a program may add to it before binding.
 pub struct Config {

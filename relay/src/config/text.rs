@@ -1,17 +1,15 @@
-//! Text files as editors really save them.
+//! Reads an operator's text file, and finds places and names in it.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::Error;
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 
-/// Reads UTF-8, UTF-16 or Windows-1252, and gives it plain line ends and plain spaces.
-pub(super) fn read(path: &Path) -> Result<String, Error> {
+/// Reads up to 4 MiB of UTF-8, or of UTF-16 that starts with a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -19,18 +17,15 @@ pub(super) fn read(path: &Path) -> Result<String, Error> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Error::read(path, "it is over 4 MiB, too large for a file of settings"));
     }
-    let (text, ..) = guess_encoding(&bytes).decode(&bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    Ok(text.replace('\u{a0}', " ").replace('\u{feff}', ""))
-}
-
-/// For files with no byte-order mark; `decode` lets a mark overrule this.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // Zero bytes are valid UTF-8, but no text has them: they are what unmarked UTF-16 reads as.
+    match text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER) {
+        None => Ok(text.into_owned()),
+        Some(offset) => Err(Error::Line {
+            path: path.into(),
+            line: line_at(&text, offset),
+            cause: format!("this is not {} text; save the file as UTF-8", encoding.name()),
+        }),
     }
 }
 

@@ -53,13 +53,20 @@ fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
         text.into(),
         marked.clone().into(),
         text.replace('\n', "\r\n").into(),
-        text.replace('\n', "\r").into(),
         format!("\n  {}", text.replace('\n', " \t\n")).into(),
-        text.replace(' ', "\u{a0}").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        encoding_rs::WINDOWS_1252.encode(text).0.into(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ]
+}
+
+/// The one line with which a relay refuses to start from `contents`.
+fn refusal(flag: &str, contents: impl AsRef<[u8]>) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, contents).unwrap();
+    let args = Args::parse([flag, file.path().to_str().unwrap()]).unwrap();
+    let error = args.resolve().err().unwrap().to_string();
+    assert_eq!(error.lines().count(), 1);
+    error
 }
 
 #[tokio::test]
@@ -86,9 +93,36 @@ async fn xml_is_read_however_it_was_saved_or_typed() {
         .replace("192.0.2.1", "\n 192.0.2.1 ")
         .replace("<server_port>9000</server_port>", "<server_port xsi:nil=\"true\"/>")
         .replace("Fish &amp; chips", "<![CDATA[Fish & chips]]>");
-    for file in ways_to_save(XML).into_iter().chain([typed.into()]) {
+    let others =
+        [typed, XML.replace('\n', "\r"), XML.replace("  ", "\u{a0} ").replace('é', "&#233;")];
+    for file in ways_to_save(XML).into_iter().chain(others.map(String::into_bytes)) {
         let servers = servers("--server-list", file, &[]).await;
         assert_eq!([&servers[0]["name"], &servers[0]["description"]], ["Café", "Fish & chips"]);
+    }
+}
+
+#[test]
+fn an_encoding_that_no_mark_names_is_refused_at_its_first_fault() {
+    for (flag, text, line_of_accent) in [("--config", TOML, 4), ("--server-list", XML, 5)] {
+        for (bytes, line) in [
+            (encoding_rs::WINDOWS_1252.encode(text).0.into_owned(), line_of_accent),
+            (text.replace('é', "e").encode_utf16().flat_map(u16::to_be_bytes).collect(), 1),
+        ] {
+            let error = refusal(flag, bytes);
+            assert!(error.contains(&format!(", line {line}: this is not UTF-8 text")), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_list_whose_entries_cannot_be_told_apart_is_refused_with_the_line() {
+    let good = |name| entry(name, "192.0.2.1", "9000");
+    for (rest, cause) in [
+        (format!("<!-- {}", good("Hidden")), "comment not closed"),
+        ([good("I <3 Bob's"), good("Hidden"), good("Ann's")].join("\n"), "write < as &lt;"),
+    ] {
+        let error = refusal("--server-list", format!("<List>\n{}\n{rest}</List>", good("First")));
+        assert!(error.contains(", line 3: bad XML: ") && error.contains(cause), "{error}");
     }
 }
 
@@ -112,7 +146,6 @@ async fn the_file_sets_limits_and_flags_overrule_it() {
 
 #[test]
 fn mistakes_in_the_file_are_named_with_their_line() {
-    let file = tempfile::NamedTempFile::new().unwrap();
     for (text, line, cause) in [
         ("\r\n\r\nmax-conections = 5", 3, "unknown setting \"max-conections\""),
         ("\nmax-connections = 0", 2, "0 is not in 1.."),
@@ -120,6 +153,8 @@ fn mistakes_in_the_file_are_named_with_their_line() {
         ("share-data = 'perhaps'", 1, "true or false"),
         ("listen = ['a', 'b']", 1, "expected one value"),
         ("listen = “127.0.0.1:80”", 1, "straight quotes"),
+        ("\nshare-data\u{a0}=\u{a0}true", 2, "no-break spaces"),
+        ("share-data = true\rallow-insecure = true", 1, "carriage return"),
         ("data = \"C:\\Games\"", 1, "'single quotes'"),
         ("allow-origin = [\n'https://a.example',\n'b.example']", 3, "such as https://"),
         ("[[server]]\nname = 'A'\naddress = '192.0.2.1:65535'", 3, "not a port"),
@@ -128,11 +163,8 @@ fn mistakes_in_the_file_are_named_with_their_line() {
         ("share-data = true\nshare-data = false", 2, "duplicate"),
         ("share-data = true\nshare_data = false", 2, "another spelling"),
     ] {
-        std::fs::write(&file, text).unwrap();
-        let args = Args::parse(["--config", file.path().to_str().unwrap()]).unwrap();
-        let error = args.resolve().err().unwrap().to_string();
+        let error = refusal("--config", text);
         assert!(error.contains(&format!(", line {line}: ")) && error.contains(cause), "{error}");
-        assert_eq!(error.lines().count(), 1);
     }
 }
 
@@ -142,6 +174,9 @@ async fn a_bad_entry_costs_only_itself() {
     let entries = [
         good("First"),
         good("Fish & chips"),
+        good("I <3 chips"),
+        good("Fish&nbsp;chips"),
+        good("Fish</b>"),
         good(""),
         good(".."),
         good("FIRST"),

@@ -160,13 +160,16 @@ async fn folders_give_the_page_and_only_the_data_files() {
 async fn skipped_entries_are_logged_with_their_line() {
     let list = NamedTempFile::new().unwrap();
     let home = "<ServerItem><name>Home</name><server_host>127.0.0.1</server_host></ServerItem>";
-    fs::write(&list, format!("<List>\n<ServerItem><name>A</name></ServerItem>\n{home}</List>"))
-        .unwrap();
+    let faulty = "<ServerItem><name>A & B</name></ServerItem>\n<ServerIten></ServerItem>";
+    let text = format!("<List>\n<ServerItem><name>A</name></ServerItem>\n{home}\n{faulty}</List>");
+    fs::write(&list, text).unwrap();
     let backend = Backend::new().await;
     let log =
         Program::start(&[&backend.flag(), "--server-list", list.path().to_str().unwrap()]).log();
     assert!(log.contains("line 2: entry skipped: it has no <server_host>"), "{log}");
     assert!(log.contains("line 3: \"Home\" skipped: 127.0.0.1 is private"), "{log}");
+    assert!(log.contains("line 4: entry skipped: bad XML: write & as &amp;"), "{log}");
+    assert!(log.contains("line 5: entry skipped: bad XML: close tag `</ServerItem>`"), "{log}");
 }
 
 #[test]
