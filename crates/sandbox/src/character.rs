@@ -5,7 +5,7 @@ use portalspace_dat::{CharGen, ClothingTable, Heritage, Library, Sex, SkillTable
 use portalspace_physics::{Abilities, burden};
 use portalspace_protocol::message::{
     Attribute, BoolProperty, CharacterOptions, CreateResult, IntProperty, NewCharacter, NewLooks,
-    PlayerDescription, Property, Skill, SkillId, StringProperty, Table, Training,
+    PlayerDescription, PositionProperty, Property, Skill, SkillId, StringProperty, Table, Training,
 };
 
 use crate::{
@@ -27,6 +27,8 @@ pub(crate) struct Character {
     pub(crate) position: Position,
     /// Where the character recalls to, and comes back to life.
     pub(crate) home: Position,
+    /// Where the character last left a corpse out of doors.
+    pub(crate) last_corpse: Option<Position>,
     /// How the character looks with nothing on.
     pub(crate) bare: Appearance,
     pub(crate) account: String,
@@ -135,6 +137,7 @@ impl Newborn {
             },
             age: 1,
             deaths: 0,
+            last_corpse: None,
             origins: vec![
                 Property::Int(IntProperty::HERITAGE, new.heritage as i32),
                 Property::Int(IntProperty::GENDER, new.gender as i32),
@@ -218,7 +221,12 @@ impl Character {
         let own = &mut description.attributes;
         [own.health.current, own.stamina.current, own.mana.current] =
             [health, self.stamina, self.mana].map(|pool| pool.current);
-        self.origins.iter().for_each(|property| description.properties.set(property.clone()));
+        for property in &self.origins {
+            description.properties.set(property.clone());
+        }
+        if let Some(corpse) = self.last_corpse {
+            description.properties.positions.insert(PositionProperty::LAST_OUTDOOR_DEATH, corpse);
+        }
         description
     }
 

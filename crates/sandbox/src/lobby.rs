@@ -190,6 +190,9 @@ impl Lobby {
                 self.world.say_in_room(who, line)
             }
             (Stage::Playing(who), ClientMessage::CharacterLogOff { .. }) => self.world.log_off(who),
+            (Stage::Playing(who), ClientMessage::ForceObjectDescSend { object }) => {
+                self.world.describe_again(who, object)
+            }
             (_, ClientMessage::DddInterrogationResponse(versions)) => {
                 self.compare_data(from, &versions)
             }

@@ -14,6 +14,7 @@ pub(super) enum Counter {
     Int(u32),
     Int64(u32),
     Object(u32),
+    Position(u32),
     Vital(u32),
     Attribute(u32),
     Skill(u32),

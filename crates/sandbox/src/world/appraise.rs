@@ -3,11 +3,15 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
     Appraisal, ArmorProfile, BoolProperty, CreatureAttributes, CreatureProfile, DamageType,
-    GameEvent, IntProperty, StringProperty, WeaponProfile,
+    FloatProperty, GameEvent, IntProperty, StringProperty, VitalId, WeaponProfile,
 };
 
 use super::{World, thing::Thing};
 use crate::world_file::{Behaviour, Range};
+
+// Properties that only a tool's appraisal has.
+const VITAL_RESTORED: IntProperty = IntProperty(89);
+const EFFICIENCY: FloatProperty = FloatProperty(87);
 
 /// What all armor is said to be like.
 const PLATE: ArmorProfile = ArmorProfile {
@@ -66,6 +70,7 @@ impl World {
             Behaviour::Bow { damage, speed, .. } => Some(weapon(DamageType::PIERCE, damage, speed)),
             _ => None,
         };
+        add_charges(thing, &mut appraisal);
         self.add_lore(guid, &mut appraisal);
         Some(appraisal)
     }
@@ -94,7 +99,9 @@ impl World {
             (StringProperty::MONARCH, patron.and_then(|patron| self.name(self.monarch_of(patron)))),
         ];
         for (key, text) in texts {
-            text.into_iter().for_each(|text| appraisal.strings.insert(key, text));
+            if let Some(text) = text {
+                appraisal.strings.insert(key, text);
+            }
         }
         Some(())
     }
@@ -121,6 +128,27 @@ impl World {
             }
         }
         Some(())
+    }
+}
+
+/// Adds the uses and the mana that are left in a thing.
+fn add_charges(thing: &Thing, appraisal: &mut Appraisal) {
+    if let Some(mana) = thing.kind.mana {
+        appraisal.ints.insert(IntProperty::MAX_MANA, mana.holds.into());
+    }
+    if thing.kind.mana.is_some() || thing.mana > 0 {
+        appraisal.ints.insert(IntProperty::MANA, thing.mana.into());
+    }
+    match thing.kind.behaviour {
+        Behaviour::HealingKit { uses, .. } => {
+            appraisal.ints.insert(VITAL_RESTORED, VitalId::HEALTH.0.cast_signed());
+            appraisal.ints.insert(IntProperty::MAX_USES, uses.into());
+            appraisal.ints.insert(IntProperty::USES_LEFT, thing.uses_left.unwrap_or(0).into());
+        }
+        Behaviour::ManaStone { efficiency } => {
+            appraisal.floats.insert(EFFICIENCY, f64::from(efficiency) / 100.0);
+        }
+        _ => {}
     }
 }
 

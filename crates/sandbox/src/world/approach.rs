@@ -47,20 +47,21 @@ pub(super) enum Errand {
 }
 
 impl World {
-    pub(super) fn begin_use(&mut self, who: Guid, target: Guid, errand: Errand) -> Option<()> {
+    pub(super) fn begin_use(&mut self, who: Guid, target: Guid) -> Option<()> {
         self.cancel_walk(who);
-        let carried = |item| self.has(who, item);
-        match errand {
-            Errand::Apply(item) if !carried(item) => self.use_done(who, WeenieError::NONE),
-            _ if self.is_busy(who) => self.use_done(who, WeenieError::TOO_BUSY),
-            Errand::Use if carried(target) && self.is_on_table(who, target) => {
-                self.use_done(who, refusal::BEING_TRADED)
-            }
-            Errand::Use if self.held_book(who, target).is_some() => self.open_book(who, target),
-            Errand::Apply(tool) if carried(target) => self.begin_craft(who, tool, target),
-            Errand::Use if carried(target) => self.eat(who, target),
-            _ if target != who && self.knows(who, target) => self.approach(who, target, errand),
-            _ => self.use_done(who, WeenieError::NONE),
+        let carried = self.has(who, target);
+        if self.is_busy(who) {
+            self.use_done(who, WeenieError::TOO_BUSY)
+        } else if carried && self.is_on_table(who, target) {
+            self.use_done(who, refusal::BEING_TRADED)
+        } else if self.held_book(who, target).is_some() {
+            self.open_book(who, target)
+        } else if carried {
+            self.eat(who, target)
+        } else if target != who && self.knows(who, target) {
+            self.approach(who, target, Errand::Use)
+        } else {
+            self.use_done(who, WeenieError::NONE)
         }
     }
 
@@ -137,7 +138,7 @@ impl World {
         match errand {
             Errand::Use => self.activate(who, target),
             Errand::Swear => self.offer_oath(who, target),
-            Errand::Apply(key) => self.try_key(who, key, target),
+            Errand::Apply(tool) => self.use_on(who, tool, target),
             Errand::Move(transfer) => {
                 self.stoop(who, transfer.item, move |w| w.complete_transfer(who, transfer))
             }

@@ -4,6 +4,7 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::{ChatType, GameEvent, ServerMessage};
 
 use super::{World, refusal};
+use crate::world_file::Behaviour;
 
 /// How far speech carries, in metres.
 const EARSHOT: f32 = 96.0;
@@ -59,20 +60,35 @@ impl World {
         self.tell_player(who, self.character_named(name), text)
     }
 
-    pub(super) fn tell_player(
-        &mut self,
-        who: Guid,
-        target: Option<Guid>,
-        text: String,
-    ) -> Option<()> {
+    /// A tell by guid, which is the only kind that can reach a non-player character.
+    pub(super) fn tell_creature(&mut self, who: Guid, target: Guid, text: String) -> Option<()> {
+        let kind =
+            self.kind(target).filter(|it| it.behaviour.is_creature() && self.is_near(who, target));
+        let Some(kind) = kind else { return self.complain(who, refusal::NOT_AVAILABLE) };
+        if target.is_player() {
+            return self.tell_player(who, Some(target), text);
+        }
+        let text = shorten(text);
+        self.echo_tell(who, target, &text);
+        let Behaviour::Npc { answers, .. } = &kind.behaviour else { return None };
+        let known = answers.iter().find(|(heard, _)| heard.to_lowercase() == text.to_lowercase());
+        let answer = known.map(|(_, answer)| answer).or(answers.get("*"))?;
+        self.tell(target, who, answer.clone())
+    }
+
+    fn echo_tell(&mut self, who: Guid, target: Guid, text: &str) -> Option<()> {
+        let text = format!("You tell {}, \"{text}\"", self.name(target)?);
+        self.log(who, ChatType::OUTGOING_TELL, text)
+    }
+
+    fn tell_player(&mut self, who: Guid, target: Option<Guid>, text: String) -> Option<()> {
         let Some(target) = target.filter(|&target| self.is_present(target)) else {
             return self.complain(who, refusal::NOT_AVAILABLE);
         };
         let text = shorten(text);
         let name = self.name(target)?;
         if target != who {
-            let text = format!("You tell {name}, \"{text}\"");
-            self.log(who, ChatType::OUTGOING_TELL, text);
+            self.echo_tell(who, target, &text);
         }
         if self.squelches(target, who, ChatType::TELL) {
             return self.complain_of(

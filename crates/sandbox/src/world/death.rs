@@ -6,14 +6,15 @@ use portalspace_base::Guid;
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
     AttackConditions, ChatType, CombatMode, DamageType, GameEvent, IntProperty, ObjectProperty,
-    ServerMessage, VitalId,
+    PositionProperty, Property, ServerMessage, VitalId,
 };
 
 use super::{
     World,
-    announce::{Script, Sound},
+    announce::{Counter, Script, Sound},
     latch::Latch,
     player::Presence,
+    refusal,
 };
 use crate::{
     motion::USUAL_DURATION,
@@ -25,8 +26,17 @@ const CRITICAL_CHANCE: f32 = 0.1;
 /// The share of each vital that a player comes back with.
 const REVIVAL_SHARE: f32 = 0.75;
 const CHEST: u32 = 1;
+const LAST_WORDS: [&str; 5] = [
+    "I have had enough.",
+    "The colours are fading.",
+    "How quiet it has grown.",
+    "Somebody mind my things.",
+    "Farewell!",
+];
 
 // Durations are in seconds.
+/// The pause after each of the last words.
+const LAST_BREATH: f64 = 3.0;
 /// How long a player lies dead after falling.
 const LYING: f64 = 1.0;
 /// From a dead player's teleport to the return of their vitals.
@@ -116,12 +126,10 @@ impl World {
             killer,
             GameEvent::KillerNotification { text: format!("You have slain {name}!") },
         );
-        self.set_pose(victim, MotionCommand::NON_COMBAT, MotionCommand::DEAD);
-        let fall = self.duration(victim, MotionCommand::DEAD).unwrap_or(USUAL_DURATION);
         if let Behaviour::Monster(beast) = &self.kind(victim)?.behaviour {
+            let fall = self.fall(victim);
             self.earn(killer, beast.experience);
-        }
-        if self.monsters.remove(&victim).is_some() {
+            self.monsters.remove(&victim);
             self.physics.remove(victim);
             return self.after_for(victim, fall, move |world| {
                 world.leave_corpse(victim);
@@ -129,27 +137,61 @@ impl World {
                 world.destroy(victim)
             });
         }
-        self.players.get_mut(&victim)?.presence = Presence::Dying;
-        self.cancel_walk(victim);
-        self.end_attack(victim);
         self.event(
             victim,
             GameEvent::VictimNotification { text: format!("{killer_name} has slain you!") },
         );
         let text = format!("{killer_name} has slain {name}!");
         self.aloud(victim, &ServerMessage::PlayerKilled { text, victim, killer });
-        let character = self.characters.get_mut(&victim)?;
+        self.die(victim)
+    }
+
+    /// Begins the death that a player has asked for. As in ACE, last words come first.
+    pub(super) fn begin_suicide(&mut self, who: Guid) -> Option<()> {
+        self.players.get_mut(&who).filter(|player| !player.doomed)?.doomed = true;
+        self.fade(who, self.characters.get(&who)?.deaths, &LAST_WORDS)
+    }
+
+    /// Speaks the next of the last words, or dies if there are none. Any other death ends this.
+    fn fade(&mut self, who: Guid, deaths: i32, words: &'static [&'static str]) -> Option<()> {
+        let leaving = self.players.get(&who)?.presence == Presence::Leaving;
+        if leaving || self.characters.get(&who)?.deaths != deaths {
+            return None;
+        }
+        if let [line, rest @ ..] = words {
+            self.say(who, (*line).into(), ChatType::SPEECH);
+            return self.after_for(who, LAST_BREATH, move |world| world.fade(who, deaths, rest));
+        }
+        self.change_vital(who, VitalId::HEALTH, i32::MIN);
+        self.complain(who, refusal::KILLED_YOURSELF);
+        self.die(who)
+    }
+
+    fn die(&mut self, who: Guid) -> Option<()> {
+        let fall = self.fall(who);
+        let player = self.players.get_mut(&who)?;
+        (player.presence, player.doomed) = (Presence::Dying, false);
+        self.cancel_walk(who);
+        self.end_attack(who);
+        let character = self.characters.get_mut(&who)?;
         character.deaths = character.deaths.saturating_add(1);
         let deaths = character.deaths;
-        self.send_int(victim, victim, IntProperty::DEATHS, deaths);
-        self.weaken_by_death(victim);
-        self.after_for(victim, fall + LYING, move |world| world.revive(victim))
+        self.send_int(who, who, IntProperty::DEATHS, deaths);
+        self.weaken_by_death(who);
+        self.after_for(who, fall + LYING, move |world| world.revive(who))
+    }
+
+    /// Has a creature fall dead, and gives the length of the fall in seconds.
+    fn fall(&mut self, guid: Guid) -> f64 {
+        self.set_pose(guid, MotionCommand::NON_COMBAT, MotionCommand::DEAD);
+        self.duration(guid, MotionCommand::DEAD).unwrap_or(USUAL_DURATION)
     }
 
     /// A player drops nothing on dying.
     fn revive(&mut self, who: Guid) -> Option<()> {
         self.players.get_mut(&who).filter(|p| p.presence == Presence::Dying)?.mode =
             CombatMode::PEACE;
+        self.record_corpse(who);
         self.notice(who, "You have kept all your items.".into());
         self.send_int(who, who, IntProperty::COMBAT_MODE, CombatMode::PEACE.0 as i32);
         self.leave_corpse(who);
@@ -163,6 +205,14 @@ impl World {
             }
             Some(())
         })
+    }
+
+    /// A death indoors leaves the place of the last outdoor corpse as it was.
+    fn record_corpse(&mut self, who: Guid) -> Option<()> {
+        let place = self.position(who).filter(|place| place.cell.is_outdoors())?;
+        self.characters.get_mut(&who)?.last_corpse = Some(place);
+        let key = PositionProperty::LAST_OUTDOOR_DEATH;
+        self.send_property(who, who, Counter::Position(key.0), Property::Position(key, place))
     }
 
     fn leave_corpse(&mut self, dead: Guid) -> Option<()> {

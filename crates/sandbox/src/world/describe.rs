@@ -21,6 +21,10 @@ const CAPACITY: u8 = 102;
 const SIDE_PACKS: u8 = 7;
 const RADAR_BLUE: u8 = 1;
 const RADAR_YELLOW: u8 = 8;
+/// The icon effect of magic, which is all that tells a charged mana stone from an empty one.
+const MAGICAL: u32 = 1;
+/// Creatures, and every type of item that can hold mana.
+const TAKES_MANA: ItemType = ItemType::from_bits_retain(0x891F);
 
 /// The physics state that a thing begins with, as in the recordings.
 pub(super) fn first_state(behaviour: &Behaviour) -> PhysicsState {
@@ -134,7 +138,6 @@ fn info(thing: &Thing) -> ObjectInfo {
     let (item_type, flags, usability) = nature(behaviour);
     let is_item = behaviour.is_item();
     let stacks = is_item && thing.count.max(kind.stack_limit()) > 1;
-    let units = if let Behaviour::Salvage { units } = *behaviour { Some(units) } else { None };
     let on_radar =
         behaviour.is_creature() || item_type.intersects(ItemType::PORTAL | ItemType::LIFESTONE);
     let wielder = thing.holder().filter(|&holder| thing.place == Place::WornBy(holder));
@@ -150,12 +153,8 @@ fn info(thing: &Thing) -> ObjectInfo {
             _ if usability.contains(Usability::REMOTE) => Some(kind.use_radius()),
             _ => kind.use_radius,
         },
-        target_type: match behaviour {
-            Behaviour::Key { .. } => Some(ItemType::MISC | ItemType::CONTAINER),
-            Behaviour::Wand {} => Some(ItemType::CREATURE),
-            Behaviour::Ingredient(_) => Some(ItemType::all() - ItemType::CREATURE),
-            _ => None,
-        },
+        target_type: target_type(behaviour),
+        icon_effects: Some(thing.icon_effects()).filter(|&effects| effects != 0),
         combat_use: match behaviour {
             Behaviour::Sword { .. } => Some(1),
             Behaviour::Bow { .. } => Some(2),
@@ -168,8 +167,12 @@ fn info(thing: &Thing) -> ObjectInfo {
         icon_overlay: kind.overlay.some(),
         material: kind.material,
         workmanship: kind.material.map(|_| kind.workmanship),
-        uses_left: units,
-        max_uses: units.map(|_| BAGFUL),
+        uses_left: thing.uses_left,
+        max_uses: match *behaviour {
+            Behaviour::Salvage { .. } => Some(BAGFUL),
+            Behaviour::HealingKit { uses, .. } => Some(uses),
+            _ => None,
+        },
         value: is_item.then(|| thing.value()),
         burden: is_item.then(|| u16::try_from(thing.burden()).unwrap_or(u16::MAX)),
         stack_size: stacks.then_some(thing.count),
@@ -189,12 +192,31 @@ fn info(thing: &Thing) -> ObjectInfo {
     }
 }
 
+/// The types of thing that a tool can be used on.
+fn target_type(tool: &Behaviour) -> Option<ItemType> {
+    match tool {
+        Behaviour::Key { .. } => Some(ItemType::MISC | ItemType::CONTAINER),
+        Behaviour::Wand {} | Behaviour::HealingKit { .. } => Some(ItemType::CREATURE),
+        Behaviour::Ingredient(_) => Some(ItemType::all() - ItemType::CREATURE),
+        Behaviour::ManaStone { .. } => Some(TAKES_MANA),
+        _ => None,
+    }
+}
+
+/// Whether the target is of a type that the tool is described as taking.
+pub(super) fn is_meant_for(tool: &Behaviour, target: &Behaviour) -> bool {
+    target_type(tool).is_some_and(|types| types.intersects(nature(target).0))
+}
+
 /// Nearly everything is flagged as attackable in ACE; only a creature's flag means anything.
 fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
     use ObjectFlags as F;
     let (fixed, loose) = (F::STUCK | F::ATTACKABLE, F::ATTACKABLE);
     let (no, remote, gear) = (Usability::NO, Usability::REMOTE, loose | F::INSCRIBABLE);
     let container = |flags| (ItemType::CONTAINER, flags | F::OPENABLE, Usability::VIEWED | remote);
+    let used_on = |targets: Usability| {
+        Usability::CONTAINED | Usability::from_bits_retain(targets.bits() << 16)
+    };
     match behaviour {
         Behaviour::Fixture => (ItemType::MISC, fixed, no),
         Behaviour::Player => (ItemType::CREATURE, fixed | F::PLAYER, no),
@@ -210,9 +232,12 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
             (ItemType::WRITABLE, loose | F::BOOK, Usability::CONTAINED | remote)
         }
         Behaviour::Sign { .. } => (ItemType::WRITABLE, fixed | F::BOOK, remote),
-        Behaviour::Ingredient(_) => {
-            let on_carried = Usability::from_bits_retain(Usability::CONTAINED.bits() << 16);
-            (ItemType::MISC, loose, Usability::CONTAINED | on_carried)
+        Behaviour::Ingredient(_) => (ItemType::MISC, loose, used_on(Usability::CONTAINED)),
+        Behaviour::HealingKit { .. } => {
+            (ItemType::MISC, gear | F::HEALER, used_on(Usability::ON_USER | remote))
+        }
+        Behaviour::ManaStone { .. } => {
+            (ItemType::MANA_STONE, gear, used_on(Usability::ON_USER | Usability::CONTAINED))
         }
         Behaviour::Item {} => (ItemType::MISC, loose, no),
         Behaviour::Money {} => (ItemType::MONEY, loose, no),
@@ -224,10 +249,7 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
         Behaviour::Salvager { .. } => (ItemType::TINKERING_TOOL, loose, Usability::CONTAINED),
         Behaviour::Salvage { .. } => (ItemType::TINKERING_MATERIAL, loose, no),
         Behaviour::Food { .. } => (ItemType::FOOD, loose | F::FOOD, Usability::CONTAINED),
-        Behaviour::Key { .. } => {
-            let on_remote = Usability::from_bits_retain(remote.bits() << 16);
-            (ItemType::KEY, gear, Usability::CONTAINED | on_remote)
-        }
+        Behaviour::Key { .. } => (ItemType::KEY, gear, used_on(remote)),
         Behaviour::Garment { slot: Slot::Feet } | Behaviour::Shield {} => {
             (ItemType::ARMOR, gear, no)
         }
@@ -239,6 +261,10 @@ fn nature(behaviour: &Behaviour) -> (ItemType, ObjectFlags, Usability) {
 }
 
 impl Thing {
+    pub(super) fn icon_effects(&self) -> u32 {
+        if self.kind.mana.is_some() || self.mana > 0 { MAGICAL } else { 0 }
+    }
+
     /// Of the whole stack.
     pub(super) fn value(&self) -> i32 {
         i32::from(self.kind.value).saturating_mul(self.count.into())

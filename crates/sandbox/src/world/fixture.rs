@@ -24,7 +24,7 @@ impl World {
         match &self.kind(target)?.behaviour {
             Behaviour::Door { closes_after, .. } => self.use_door(who, target, *closes_after),
             Behaviour::Chest { .. } | Behaviour::Corpse => self.use_container(who, target),
-            Behaviour::Npc { says, .. } => self.greet(who, target, says),
+            Behaviour::Npc { says, popup, .. } => self.greet(who, target, says, popup.clone()),
             Behaviour::Book { .. } | Behaviour::Sign { .. } => self.read(who, target),
             Behaviour::Lifestone {} => return self.attune(who),
             Behaviour::Portal { to } => {
@@ -36,9 +36,20 @@ impl World {
         self.after_for(who, MOMENT, move |world| world.use_done(who, WeenieError::NONE))
     }
 
-    fn greet(&mut self, who: Guid, npc: Guid, lines: &[String]) -> Option<()> {
+    fn greet(
+        &mut self,
+        who: Guid,
+        npc: Guid,
+        lines: &[String],
+        popup: Option<String>,
+    ) -> Option<()> {
         let turn = self.turn_to(npc, who)?;
         self.after_for(who, turn, move |world| world.show_goods(who, npc, 0));
+        if let Some(text) = popup {
+            self.after_for(who, turn, move |world| {
+                world.event(who, GameEvent::PopupString { text })
+            });
+        }
         for (pauses, line) in (0..).zip(lines.iter().cloned()) {
             self.after_for(who, turn + f64::from(pauses) * LINE_PAUSE, move |w| {
                 w.tell(npc, who, line)

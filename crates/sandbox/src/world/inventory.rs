@@ -274,14 +274,16 @@ impl World {
         self.things.get_mut(&who).map(|thing| thing.appearance = appearance)
     }
 
-    fn show_clothes(&mut self, object: Guid) -> Option<()> {
-        self.dress(object);
+    pub(super) fn show_clothes(&mut self, who: Guid) -> Option<()> {
+        self.dress(who);
+        let event = self.appearance_event(who)?;
+        self.broadcast(who, &event)
+    }
+
+    pub(super) fn appearance_event(&mut self, object: Guid) -> Option<ServerMessage> {
         let thing = self.things.get_mut(&object)?;
         let (instance, sequence) = (thing.sequences.instance, thing.sequences.appearance.advance());
         let appearance = thing.appearance.clone();
-        self.broadcast(
-            object,
-            &ServerMessage::ObjDescEvent { object, appearance, instance, sequence },
-        )
+        Some(ServerMessage::ObjDescEvent { object, appearance, instance, sequence })
     }
 }

@@ -145,26 +145,18 @@ impl World {
         self.fill(guid, contents)
     }
 
-    pub(super) fn try_key(&mut self, who: Guid, key: Guid, target: Guid) -> Option<()> {
-        let (Some(key), kind) = (self.kind(key), self.kind(target)?) else {
-            return self.use_done(who, WeenieError::NONE);
-        };
-        let name = self.name(target)?;
-        let error = match (&key.behaviour, kind.behaviour.lock(), self.latches.get_mut(&target)) {
-            (Behaviour::Key { opens }, Some(lock), Some(latch)) => match latch {
-                Latch { opener: Some(_), .. } => refusal::LOCK_IS_OPEN,
-                _ if opens != lock => refusal::WRONG_KEY,
-                Latch { locked: false, .. } => refusal::ALREADY_UNLOCKED,
-                Latch { locked, .. } => {
-                    *locked = false;
-                    self.sound(target, Sound::Unlock);
-                    self.notice(who, format!("The {name} has been unlocked.\n"));
-                    WeenieError::NONE
-                }
-            },
-            (Behaviour::Key { .. }, ..) => refusal::CANNOT_UNLOCK,
-            _ => {
-                self.hint(who, format!("Cannot use the {} with the {name}", key.name));
+    /// Tries a key that fits the locks whose word is `opens`.
+    pub(super) fn try_key(&mut self, who: Guid, opens: &str, target: Guid) -> Option<()> {
+        let (kind, name) = (self.kind(target)?, self.name(target)?);
+        let error = match kind.behaviour.lock().zip(self.latches.get_mut(&target)) {
+            None => refusal::CANNOT_UNLOCK,
+            Some((_, Latch { opener: Some(_), .. })) => refusal::LOCK_IS_OPEN,
+            Some((lock, _)) if lock != opens => refusal::WRONG_KEY,
+            Some((_, Latch { locked: false, .. })) => refusal::ALREADY_UNLOCKED,
+            Some((_, Latch { locked, .. })) => {
+                *locked = false;
+                self.sound(target, Sound::Unlock);
+                self.notice(who, format!("The {name} has been unlocked.\n"));
                 WeenieError::NONE
             }
         };

@@ -14,9 +14,11 @@ mod describe;
 mod enchantment;
 mod fixture;
 mod growth;
+mod healing;
 mod inventory;
 mod latch;
 mod magic;
+mod mana;
 mod monster;
 mod movement;
 mod packs;
@@ -30,6 +32,7 @@ mod shop;
 mod sight;
 mod society;
 mod thing;
+mod tools;
 mod trade;
 mod writing;
 
@@ -43,8 +46,8 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 
 pub(crate) use self::thing::Pool;
 use self::{
-    approach::Errand, latch::Latch, monster::Monster, packs::Target, player::Player,
-    populate::Site, projectile::Projectile, society::Society, thing::Thing,
+    latch::Latch, monster::Monster, packs::Target, player::Player, populate::Site,
+    projectile::Projectile, society::Society, thing::Thing,
 };
 use crate::{WorldFile, world_file::Range};
 
@@ -132,16 +135,15 @@ impl World {
             Action::Emote { text } => self.emote(who, text, false),
             Action::SoulEmote { text } => self.emote(who, text, true),
             Action::Tell { text, name } => self.tell_by_name(who, &name, text),
-            Action::TalkDirect { text, target } => self.tell_player(who, Some(target), text),
+            Action::TalkDirect { text, target } => self.tell_creature(who, target, text),
             Action::PingRequest => self.event(who, GameEvent::PingResponse),
 
-            Action::Use { object } => self.begin_use(who, object, Errand::Use),
-            Action::UseWithTarget { object, target } => {
-                self.begin_use(who, target, Errand::Apply(object))
-            }
+            Action::Use { object } => self.begin_use(who, object),
+            Action::UseWithTarget { object, target } => self.begin_use_on(who, object, target),
             Action::NoLongerViewingContents { container } => self.stop_viewing(who, container),
             Action::IdentifyObject { object } => self.appraise(who, object),
             Action::QueryHealth { object } => self.watch_health(who, object),
+            Action::QueryItemMana { item } => self.report_mana(who, item),
             Action::PutItemInContainer { item, container, place } => {
                 self.transfer(who, item, Target::Container { container, place, amount: None })
             }
@@ -187,6 +189,7 @@ impl World {
             | Action::TargetedMissileAttack { target, height, accuracy: power } => {
                 self.begin_attack(who, target, height, power)
             }
+            Action::Suicide => self.begin_suicide(who),
             Action::CancelAttack => self.cancel_attack(who),
             Action::CastTargetedSpell { target, spell } => self.begin_cast(who, target, spell),
             Action::CastUntargetedSpell { spell } => self.begin_cast(who, who, spell),
@@ -233,6 +236,7 @@ impl World {
             Action::TargetedMeleeAttack { .. } | Action::TargetedMissileAttack { .. } => {
                 self.event(who, GameEvent::AttackDone { error: WeenieError::ACTION_CANCELLED })
             }
+            Action::Suicide => self.complain(who, error),
             _ => None,
         }
     }
@@ -280,12 +284,14 @@ fn is_harmless(action: &Action) -> bool {
         Action::LoginComplete
             | Action::Talk { .. }
             | Action::Tell { .. }
+            | Action::TalkDirect { .. }
             | Action::ChatChannel { .. }
             | Action::ConfirmationResponse { .. }
             | Action::AllegianceUpdateRequest { .. }
             | Action::PingRequest
             | Action::IdentifyObject { .. }
             | Action::QueryHealth { .. }
+            | Action::QueryItemMana { .. }
             | Action::SetSingleCharacterOption { .. }
             | Action::AddSpellFavorite { .. }
             | Action::RemoveSpellFavorite { .. }

@@ -271,6 +271,19 @@ impl World {
         self.send_load(who)
     }
 
+    /// Uses up a whole item that a player carries or wears.
+    pub(super) fn consume(&mut self, who: Guid, object: Guid) -> Option<()> {
+        let thing = self.things.get(&object)?;
+        if thing.place == Place::WornBy(who) {
+            let instance = thing.sequences.instance;
+            self.withdraw(who, object);
+            self.send(who, &ServerMessage::ObjectDelete { object, instance });
+            return self.destroy(object);
+        }
+        self.resize(who, object, -i32::from(thing.count));
+        self.send_load(who)
+    }
+
     /// Puts an item that a player's client does not know in the first pack with room.
     pub(super) fn receive(&mut self, who: Guid, item: Guid) -> Option<()> {
         let mut packs = [who].into_iter().chain(self.row(who, SlotKind::PACK));
@@ -352,7 +365,7 @@ impl World {
         }
     }
 
-    fn outermost(&self, guid: Guid) -> Guid {
+    pub(super) fn outermost(&self, guid: Guid) -> Guid {
         let holders = std::iter::successors(Some(guid), |inner| self.things.get(inner)?.holder());
         holders.last().unwrap_or(guid)
     }

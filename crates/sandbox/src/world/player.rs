@@ -53,6 +53,8 @@ pub(super) struct Player {
     pub(super) table: Option<Table>,
     pub(super) coins_told: i32,
     pub(super) busy_until: f64,
+    /// The player has asked to die, and has not died yet.
+    pub(super) doomed: bool,
     /// When others were last told of the player's position.
     pub(super) last_broadcast: f64,
     next_look: f64,
@@ -132,6 +134,7 @@ impl World {
             table: None,
             coins_told: self.load_of(who).1,
             busy_until: now,
+            doomed: false,
             last_broadcast: f64::NEG_INFINITY,
             next_look: now + LOOK_INTERVAL,
             next_age: now + AGE_INTERVAL,
@@ -188,6 +191,7 @@ impl World {
         (player.presence, player.walk, player.attack) = (Presence::Leaving, None, None);
         self.leaving.extend(player.client);
         self.set_state(who, PRESENT);
+        self.things.get_mut(&who)?.stance = MotionCommand::NON_COMBAT;
         let length = self.perform_action(who, MotionCommand::LOG_OUT)?;
         self.after_for(who, length, move |world| world.remove_player(who))
     }
@@ -292,7 +296,7 @@ impl World {
     }
 
     pub(super) fn is_busy(&self, who: Guid) -> bool {
-        self.players.get(&who).is_none_or(|player| self.now < player.busy_until)
+        self.players.get(&who).is_none_or(|player| player.doomed || self.now < player.busy_until)
     }
 
     /// Keeps a player busy for `seconds`, then goes on unless they have died or begun to leave.

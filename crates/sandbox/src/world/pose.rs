@@ -92,10 +92,9 @@ impl World {
         Some(self.duration(guid, forward).unwrap_or(USUAL_DURATION) / f64::from(speed))
     }
 
-    /// Plays a motion from the list of actions, at peace, and gives its length in seconds.
+    /// Plays a motion from the list of actions, and gives its length in seconds.
     pub(super) fn perform_action(&mut self, guid: Guid, command: MotionCommand) -> Option<f64> {
-        let thing = self.things.get_mut(&guid)?;
-        thing.stance = MotionCommand::NON_COMBAT;
+        let thing = self.things.get(&guid)?;
         let mut movement = pose(thing.stance, MotionCommand::READY);
         if let MovementKind::Motion { state, .. } = &mut movement.kind {
             // Any number that has grown since the last action will do.

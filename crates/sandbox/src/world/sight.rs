@@ -15,6 +15,26 @@ impl World {
         here.rings_to(there) <= u8::from(!apart)
     }
 
+    /// Whether a thing stands where ACE would look for it, be it known to the client or not.
+    pub(super) fn is_near(&self, who: Guid, guid: Guid) -> bool {
+        self.position(who).zip(self.position(guid)).is_some_and(|(a, b)| self.in_sight(a, b))
+    }
+
+    /// Answers ForceObjectDescSend. Like ACE it sends only the object's appearance, which is of no
+    /// use to a client that lacks the object.
+    pub(crate) fn describe_again(&mut self, who: Guid, object: Guid) -> Option<()> {
+        let holder = self.outermost(object);
+        let on_show = holder == object
+            || self.viewed_by(who) == Some(holder)
+            || self.held_by(holder).contains(&object)
+            || self.is_on_table(holder, object);
+        if holder != who && !(on_show && (self.knows(who, holder) || self.is_near(who, holder))) {
+            return None;
+        }
+        let event = self.appearance_event(object)?;
+        self.send(who, &event)
+    }
+
     /// Introduces whatever has come into sight. What is left behind is forgotten without a word.
     pub(super) fn look_around(&mut self, who: Guid) -> Option<()> {
         let (here, now) = (self.position(who)?, self.now);

@@ -31,6 +31,10 @@ pub(super) struct Thing {
     /// The size of its stack.
     pub(super) count: u16,
     pub(super) health: Pool,
+    /// The mana in a piece of gear, or a mana stone's charge.
+    pub(super) mana: u16,
+    /// What remains of a healing kit, or the units in a bag of salvage.
+    pub(super) uses_left: Option<u16>,
     pub(super) writing: Writing,
     /// What it holds or wears.
     pub(super) contents: Vec<Guid>,
@@ -117,6 +121,13 @@ impl World {
                 Behaviour::Monster(beast) => beast.health.into(),
                 _ => 100,
             }),
+            mana: kind.mana.map_or(0, |mana| mana.has),
+            uses_left: match kind.behaviour {
+                Behaviour::HealingKit { uses, .. } | Behaviour::Salvage { units: uses } => {
+                    Some(uses)
+                }
+                _ => None,
+            },
             writing: Writing::of(&kind),
             contents: Vec::new(),
             site: None,

@@ -61,8 +61,9 @@ impl WorldFile {
     fn behaviour(&self, kind: &Kind) -> Checked {
         match &kind.behaviour {
             Behaviour::Door { closes_after, .. } => within("closes_after", *closes_after, SECONDS),
-            Behaviour::Npc { says, thanks, shop } => short("says", says)
+            Behaviour::Npc { says, thanks, shop, answers, popup } => short("says", says)
                 .and(says.iter().chain(thanks.values()).try_for_each(|s| text(s)))
+                .and(answers.values().chain(popup).try_for_each(|s| text(s)))
                 .and(thanks.keys().try_for_each(|key| self.item(key)))
                 .and(shop.as_ref().map_or(Ok(()), |shop| self.shop(shop))),
             Behaviour::Pack { holds } => within("holds", (*holds).into(), 1.0..=120.0),
@@ -82,6 +83,12 @@ impl WorldFile {
                 .and(range("damage", beast.damage))
                 .and(within("sight", beast.sight, 0.0..=90.0))
                 .and(within("run_rate", beast.run_rate, 0.1..=4.5)),
+            Behaviour::HealingKit { heals, uses } => {
+                range("heals", *heals).and(within("uses", (*uses).into(), 1.0..=65535.0))
+            }
+            Behaviour::ManaStone { efficiency } => {
+                within("efficiency", (*efficiency).into(), 1.0..=100.0)
+            }
             Behaviour::Sword { damage } => range("damage", *damage),
             Behaviour::Bow { projectile, damage, speed } => self.shot(projectile, *damage, *speed),
             _ => Ok(()),
@@ -133,8 +140,18 @@ fn looks(kind: &Kind) -> Checked {
     within("scale", kind.scale.unwrap_or(1.0), 0.05..=20.0)?;
     within("use_radius", kind.use_radius(), 0.0..=50.0)?;
     within("workmanship", kind.workmanship, 1.0..=10.0)?;
-    let stacks =
-        kind.behaviour.worn_at().is_none() && !matches!(kind.behaviour, Behaviour::Pack { .. });
+    let is_gear = kind.behaviour.worn_at().is_some();
+    if let Some(mana) = kind.mana {
+        require(is_gear, || "only what is worn or held can have `mana`".into())?;
+        within("holds", mana.holds.into(), 1.0..=65535.0)?;
+        within("has", mana.has.into(), 0.0..=mana.holds.into())?;
+    }
+    // The items of a stack are all alike, which those with contents, uses or a charge are not.
+    let stacks = !is_gear
+        && !matches!(
+            kind.behaviour,
+            Behaviour::Pack { .. } | Behaviour::HealingKit { .. } | Behaviour::ManaStone { .. }
+        );
     within("stack", kind.stack_limit().into(), 1.0..=if stacks { 65535.0 } else { 1.0 })?;
     short("spells", &kind.lore.spells)?;
     kind.lore.inscription.iter().chain(&kind.lore.scribe).try_for_each(|s| text(s))?;

@@ -37,6 +37,7 @@ pub(crate) struct Kind {
     pub(crate) material: Option<u32>,
     #[serde(default = "real::<1>")]
     pub(crate) workmanship: f32,
+    pub(crate) mana: Option<Mana>,
     #[serde(default)]
     pub(crate) lore: Lore,
     pub(crate) looks: Option<Looks>,
@@ -75,6 +76,11 @@ pub(crate) enum Behaviour {
         #[serde(default)]
         thanks: BTreeMap<String, String>,
         shop: Option<Shop>,
+        /// What it says on being told each of these, in any case. `*` stands for all else.
+        #[serde(default)]
+        answers: BTreeMap<String, String>,
+        /// The text of a dialog that opens for whoever uses it.
+        popup: Option<String>,
     },
     Chest {
         #[serde(default)]
@@ -113,6 +119,17 @@ pub(crate) enum Behaviour {
     Food {
         #[serde(default = "whole::<10>")]
         heals: u16,
+    },
+    HealingKit {
+        #[serde(default = "range::<10, 20>")]
+        heals: Range,
+        #[serde(default = "whole::<20>")]
+        uses: u16,
+    },
+    ManaStone {
+        /// How much of an item's mana the stone keeps, in a hundred.
+        #[serde(default = "whole::<60>")]
+        efficiency: u16,
     },
     Key {
         opens: String,
@@ -170,6 +187,14 @@ pub(crate) struct Shop {
     pub(crate) pays: f32,
     /// The kind that goods are paid for with, if not money.
     pub(crate) currency: Option<String>,
+}
+
+/// The mana in something that is worn or held.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Mana {
+    pub(crate) has: u16,
+    pub(crate) holds: u16,
 }
 
 /// What an examination adds. None of it has any effect.
@@ -295,6 +320,7 @@ impl Behaviour {
         matches!(self, Self::Item {} | Self::Money {} | Self::Food { .. } | Self::Key { .. })
             || matches!(self, Self::Pack { .. } | Self::Salvager { .. } | Self::Salvage { .. })
             || matches!(self, Self::Book { .. } | Self::Ingredient(_))
+            || matches!(self, Self::HealingKit { .. } | Self::ManaStone { .. })
             || self.worn_at().is_some()
     }
 

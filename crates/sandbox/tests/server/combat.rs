@@ -25,9 +25,7 @@ fn one_prowler(keys: &str) -> String {
 }
 
 fn arm(stage: &mut Stage, weapon: &str, mode: CombatMode) {
-    let item = stage.find(weapon);
-    let slots = stage.log().objects[&item].info.valid_slots.unwrap();
-    stage.act(Action::GetAndWieldItem { item, slots });
+    stage.wield(weapon);
     stage.act(Action::ChangeCombatMode { mode });
 }
 
@@ -59,6 +57,7 @@ fn a_monster_wakes_chases_kills_and_goes_home_as_in_e3() {
             "VictimNotification",
             "PlayerKilled",
             "UpdateMotion Tester 0x3D 0x11",
+            "PrivateUpdatePosition",
             "PrivateUpdatePropertyInt 40",
             "ObjectCreate Corpse of Tester 0x414",
             "PlayerTeleport",

@@ -5,5 +5,7 @@ mod login;
 mod over_udp;
 mod play;
 mod recordings;
+mod requests;
 mod stage;
+mod tools;
 mod world_files;

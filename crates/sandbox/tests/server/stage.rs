@@ -118,6 +118,7 @@ impl Log {
                 GameEvent::UseDone { error }
                 | GameEvent::AttackDone { error }
                 | GameEvent::WeenieError { error }
+                | GameEvent::WeenieErrorWithString { error, .. }
                 | GameEvent::InventoryServerSaveFailed { error, .. } => format!("{:#X}", error.0),
                 GameEvent::Tell { sender_name, .. } => sender_name.clone(),
                 GameEvent::WieldObject { item, slots } => {
@@ -171,6 +172,35 @@ impl Log {
 
     pub(crate) fn lines(&self) -> Vec<String> {
         self.messages.iter().map(|(_, message)| self.line(message)).collect()
+    }
+
+    /// The lines for the chat log, the tells and the pop-ups.
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        let texts = self.messages.iter().filter_map(|(_, message)| match message {
+            ServerMessage::SystemChat { text, .. }
+            | ServerMessage::Event {
+                event: GameEvent::Tell { text, .. } | GameEvent::PopupString { text },
+                ..
+            } => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+
+    pub(crate) fn events(&self) -> impl DoubleEndedIterator<Item = &GameEvent> {
+        self.messages.iter().filter_map(|(_, message)| match message {
+            ServerMessage::Event { event, .. } => Some(event),
+            _ => None,
+        })
+    }
+
+    /// The properties that were updated, in order.
+    pub(crate) fn updates(&self) -> Vec<Property> {
+        let updates = self.messages.iter().filter_map(|(_, message)| match message {
+            ServerMessage::UpdateProperty(update) => Some(update.property.clone()),
+            _ => None,
+        });
+        updates.collect()
     }
 
     /// When each line that begins with `start` came.
@@ -273,6 +303,30 @@ impl Stage {
     pub(crate) fn use_on(&mut self, name: &str, seconds: f64) {
         self.act(Action::Use { object: self.find(name) });
         self.run(seconds);
+    }
+
+    pub(crate) fn wield(&mut self, name: &str) {
+        let item = self.find(name);
+        let slots = self.log().objects[&item].info.valid_slots.unwrap();
+        self.act(Action::GetAndWieldItem { item, slots });
+    }
+
+    /// Logs off and enters again, with a log that begins at the entry.
+    pub(crate) fn enter_again(&mut self) {
+        let (character, account) = (self.find("Tester"), "tester".into());
+        self.send(0, ClientMessage::CharacterLogOff { character: Some(character) });
+        self.run_until("CharacterList", 10.0);
+        self.peers[0].log = Log::default();
+        self.send(0, ClientMessage::CharacterEnterWorld { character, account });
+        self.act(Action::LoginComplete);
+    }
+
+    pub(crate) fn examine(&mut self, object: Guid) -> Appraisal {
+        self.act(Action::IdentifyObject { object });
+        match self.log().events().next_back() {
+            Some(GameEvent::IdentifyObjectResponse { appraisal, .. }) => (**appraisal).clone(),
+            other => panic!("{other:?} is no appraisal"),
+        }
     }
 
     pub(crate) fn log(&self) -> &Log {

@@ -21,6 +21,16 @@ fn each_mistake_is_named() {
         ("setup = 0x02000070", "setup = 0x02009999", "kinds.life_stone: setup 0x02009999"),
         ("0x10000002", "0x10009999", "kinds.greeter: clothing table 0x10009999"),
         ("seed = 3", "heritage = 40", "kinds.greeter: the data has no heritage 40"),
+        (
+            "behaviour.wand",
+            "mana = { has = 9, holds = 5 }\nbehaviour.wand",
+            "`has` is 9, not from 0 to 5",
+        ),
+        (
+            "setup = 0x02000070",
+            "setup = 0x02000070\nmana = { has = 1, holds = 1 }",
+            "can have `mana`",
+        ),
         ("icon = 0x06001005", "icon = 5", "icon is 0x00000005, but must begin with 0x06"),
     ];
     for (right, wrong, words) in cases {

@@ -39,8 +39,11 @@ pub(crate) const ATTACKS: [u32; 3] = [0x1000_0062, 0x1000_0063, 0x1000_0064];
 /// The first of ten.
 pub(crate) const MAGIC_POWER_UP: u32 = 0x1000_006F;
 pub(crate) const SANCTUARY: u32 = 0x1000_0057;
+pub(crate) const HEAL_SELF: u32 = 0x1000_010E;
+pub(crate) const HEAL_OTHER: u32 = 0x1000_010F;
 pub(crate) const LOG_OUT: u32 = 0x1000_011E;
 pub(crate) const LIFESTONE_RECALL: u32 = 0x1000_0153;
+pub(crate) const MARKETPLACE_RECALL: u32 = 0x1000_0166;
 
 pub(crate) const CHEER: u32 = 0x1300_004C;
 pub(crate) const BOW_DEEP: u32 = 0x1300_007D;

@@ -87,6 +87,18 @@ pub(crate) fn eat() -> Keys {
     vec![(0, STANDING), (12, STANDING.head(-10.0, 0.0, 0.0).right([0.08, 0.2, 1.5]))]
 }
 
+/// Winds a bandage in front of the body.
+pub(crate) fn bandage(rest: Pose) -> Keys {
+    let winding = |y, z| rest.head(25.0, 0.0, 0.0).left([-0.05, 0.34, 1.2]).right([0.1, y, z]);
+    vec![
+        (0, rest),
+        (6, winding(0.24, 1.32)),
+        (11, winding(0.44, 1.24)),
+        (16, winding(0.28, 1.08)),
+        (22, rest),
+    ]
+}
+
 /// States that last until the player moves.
 pub(crate) fn rests() -> [(u32, Keys); 3] {
     let crouched = STANDING.shift(0.0, -0.12, -0.48).body(28.0, 0.0, 0.0).both([0.18, 0.42, 1.05]);

@@ -33,6 +33,9 @@ pub(super) fn repertoire() -> Repertoire {
         for (state, height) in [(PICKUP, 0.0)].into_iter().chain(raised) {
             moves.reversible(stance, state, PERSON.clip(&gestures::pick_up(pose, height)));
         }
+        for action in [HEAL_SELF, HEAL_OTHER] {
+            moves.action(stance, action, PERSON.clip(&gestures::bandage(pose)));
+        }
     }
     peace(&mut moves);
     war(&mut moves);
@@ -40,8 +43,9 @@ pub(super) fn repertoire() -> Repertoire {
 }
 
 fn peace(moves: &mut Repertoire) {
-    let rites = [(SANCTUARY, 80), (LIFESTONE_RECALL, 120), (LOG_OUT, 60)]
-        .map(|(action, frames)| (action, gestures::invoke(frames)));
+    let rites =
+        [(SANCTUARY, 80), (LIFESTONE_RECALL, 120), (MARKETPLACE_RECALL, 120), (LOG_OUT, 60)]
+            .map(|(action, frames)| (action, gestures::invoke(frames)));
     for (action, keys) in
         gestures::emotes().map(|emote| (emote.command, emote.keys)).into_iter().chain(rites)
     {

@@ -161,6 +161,16 @@ pub(super) fn gem() -> Model {
     sleeve(6, &[(0.0, 0.0), (0.16, 0.17), (0.1, 0.25), (0.0, 0.25)], Paint::Gem(0x58D0D8))
 }
 
+pub(super) fn healing_kit() -> Model {
+    let bandage = rod([-0.12, 0.0, 0.24], [0.12, 0.0, 0.24], [0.05; 2], LINEN);
+    let leaf = prism(&[(0.0, 0.03), (0.06, 0.1), (0.0, 0.17), (-0.06, 0.1)], -0.11, 0.11, TEAL);
+    slab(0.34, 0.2, 0.19, OAK) + bandage + leaf
+}
+
+pub(super) fn mana_stone() -> Model {
+    sleeve(5, &[(0.0, 0.0), (0.11, 0.08), (0.09, 0.24), (0.0, 0.34)], Paint::Gem(0x5A78E8))
+}
+
 pub(super) fn gravestone() -> Model {
     let outline = [(-0.3, 0.0), (0.3, 0.0), (0.3, 0.6), (0.15, 0.8), (-0.15, 0.8), (-0.3, 0.6)];
     prism(&outline, -0.08, 0.08, ROCK) + slab(0.8, 0.4, 0.1, SLATE)

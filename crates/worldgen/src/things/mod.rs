@@ -49,6 +49,8 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("honey", gear::honey_pot()),
         ("cake", gear::honey_cake()),
         ("board", gear::notice_board()),
+        ("kit", gear::healing_kit()),
+        ("stone", gear::mana_stone()),
     ];
     for (name, model) in upright {
         item(store, cast, name, &model, Quat::IDENTITY, &model);
