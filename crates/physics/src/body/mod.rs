@@ -1,8 +1,10 @@
 //! One object in the world. The player and every remote object are the same kind of body.
 //!
 //! `step` is its update, `motion` its response to keys and orders, `move_to` its errands, `target`
-//! its watch on another body, and `drawing` its look between steps.
+//! its watch on another body, `chase` its heading while a server moves it after one, and `drawing`
+//! its look between steps.
 
+mod chase;
 mod drawing;
 mod motion;
 pub(crate) mod move_to;
@@ -128,6 +130,7 @@ pub struct Body {
     control: motion::Control,
     standing_jump: bool,
     pub(crate) errand: Option<move_to::Errand>,
+    chase: Option<chase::Chase>,
     pub(crate) targets: target::TargetManager,
     pub(crate) pulls: PositionManager,
 
@@ -183,6 +186,7 @@ impl Body {
             control: motion::Control::Server,
             standing_jump: false,
             errand: None,
+            chase: None,
             targets: target::TargetManager::default(),
             pulls: PositionManager::default(),
             now,

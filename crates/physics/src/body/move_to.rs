@@ -11,6 +11,8 @@ use crate::{
 
 /// A walker steers only when it is more than this many degrees off course.
 const STEERING_SLACK: f32 = 20.0;
+/// A bearing within these degrees clockwise of a body's heading is behind the body.
+const BEHIND: std::ops::Range<f32> = 90.0..270.0;
 /// Headway is judged over at least this many seconds, and needs this many metres a second.
 const HEADWAY_SECONDS: f64 = 1.0;
 const HEADWAY_SPEED: f64 = 0.25;
@@ -30,6 +32,15 @@ pub enum Goal {
     },
     /// Turns to [`MoveParams::heading`].
     FaceHeading,
+}
+
+impl Goal {
+    pub(crate) fn target(&self) -> Option<Guid> {
+        match *self {
+            Self::Object { target, .. } | Self::FaceObject { target, .. } => Some(target),
+            Self::Position(_) | Self::FaceHeading => None,
+        }
+    }
 }
 
 bitflags::bitflags! {
@@ -171,10 +182,7 @@ struct Headway {
 
 impl Errand {
     pub(crate) fn target(&self) -> Option<Guid> {
-        match self.goal {
-            Goal::Object { target, .. } | Goal::FaceObject { target, .. } => Some(target),
-            Goal::Position(_) | Goal::FaceHeading => None,
-        }
+        self.goal.target()
     }
 
     fn distance_from(&self, body: &Extent) -> f32 {
@@ -191,15 +199,19 @@ impl Errand {
         if walks && self.params.approach(self.distance_from(body)).is_some() {
             self.legs.extend([Leg::Turn(bearing), Leg::Walk]);
         }
+        if !walks || self.params.flags.contains(MoveFlags::USE_FINAL_HEADING) {
+            self.legs.push(Leg::Turn(self.final_heading(bearing)));
+        }
+    }
+
+    fn final_heading(&self, bearing: f32) -> f32 {
         let heading = match self.goal {
             Goal::Object { .. } => bearing + self.params.heading,
             // The original drops the message's heading here.
             Goal::FaceObject { .. } => bearing,
             Goal::Position(_) | Goal::FaceHeading => self.params.heading,
         };
-        if !walks || self.params.flags.contains(MoveFlags::USE_FINAL_HEADING) {
-            self.legs.push(Leg::Turn(heading.rem_euclid(360.0)));
-        }
+        heading.rem_euclid(360.0)
     }
 }
 
@@ -247,6 +259,35 @@ impl Body {
         if errand.legs.is_empty() {
             errand.plan(&extent);
             self.start_leg();
+        }
+    }
+
+    /// Aims the move-to at where its target is now, not where it last reported being.
+    pub(super) fn track(&mut self, target: Position) {
+        let Some(errand) = &mut self.errand else { return };
+        errand.destination.position = target;
+        let bearing = geometry::bearing(&self.position, &target);
+        let last = errand.final_heading(bearing);
+        let goal = match &mut errand.legs[..] {
+            [Leg::Turn(only)] => {
+                *only = last;
+                last
+            }
+            [Leg::Turn(first), ..] => {
+                *first = bearing;
+                bearing
+            }
+            [Leg::Walk, Leg::Turn(next)] => {
+                *next = last;
+                return;
+            }
+            _ => return,
+        };
+        // A goal that crosses in front of the body ends the turn. One that crosses behind reverses it.
+        let angle = geometry::clockwise(self.position.frame.heading(), goal);
+        if BEHIND.contains(&angle) && errand.turning.is_some_and(|turn| turn != turn_through(angle))
+        {
+            self.begin_turn(angle);
         }
     }
 

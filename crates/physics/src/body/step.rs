@@ -55,11 +55,14 @@ impl Body {
         self.measured_velocity = Vec3::ZERO;
         if moves {
             self.travel(stage, scratch, goal, seconds);
+            if let Some(target) = self.live_target(stage) {
+                self.track(target);
+            }
             self.run_errand();
         }
         self.retire();
         if let Some(position) = self.pulls.catch_up.give_up() {
-            self.put(stage, scratch, position, true);
+            self.correct(stage, scratch, position, true);
         }
         if self.pulls.stick.as_ref().is_some_and(|stick| stick.has_expired(self.now)) {
             self.unstick();
@@ -200,6 +203,20 @@ impl Body {
             }
             None => {}
         }
+    }
+
+    /// Puts the body at a server's position at once. A chaser is not turned away from its target.
+    pub(crate) fn correct(
+        &mut self,
+        stage: &Stage,
+        scratch: &mut Scratch,
+        mut position: Position,
+        grounded: bool,
+    ) {
+        if let Some(heading) = self.note_position(stage, &position) {
+            position.frame.rotation = geometry::with_heading(position.frame.rotation, heading);
+        }
+        self.put(stage, scratch, position, grounded);
     }
 
     /// Puts the body at `position` at once, or as near as it fits; on the ground if `grounded`.

@@ -28,7 +28,7 @@ const MAX_FAILURES: u8 = 4;
 #[derive(Default)]
 pub struct CatchUp {
     waypoints: VecDeque<Position>,
-    keeps_heading: bool,
+    pub(super) keeps_heading: bool,
     spell: Spell,
     failures: u8,
     /// The waypoint that was last given up.

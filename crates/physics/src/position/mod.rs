@@ -38,7 +38,11 @@ impl PositionManager {
         target: Option<Position>,
         seconds: f32,
     ) -> bool {
-        let catching_up = self.catch_up.pull(body, seconds);
+        let mut catching_up = self.catch_up.pull(body, seconds);
+        // A body that keeps its own heading must go on turning, or it would lag its target.
+        if let Some(step) = catching_up.as_mut().filter(|_| self.catch_up.keeps_heading) {
+            step.rotation = offset.rotation;
+        }
         let pulled =
             self.stick.as_ref().map(|stick| stick.pull(body, target, seconds)).or(catching_up);
         *offset = pulled.unwrap_or(*offset);

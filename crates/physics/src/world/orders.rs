@@ -58,7 +58,10 @@ impl World {
 impl World {
     /// Ends any move-to and stick, and takes up a whole state of motion.
     pub fn set_motion(&mut self, guid: Guid, motion: &Motion) {
-        self.order(guid, |body| body.set_motion(motion));
+        self.order(guid, |body| {
+            body.note_order(motion.stick_to);
+            body.set_motion(motion);
+        });
         if let Some(target) = motion.stick_to {
             self.stick_to(guid, target);
         }
@@ -90,6 +93,7 @@ impl World {
         };
         self.order(guid, |body| {
             body.learn_run_rate(run_rate);
+            body.note_order(plan.and_then(|(goal, ..)| goal.target()));
             match plan {
                 Some((goal, params, destination)) => body.start_errand(goal, &params, destination),
                 None => {
@@ -146,6 +150,7 @@ impl World {
 
     /// Takes the server's position for a remote body. A creature on the ground hurries there. It is
     /// put there at once if the error is large, if it is stuck, in the air or hidden, or if it is an item.
+    /// A body that is chasing a target takes the heading only if that faces the target better.
     pub fn correct_position(&mut self, guid: Guid, position: Position, grounded: bool) {
         let Some(position) = geometry::sane(position) else { return };
         self.act(guid, |body, stage, scratch| {
@@ -154,14 +159,18 @@ impl World {
                 && body.kind != Kind::Item
                 && body.pulls.stick.is_none()
                 && !body.state.intersects(State::HIDDEN | State::FROZEN);
+            let heading = body.note_position(stage, &position);
+            if let Some(heading) = heading {
+                body.set_heading(heading);
+            }
             // A move-to does its own steering.
-            let keep_heading = body.is_moving_to();
+            let keep_heading = heading.is_some() || body.is_moving_to();
             match walks.then(|| body.pulls.catch_up.add(&body.position, position, keep_heading)) {
                 Some(Correction::Needless) if !keep_heading => {
                     body.set_heading(position.frame.heading())
                 }
                 Some(Correction::Needless | Correction::Queued) => {}
-                Some(Correction::TooFar) | None => body.put(stage, scratch, position, grounded),
+                Some(Correction::TooFar) | None => body.correct(stage, scratch, position, grounded),
             }
         });
     }
@@ -169,7 +178,7 @@ impl World {
     /// Puts the body there at once. Its move and its stick go on, and so do those aimed at it.
     pub fn place(&mut self, guid: Guid, position: Position) {
         if let Some(position) = geometry::sane(position) {
-            self.act(guid, |body, stage, scratch| body.put(stage, scratch, position, true));
+            self.act(guid, |body, stage, scratch| body.correct(stage, scratch, position, true));
         }
     }
 
@@ -179,6 +188,7 @@ impl World {
         let watchers = self.act(guid, |body, stage, scratch| {
             body.cancel_errand(MoveResult::Cancelled);
             body.unstick();
+            body.note_order(None);
             body.pulls.leash = None;
             body.velocity = Vec3::ZERO;
             body.put(stage, scratch, position, true);

@@ -1,6 +1,7 @@
 //! What bodies do where the recordings are silent, or where we leave ACE, on the reference pack.
 
 mod chase;
+mod circling;
 mod divergences;
 mod doors;
 mod input;
