@@ -97,6 +97,8 @@ pub struct Body {
     pub(crate) kind: Kind,
     pub(crate) state: State,
     pub(crate) scale: f32,
+    /// A change of scale that an animation's hook has begun.
+    growth: Option<step::Growth>,
     pub(crate) pk: bool,
     pub(crate) local: bool,
     pub(crate) placement: u32,
@@ -157,6 +159,7 @@ impl Body {
             } else {
                 1.0
             },
+            growth: None,
             pk: desc.pk,
             local: desc.local,
             placement: desc.placement.unwrap_or(Setup::RESTING),
@@ -219,6 +222,7 @@ impl Body {
         self.state
     }
 
+    /// The scale that it was made with, until an animation's hook changes that.
     pub fn scale(&self) -> f32 {
         self.scale
     }

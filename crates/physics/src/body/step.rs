@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use portalspace_base::{Frame, Position};
 use portalspace_dat::Action;
 
-use super::{Body, Kind};
+use super::{Body, Kind, SCALES};
 use crate::{
     EventKind, State,
     abilities::GRAVITY,
@@ -23,6 +23,13 @@ const MIN_SPEED: f32 = 0.25;
 const MAX_SPIN: f32 = 100.0;
 /// An item that would have to move further than this to fit is left as the server has it, in metres.
 const ITEM_LEEWAY: f32 = 0.05;
+
+/// A steady change of a body's scale.
+#[derive(Clone, Copy)]
+pub(super) struct Growth {
+    end: f32,
+    seconds_left: f32,
+}
 
 impl Body {
     pub(crate) fn step(
@@ -49,6 +56,7 @@ impl Body {
             goal = goal.then(&offset);
             self.fly(&mut goal, seconds);
         }
+        self.grow(seconds);
         for hook in hooks.drain(..) {
             self.run_hook(stage, hook);
         }
@@ -125,8 +133,25 @@ impl Body {
             }
             Action::Ethereal { on } => self.set_ethereal(stage, on),
             Action::Spin { spin } => self.omega = limited(spin, MAX_SPIN),
+            Action::Scale { end, seconds } if end.is_finite() => {
+                let end = end.clamp(*SCALES.start(), *SCALES.end());
+                self.growth = Some(Growth { end, seconds_left: seconds });
+                self.grow(0.0);
+            }
             _ => {}
         }
+    }
+
+    fn grow(&mut self, seconds: f32) {
+        let Some(Growth { end, seconds_left }) = self.growth.take() else { return };
+        if seconds_left > seconds {
+            self.scale += (end - self.scale) * seconds / seconds_left;
+            self.growth = Some(Growth { end, seconds_left: seconds_left - seconds });
+        } else {
+            self.scale = end;
+        }
+        // The body's size decides which cells it reaches.
+        self.listed_at = None;
     }
 
     /// Goes as far towards `goal` as collisions allow. If that is nowhere, the body still turns.

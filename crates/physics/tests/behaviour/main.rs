@@ -8,6 +8,7 @@ mod input;
 mod loading;
 mod properties;
 mod remote;
+mod scaling;
 mod sight;
 #[path = "../support/mod.rs"]
 mod support;
