@@ -9,7 +9,7 @@ pub use crate::{
     body::move_to::{Approach, has_passed},
     gait::Gait,
     geometry::{Extent, bearing, clockwise, direction, outdoors, with_heading},
-    position::{CatchUp, Correction, Follower, Stick},
+    position::{Correction, Follower, InterpolationManager, StickyManager},
 };
 
 pub struct Insides {
@@ -25,11 +25,11 @@ pub struct Insides {
 }
 
 pub fn insides(body: &Body) -> Insides {
-    let errand = body.errand.as_ref();
+    let move_to = body.move_to.as_ref();
     Insides {
         gait: body.gait,
-        goal: errand.map(|errand| errand.goal),
-        turning: errand.and_then(|errand| errand.legs.first()).map(|&leg| leg != Leg::Walk),
+        goal: move_to.map(|move_to| move_to.goal),
+        turning: move_to.and_then(|move_to| move_to.legs.first()).map(|&leg| leg != Leg::Walk),
         busy: body.animator.is_busy(),
         loose_contact: body.contact.is_some_and(|contact| contact.surface != Surface::Flat),
         playing: body.animator.sequence.playing().map(|(clip, frame)| (clip.id, frame)),

@@ -1,6 +1,6 @@
 //! One object in the world. The player and every remote object are the same kind of body.
 //!
-//! `step` is its update, `motion` its response to keys and orders, `move_to` its errands, `target`
+//! `step` is its update, `motion` its response to keys and orders, `move_to` its move-tos, `target`
 //! its watch on another body, `chase` its heading while a server moves it after one, and `drawing`
 //! its look between steps.
 
@@ -131,10 +131,10 @@ pub struct Body {
     input: Input,
     control: motion::Control,
     standing_jump: bool,
-    pub(crate) errand: Option<move_to::Errand>,
+    pub(crate) move_to: Option<move_to::MoveToManager>,
     chase: Option<chase::Chase>,
     pub(crate) targets: target::TargetManager,
-    pub(crate) pulls: PositionManager,
+    pub(crate) position_manager: PositionManager,
 
     /// The world's clock, and the time up to which the body has been stepped.
     pub(crate) now: f64,
@@ -188,10 +188,10 @@ impl Body {
             input,
             control: motion::Control::Server,
             standing_jump: false,
-            errand: None,
+            move_to: None,
             chase: None,
             targets: target::TargetManager::default(),
-            pulls: PositionManager::default(),
+            position_manager: PositionManager::default(),
             now,
             stepped_at: now,
             ahead: 0.0,
@@ -256,11 +256,11 @@ impl Body {
     }
 
     pub fn is_moving_to(&self) -> bool {
-        self.errand.is_some()
+        self.move_to.is_some()
     }
 
     pub fn stuck_to(&self) -> Option<Guid> {
-        Some(self.pulls.stick.as_ref()?.target)
+        Some(self.position_manager.sticky.as_ref()?.target)
     }
 
     pub fn style(&self) -> MotionCommand {

@@ -25,7 +25,7 @@ pub(super) enum Control {
 /// The player's own input.
 impl Body {
     pub(crate) fn press(&mut self, command: MotionCommand) {
-        self.cancel_errand(MoveResult::Cancelled);
+        self.cancel_move_to(MoveResult::Cancelled);
         let refused = command.is_peaceful() && self.gait.style != MotionCommand::NON_COMBAT
             || command.is_action() && self.animator.actions_pending() >= MAX_OWN_ACTIONS;
         if refused {
@@ -48,7 +48,7 @@ impl Body {
         {
             return;
         }
-        self.cancel_errand(MoveResult::Cancelled);
+        self.cancel_move_to(MoveResult::Cancelled);
         if self.take_control(None) {
             self.end(self.keyed(command).0);
             self.retire();
@@ -73,7 +73,7 @@ impl Body {
     pub(crate) fn release_all(&mut self) {
         self.input = Input { forward: None, sidestep: None, turn: None, ..self.input };
         self.standing_jump = false;
-        self.cancel_errand(MoveResult::Cancelled);
+        self.cancel_move_to(MoveResult::Cancelled);
         if self.gait.forward != MotionCommand::DEAD {
             self.halt();
         }
@@ -92,12 +92,12 @@ impl Body {
 
     /// Gives the take-off velocity in the body's own axes.
     pub(crate) fn jump(&mut self, power: f32) -> Option<Vec3> {
-        self.cancel_errand(MoveResult::Cancelled);
+        self.cancel_move_to(MoveResult::Cancelled);
         let able = self.on_ground
             && !self.state.intersects(State::HIDDEN | State::FROZEN)
             && !self.gait.forward.forbids_jump()
             && !self.animator.is_rooted()
-            && !self.pulls.is_leash_taut()
+            && !self.position_manager.is_fully_constrained()
             && self.abilities.burden < CRUSHING_BURDEN;
         if !able {
             if std::mem::take(&mut self.standing_jump) {
@@ -112,7 +112,9 @@ impl Body {
 
     /// Once a server's order has run its course, keys that are still held take over again.
     pub(super) fn resume_keys(&mut self) {
-        let free = self.errand.is_none() && self.pulls.stick.is_none() && !self.animator.is_busy();
+        let free = self.move_to.is_none()
+            && self.position_manager.sticky.is_none()
+            && !self.animator.is_busy();
         let waiting =
             self.local && self.control == Control::Server && self.input.held().next().is_some();
         if waiting && free && self.gait.forward == MotionCommand::READY && self.take_control(None) {
@@ -191,7 +193,7 @@ impl Body {
 
     /// Ends whatever the body was about, ahead of a new order.
     pub(crate) fn yield_to_server(&mut self) {
-        self.cancel_errand(MoveResult::Cancelled);
+        self.cancel_move_to(MoveResult::Cancelled);
         self.unstick();
         self.control = Control::Server;
         self.standing_jump = false;

@@ -149,18 +149,18 @@ impl MoveParams {
     }
 }
 
-/// A move-to in progress.
-pub(crate) struct Errand {
+/// Carries out one move-to, and lasts only as long as that does.
+pub(crate) struct MoveToManager {
     pub goal: Goal,
     params: MoveParams,
     start: Position,
     /// Where the target was last reported, or the position asked for.
     pub destination: Extent,
-    /// What is left to do. It is empty until a target first reports.
+    /// The turns and the walk that are left to do. There are none until a target first reports.
     pub legs: ArrayVec<Leg, 3>,
-    /// Settled when the walk starts; until then turns go by the run key.
+    /// Whether the body runs is settled when the walk starts. Until then turns go by the run key.
     runs: Option<bool>,
-    /// The keys that the errand holds down, as it were.
+    /// The walk and the turn that the move-to has begun, and must end.
     walking: Option<(Approach, MotionCommand)>,
     turning: Option<MotionCommand>,
     headway: Headway,
@@ -180,7 +180,7 @@ struct Headway {
     blocked: bool,
 }
 
-impl Errand {
+impl MoveToManager {
     pub(crate) fn target(&self) -> Option<Guid> {
         self.goal.target()
     }
@@ -217,7 +217,7 @@ impl Errand {
 
 impl Body {
     /// `destination` is the target as it stands, or the position with no size.
-    pub(crate) fn start_errand(&mut self, goal: Goal, params: &MoveParams, destination: Extent) {
+    pub(crate) fn start_move_to(&mut self, goal: Goal, params: &MoveParams, destination: Extent) {
         self.yield_to_server();
         if matches!(goal, Goal::Object { .. } | Goal::Position(_))
             || params.flags.contains(MoveFlags::STOP_COMPLETELY)
@@ -229,7 +229,7 @@ impl Body {
             heading: if params.heading.is_finite() { params.heading } else { 0.0 },
             ..*params
         };
-        let errand = Errand {
+        let move_to = MoveToManager {
             goal,
             params,
             start: self.position,
@@ -240,35 +240,35 @@ impl Body {
             turning: None,
             headway: Headway::default(),
         };
-        let target = errand.target();
+        let target = move_to.target();
         if target != Some(self.guid) {
-            self.errand = Some(errand);
+            self.move_to = Some(move_to);
             match target {
                 Some(target) => self.targets.watch(target, 0.0),
-                None => self.aim_errand(destination.position),
+                None => self.aim_move_to(destination.position),
             }
         }
     }
 
-    /// Takes news of where the goal is. The first sets the body off.
-    pub(super) fn aim_errand(&mut self, position: Position) {
+    /// Takes a report of where the goal is. The first report sets the body off.
+    pub(super) fn aim_move_to(&mut self, position: Position) {
         let extent = self.extent();
-        let Some(errand) = &mut self.errand else { return };
-        errand.destination.position = position;
-        errand.headway.restart(self.now, f32::MAX);
-        if errand.legs.is_empty() {
-            errand.plan(&extent);
+        let Some(move_to) = &mut self.move_to else { return };
+        move_to.destination.position = position;
+        move_to.headway.restart(self.now, f32::MAX);
+        if move_to.legs.is_empty() {
+            move_to.plan(&extent);
             self.start_leg();
         }
     }
 
     /// Aims the move-to at where its target is now, not where it last reported being.
     pub(super) fn track(&mut self, target: Position) {
-        let Some(errand) = &mut self.errand else { return };
-        errand.destination.position = target;
+        let Some(move_to) = &mut self.move_to else { return };
+        move_to.destination.position = target;
         let bearing = geometry::bearing(&self.position, &target);
-        let last = errand.final_heading(bearing);
-        let goal = match &mut errand.legs[..] {
+        let last = move_to.final_heading(bearing);
+        let goal = match &mut move_to.legs[..] {
             [Leg::Turn(only)] => {
                 *only = last;
                 last
@@ -285,32 +285,35 @@ impl Body {
         };
         // A goal that crosses in front of the body ends the turn. One that crosses behind reverses it.
         let angle = geometry::clockwise(self.position.frame.heading(), goal);
-        if BEHIND.contains(&angle) && errand.turning.is_some_and(|turn| turn != turn_through(angle))
+        if BEHIND.contains(&angle)
+            && move_to.turning.is_some_and(|turn| turn != turn_through(angle))
         {
             self.begin_turn(angle);
         }
     }
 
-    pub(crate) fn cancel_errand(&mut self, result: MoveResult) {
+    pub(crate) fn cancel_move_to(&mut self, result: MoveResult) {
         self.end_walk();
         self.end_turn();
-        let Some(errand) = self.errand.take() else { return };
-        if errand.target().is_some() {
+        let Some(move_to) = self.move_to.take() else { return };
+        if move_to.target().is_some() {
             self.targets.unwatch();
         }
         self.halt();
         self.outbox.push(EventKind::MoveDone(result));
-        if let (MoveResult::Arrived, Some(target)) = (result, errand.target())
-            && errand.params.flags.contains(MoveFlags::STICKY)
+        if let (MoveResult::Arrived, Some(target)) = (result, move_to.target())
+            && move_to.params.flags.contains(MoveFlags::STICKY)
         {
-            self.stick_to(target, errand.destination);
+            self.stick_to(target, move_to.destination);
         }
     }
 
-    /// Steers, and sees whether the present leg is done. It waits while the body is in the air.
-    pub(super) fn run_errand(&mut self) {
-        let Some(errand) = self.errand.as_ref().filter(|_| self.contact.is_some()) else { return };
-        match (errand.legs.first(), errand.walking, errand.turning) {
+    /// Steers, and sees whether the present leg is done. A move-to waits while its body is in the air.
+    pub(super) fn run_move_to(&mut self) {
+        let Some(move_to) = self.move_to.as_ref().filter(|_| self.contact.is_some()) else {
+            return;
+        };
+        match (move_to.legs.first(), move_to.walking, move_to.turning) {
             (Some(Leg::Walk), Some((approach, _)), _) => self.walk_on(approach),
             (Some(&Leg::Turn(heading)), _, Some(turn)) => {
                 if has_passed(self.position.frame.heading(), heading, turn) {
@@ -326,9 +329,9 @@ impl Body {
     /// Sets about the present leg, or passes over it if there is nothing to do.
     pub(super) fn start_leg(&mut self) {
         let extent = self.extent();
-        let Some(errand) = &mut self.errand else { return };
-        let begun = match errand.legs.first() {
-            None => return self.cancel_errand(MoveResult::Arrived),
+        let Some(move_to) = &mut self.move_to else { return };
+        let begun = match move_to.legs.first() {
+            None => return self.cancel_move_to(MoveResult::Arrived),
             Some(Leg::Turn(_)) if self.animator.is_busy() => return,
             Some(&Leg::Turn(heading)) => {
                 match geometry::clockwise(self.position.frame.heading(), heading) {
@@ -337,59 +340,59 @@ impl Body {
                 }
             }
             Some(Leg::Walk) => {
-                let distance = errand.distance_from(&extent);
-                let Some(approach) = errand.params.approach(distance) else {
+                let distance = move_to.distance_from(&extent);
+                let Some(approach) = move_to.params.approach(distance) else {
                     return self.next_leg();
                 };
-                errand.runs = Some(errand.params.runs(distance));
-                errand.headway.restart(self.now, errand.params.remaining(approach, distance));
-                let command = self.begin_for_errand(approach.command());
-                self.errand
+                move_to.runs = Some(move_to.params.runs(distance));
+                move_to.headway.restart(self.now, move_to.params.remaining(approach, distance));
+                let command = self.begin_for_move_to(approach.command());
+                self.move_to
                     .iter_mut()
-                    .for_each(|errand| errand.walking = command.map(|c| (approach, c)));
+                    .for_each(|move_to| move_to.walking = command.map(|c| (approach, c)));
                 command.is_some()
             }
         };
         if !begun {
-            self.cancel_errand(MoveResult::Cancelled);
+            self.cancel_move_to(MoveResult::Cancelled);
         }
     }
 
     fn next_leg(&mut self) {
         self.end_walk();
         self.end_turn();
-        if let Some(errand) = &mut self.errand {
-            errand.legs.pop_at(0);
+        if let Some(move_to) = &mut self.move_to {
+            move_to.legs.pop_at(0);
         }
         self.start_leg();
     }
 
     fn walk_on(&mut self, approach: Approach) {
         let extent = self.extent();
-        let Some(errand) = &mut self.errand else { return };
+        let Some(move_to) = &mut self.move_to else { return };
         let course =
-            geometry::bearing(&self.position, &errand.destination.position) + approach.facing();
+            geometry::bearing(&self.position, &move_to.destination.position) + approach.facing();
         let angle = geometry::clockwise(self.position.frame.heading(), course);
-        let distance = errand.distance_from(&extent);
-        let remaining = errand.params.remaining(approach, distance);
+        let distance = move_to.distance_from(&extent);
+        let remaining = move_to.params.remaining(approach, distance);
         let too_far =
-            geometry::distance(&errand.start, &self.position) > errand.params.fail_distance;
-        let was_blocked = errand.headway.blocked;
+            geometry::distance(&move_to.start, &self.position) > move_to.params.fail_distance;
+        let was_blocked = move_to.headway.blocked;
         // The original overlooks arriving while it makes no headway. Our own player is spared that.
-        let alert = errand.headway.check(self.now, remaining) || self.local;
-        if errand.headway.blocked && !was_blocked && remaining > 0.0 {
+        let alert = move_to.headway.check(self.now, remaining) || self.local;
+        if move_to.headway.blocked && !was_blocked && remaining > 0.0 {
             self.outbox.push(EventKind::Blocked);
         }
 
         if self.animator.is_busy() || angle <= STEERING_SLACK || angle >= 360.0 - STEERING_SLACK {
             self.end_turn();
-        } else if errand.turning != Some(turn_through(angle)) {
+        } else if move_to.turning != Some(turn_through(angle)) {
             self.begin_turn(angle);
         }
         if alert && remaining <= 0.0 {
             self.next_leg();
         } else if alert && too_far {
-            self.cancel_errand(MoveResult::TooFar);
+            self.cancel_move_to(MoveResult::TooFar);
         } else {
             self.targets.expect_arrival(distance, self.measured_velocity.length());
         }
@@ -397,27 +400,28 @@ impl Body {
 
     fn begin_turn(&mut self, clockwise: f32) -> bool {
         let turn = turn_through(clockwise);
-        let begun = self.begin_for_errand(turn).is_some();
-        self.errand.iter_mut().for_each(|errand| errand.turning = Some(turn));
+        let begun = self.begin_for_move_to(turn).is_some();
+        self.move_to.iter_mut().for_each(|move_to| move_to.turning = Some(turn));
         begun
     }
 
-    /// Does what `key` would do, at the errand's pace, and gives the command that this comes to.
-    fn begin_for_errand(&mut self, key: MotionCommand) -> Option<MotionCommand> {
-        let errand = self.errand.as_ref()?;
-        let runs = errand.runs.unwrap_or(self.input.run);
-        let motion = gait::interpret(key, errand.params.speed, runs.then(|| self.run_rate()));
+    /// Does what `key` would do, at the move-to's pace, and gives the command that this comes to.
+    fn begin_for_move_to(&mut self, key: MotionCommand) -> Option<MotionCommand> {
+        let move_to = self.move_to.as_ref()?;
+        let runs = move_to.runs.unwrap_or(self.input.run);
+        let motion = gait::interpret(key, move_to.params.speed, runs.then(|| self.run_rate()));
         self.begin(motion).then_some(motion.0)
     }
 
     fn end_walk(&mut self) {
-        if let Some((_, command)) = self.errand.as_mut().and_then(|errand| errand.walking.take()) {
+        if let Some((_, command)) = self.move_to.as_mut().and_then(|move_to| move_to.walking.take())
+        {
             self.end(command);
         }
     }
 
     fn end_turn(&mut self) {
-        if self.errand.as_mut().and_then(|errand| errand.turning.take()).is_some() {
+        if self.move_to.as_mut().and_then(|move_to| move_to.turning.take()).is_some() {
             self.end(MotionCommand::TURN_RIGHT);
         }
     }

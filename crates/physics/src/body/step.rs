@@ -1,5 +1,5 @@
-//! One step of one body: animation, pulls, flight, hooks, collision, errand, timers. And being put
-//! somewhere without going there.
+//! One step of one body: animation, the position manager, flight, hooks, collision, the move-to
+//! manager and timers. This file also puts a body somewhere without its going there.
 
 use glam::{Quat, Vec3};
 use portalspace_base::{Frame, Position};
@@ -51,8 +51,12 @@ impl Body {
         if moves {
             let follower = self.follower();
             let target = self.stuck_to().and_then(|target| stage.body(target));
-            by_animation &=
-                !self.pulls.adjust(&mut offset, &follower, target.map(Body::position), seconds);
+            by_animation &= !self.position_manager.adjust(
+                &mut offset,
+                &follower,
+                target.map(Body::position),
+                seconds,
+            );
             goal = goal.then(&offset);
             self.fly(&mut goal, seconds);
         }
@@ -66,13 +70,14 @@ impl Body {
             if let Some(target) = self.live_target(stage) {
                 self.track(target);
             }
-            self.run_errand();
+            self.run_move_to();
         }
         self.retire();
-        if let Some(position) = self.pulls.catch_up.give_up() {
+        if let Some(position) = self.position_manager.interpolation.give_up() {
             self.correct(stage, scratch, position, true);
         }
-        if self.pulls.stick.as_ref().is_some_and(|stick| stick.has_expired(self.now)) {
+        if self.position_manager.sticky.as_ref().is_some_and(|sticky| sticky.has_expired(self.now))
+        {
             self.unstick();
         }
         self.resume_keys();
@@ -252,7 +257,7 @@ impl Body {
         position: Position,
         grounded: bool,
     ) {
-        self.pulls.catch_up.clear();
+        self.position_manager.interpolation.clear();
         let feet = self.feet_at(position.frame);
         let Some(position) = stage.map.locate(&position, feet.centre) else {
             self.position = position;

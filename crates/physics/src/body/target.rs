@@ -6,7 +6,7 @@ use super::Body;
 use crate::{
     MoveResult,
     geometry::{self, Extent},
-    position::Stick,
+    position::StickyManager,
 };
 
 /// A body reports to its watchers at most this often, in seconds.
@@ -86,7 +86,7 @@ impl TargetManager {
 }
 
 impl Body {
-    /// Hears from its target if that has news: at once for a new watch, later only if it has moved.
+    /// Takes a report from the target: at once for a new watch, and later only if the target has moved.
     pub(crate) fn observe(&mut self, target: &Body) {
         let Some(watch) = &mut self.targets.watch else { return };
         let mut predicted = target.position;
@@ -101,15 +101,18 @@ impl Body {
     }
 
     pub(crate) fn hear(&mut self, target: Guid, report: Report) {
-        let errand = self.errand.as_ref().is_some_and(|errand| errand.target() == Some(target));
+        let move_to = self.move_to.as_ref().is_some_and(|move_to| move_to.target() == Some(target));
         match report {
-            Report::Moved(position) if errand => self.aim_errand(position),
-            Report::Gone if errand => self.cancel_errand(MoveResult::TargetGone),
-            Report::Teleported if errand => self.cancel_errand(MoveResult::TargetTeleported),
+            Report::Moved(position) if move_to => self.aim_move_to(position),
+            Report::Gone if move_to => self.cancel_move_to(MoveResult::TargetGone),
+            Report::Teleported if move_to => self.cancel_move_to(MoveResult::TargetTeleported),
             _ => {}
         }
-        match (report, self.pulls.stick.as_mut().filter(|stick| stick.target == target)) {
-            (Report::Moved(position), Some(stick)) => stick.reported.position = position,
+        match (
+            report,
+            self.position_manager.sticky.as_mut().filter(|sticky| sticky.target == target),
+        ) {
+            (Report::Moved(position), Some(sticky)) => sticky.reported.position = position,
             (_, Some(_)) => self.unstick(),
             (_, None) => {}
         }
@@ -117,15 +120,15 @@ impl Body {
 
     pub(crate) fn stick_to(&mut self, target: Guid, extent: Extent) {
         self.unstick();
-        self.pulls.stick = Some(Stick::new(target, extent, self.now));
+        self.position_manager.sticky = Some(StickyManager::new(target, extent, self.now));
         self.targets.watch(target, STICK_LOOK_AHEAD);
     }
 
     /// Ending a stick also ends a move-to, whose watch it had taken over.
     pub(crate) fn unstick(&mut self) {
-        if self.pulls.stick.take().is_some() {
+        if self.position_manager.sticky.take().is_some() {
             self.targets.unwatch();
-            self.cancel_errand(MoveResult::Cancelled);
+            self.cancel_move_to(MoveResult::Cancelled);
         }
     }
 }

@@ -1,24 +1,25 @@
-//! The position manager: three pulls that override the movement that animation gives a body.
+//! The position manager holds the interpolation, sticky and constraint managers, which override the
+//! movement that animation gives a body.
 
-mod catch_up;
-mod leash;
-mod stick;
+mod constraint;
+mod interpolation;
+mod sticky;
 
-pub use catch_up::{CatchUp, Correction};
-pub(crate) use leash::Leash;
+pub(crate) use constraint::ConstraintManager;
+pub use interpolation::{Correction, InterpolationManager};
 use portalspace_base::{Frame, Position};
-pub use stick::Stick;
+pub use sticky::StickyManager;
 
 use crate::geometry::Extent;
 
 #[derive(Default)]
 pub(crate) struct PositionManager {
-    pub catch_up: CatchUp,
-    pub stick: Option<Stick>,
-    pub leash: Option<Leash>,
+    pub interpolation: InterpolationManager,
+    pub sticky: Option<StickyManager>,
+    pub constraint: Option<ConstraintManager>,
 }
 
-/// What the pulls need to know of their body.
+/// What the three managers need to know of their body.
 #[derive(Clone, Copy)]
 pub struct Follower {
     pub extent: Extent,
@@ -29,8 +30,9 @@ pub struct Follower {
 }
 
 impl PositionManager {
-    /// Applies the pulls in turn to a step's `offset`, in the body's own axes. `target` is the live
-    /// position of what it is stuck to. True if the animation's own movement was replaced.
+    /// Lets each manager in turn adjust a step's `offset`, which is in the body's own axes. `target`
+    /// is the live position of what the body is stuck to. The result says whether the animation's
+    /// own movement was replaced.
     pub(crate) fn adjust(
         &mut self,
         offset: &mut Frame,
@@ -38,21 +40,21 @@ impl PositionManager {
         target: Option<Position>,
         seconds: f32,
     ) -> bool {
-        let mut catching_up = self.catch_up.pull(body, seconds);
+        let mut interpolated = self.interpolation.pull(body, seconds);
         // A body that keeps its own heading must go on turning, or it would lag its target.
-        if let Some(step) = catching_up.as_mut().filter(|_| self.catch_up.keeps_heading) {
+        if let Some(step) = interpolated.as_mut().filter(|_| self.interpolation.keeps_heading) {
             step.rotation = offset.rotation;
         }
         let pulled =
-            self.stick.as_ref().map(|stick| stick.pull(body, target, seconds)).or(catching_up);
+            self.sticky.as_ref().map(|sticky| sticky.pull(body, target, seconds)).or(interpolated);
         *offset = pulled.unwrap_or(*offset);
-        if let Some(leash) = &mut self.leash {
-            offset.origin = leash.restrain(offset.origin, body.in_contact);
+        if let Some(constraint) = &mut self.constraint {
+            offset.origin = constraint.restrain(offset.origin, body.in_contact);
         }
         pulled.is_some()
     }
 
-    pub(crate) fn is_leash_taut(&self) -> bool {
-        self.leash.as_ref().is_some_and(Leash::is_taut)
+    pub(crate) fn is_fully_constrained(&self) -> bool {
+        self.constraint.as_ref().is_some_and(ConstraintManager::is_fully_constrained)
     }
 }

@@ -267,7 +267,7 @@ impl World {
     fn follow_up(&mut self, slot: usize, mut body: Box<Body>) {
         // A target's first report can end the move that it starts, and so start a stick.
         while let Some(guid) = body.targets.stranger() {
-            let wanted = self.sticking || body.pulls.stick.is_none();
+            let wanted = self.sticking || body.position_manager.sticky.is_none();
             match self.stage.slot(guid).and_then(|slot| self.stage.at(slot)).filter(|_| wanted) {
                 Some(target) => {
                     target.targets.add_watcher(body.guid);

@@ -8,7 +8,7 @@ use crate::{
     Abilities, Body, EventKind, Goal, Kind, Motion, MotionCommand, MoveParams, MoveResult, State,
     body::target::Report,
     geometry::{self, Extent},
-    position::{Correction, Leash},
+    position::{ConstraintManager, Correction},
 };
 
 /// The player's own input. All but the run key and the heading cancel a move-to.
@@ -95,7 +95,7 @@ impl World {
             body.learn_run_rate(run_rate);
             body.note_order(plan.and_then(|(goal, ..)| goal.target()));
             match plan {
-                Some((goal, params, destination)) => body.start_errand(goal, &params, destination),
+                Some((goal, params, destination)) => body.start_move_to(goal, &params, destination),
                 None => {
                     body.yield_to_server();
                     body.outbox.push(EventKind::MoveDone(MoveResult::NoTarget));
@@ -105,7 +105,7 @@ impl World {
     }
 
     pub fn cancel_move(&mut self, guid: Guid) {
-        self.order(guid, |body| body.cancel_errand(MoveResult::Cancelled));
+        self.order(guid, |body| body.cancel_move_to(MoveResult::Cancelled));
     }
 
     /// For a second at most, the body keeps 0.3 m from the target's edge and faces it.
@@ -157,7 +157,7 @@ impl World {
             let walks = grounded
                 && body.on_ground
                 && body.kind != Kind::Item
-                && body.pulls.stick.is_none()
+                && body.position_manager.sticky.is_none()
                 && !body.state.intersects(State::HIDDEN | State::FROZEN);
             let heading = body.note_position(stage, &position);
             if let Some(heading) = heading {
@@ -165,7 +165,9 @@ impl World {
             }
             // A move-to does its own steering.
             let keep_heading = heading.is_some() || body.is_moving_to();
-            match walks.then(|| body.pulls.catch_up.add(&body.position, position, keep_heading)) {
+            match walks.then(|| {
+                body.position_manager.interpolation.add(&body.position, position, keep_heading)
+            }) {
                 Some(Correction::Needless) if !keep_heading => {
                     body.set_heading(position.frame.heading())
                 }
@@ -186,10 +188,10 @@ impl World {
     pub fn teleport(&mut self, guid: Guid, position: Position) {
         let Some(position) = geometry::sane(position) else { return };
         let watchers = self.act(guid, |body, stage, scratch| {
-            body.cancel_errand(MoveResult::Cancelled);
+            body.cancel_move_to(MoveResult::Cancelled);
             body.unstick();
             body.note_order(None);
-            body.pulls.leash = None;
+            body.position_manager.constraint = None;
             body.velocity = Vec3::ZERO;
             body.put(stage, scratch, position, true);
             body.cut_trail();
@@ -198,12 +200,13 @@ impl World {
         self.tell_watchers(guid, &watchers.unwrap_or_default(), Report::Teleported);
     }
 
-    /// Leashes a body to the last position that the server confirmed, or with `None` lets it go. It
-    /// slows after 10 m and stops at 50 m; indoors, 5 m and 20 m.
+    /// Constrains a body to the last position that the server confirmed, or with `None` lets it go.
+    /// The body slows after 10 m and stops at 50 m; indoors, 5 m and 20 m.
     pub fn constrain(&mut self, guid: Guid, anchor: Option<Position>) {
         let anchor = anchor.and_then(geometry::sane);
         self.order(guid, |body| {
-            body.pulls.leash = anchor.map(|anchor| Leash::new(&anchor, &body.position))
+            body.position_manager.constraint =
+                anchor.map(|anchor| ConstraintManager::new(&anchor, &body.position))
         });
     }
 

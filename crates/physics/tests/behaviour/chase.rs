@@ -1,4 +1,4 @@
-//! Move-to, sticking and the leash, through the real tick.
+//! Move-to, sticking and the constraint, through the real tick.
 
 use portalspace_base::Guid;
 use portalspace_physics::{
@@ -152,7 +152,7 @@ fn an_unknown_target_falls_back_or_fails() {
 }
 
 #[test]
-fn the_leash_brakes_after_10_metres_and_holds_at_50() {
+fn the_constraint_brakes_after_10_metres_and_holds_at_50() {
     let mut yard = Yard::with_player(at(20.0, 10.0, 0.0));
     yard.world.constrain(ME, Some(at(20.0, 10.0, 0.0)));
     yard.world.hold_run(ME, true);
@@ -175,7 +175,7 @@ fn the_leash_brakes_after_10_metres_and_holds_at_50() {
 }
 
 #[test]
-fn indoors_the_leash_is_20_metres_and_a_teleport_slips_it() {
+fn indoors_the_constraint_is_20_metres_and_a_teleport_ends_it() {
     let room = |y| {
         portalspace_base::Position::new(DUNGEON.cell(0x100), glam::Vec3::new(10.0, y, 0.005), 0.0)
     };

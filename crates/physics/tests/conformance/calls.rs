@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use portalspace_base::{CellId, Frame, Guid};
 use portalspace_physics::{
     MotionCommand, MoveFlags, MoveParams, burden,
-    inspect::{self, Approach, Extent, Follower, Gait, Stick},
+    inspect::{self, Approach, Extent, Follower, Gait, StickyManager},
 };
 use serde_json::Value;
 
@@ -49,10 +49,10 @@ fn sticky_steps() {
             top_speed: Some(top_speed),
             running_pace: None,
         };
-        let stick = Stick::new(Guid(1), target, 0.0);
+        let sticky = StickyManager::new(Guid(1), target, 0.0);
         let offset = match text(&input["status"]) {
-            "ok" => stick.pull(&follower, Some(target.position), real(&input["dt"])),
-            "target_unknown" => stick.pull(&follower, None, real(&input["dt"])),
+            "ok" => sticky.pull(&follower, Some(target.position), real(&input["dt"])),
+            "target_unknown" => sticky.pull(&follower, None, real(&input["dt"])),
             // Our sticks start with a report, so these two are both a body with no stick.
             _ => {
                 Frame::facing(vector(&input["offset"]["origin"]), real(&input["offset"]["heading"]))

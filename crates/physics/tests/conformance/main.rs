@@ -2,7 +2,7 @@
 //! `dat/expected/walks.json`. The tolerances are those of its README.
 
 mod calls;
-mod catch_up;
+mod interpolation;
 mod json;
 mod scene;
 #[path = "../support/mod.rs"]

@@ -200,13 +200,13 @@ impl<'a> Replay<'a> {
 
     fn compare_state(&self, body: &Body, state: &Value) -> Outcome {
         let inspect::Insides { gait, goal, turning, busy, .. } = inspect::insides(body);
-        let errand = goal.map(|goal| match goal {
+        let move_to = goal.map(|goal| match goal {
             Goal::Object { .. } => "MoveToObject",
             Goal::Position(_) => "MoveToPosition",
             Goal::FaceObject { .. } => "TurnToObject",
             Goal::FaceHeading => "TurnToHeading",
         });
-        same("move-to", errand, state["move_to"].as_str())?;
+        same("move-to", move_to, state["move_to"].as_str())?;
         same(
             "leg",
             turning.map(|turning| if turning { "turn" } else { "move" }),

@@ -1,9 +1,9 @@
-//! The interpolation cases: the catch-up alone, with the body moved by hand as the recorder did.
+//! The interpolation cases: the manager alone, with the body moved by hand as the recorder did.
 
 use glam::Vec3;
 use portalspace_physics::{
     Motion,
-    inspect::{self, CatchUp, Correction, Follower},
+    inspect::{self, Correction, Follower, InterpolationManager},
 };
 use serde_json::Value;
 
@@ -22,16 +22,16 @@ fn interpolation() {
             );
         }
         let mut body = inspect::insides(world.body(scene::guid(0)).unwrap()).follower;
-        let mut catch_up = CatchUp::default();
+        let mut interpolation = InterpolationManager::default();
         list(&case["output"]["rows"]).iter().enumerate().skip(1).try_for_each(|(tick, row)| {
-            step(&mut catch_up, &mut body, input, tick, row)
+            step(&mut interpolation, &mut body, input, tick, row)
                 .map_err(|difference| format!("tick {tick}: {difference}"))
         })
     });
 }
 
 fn step(
-    catch_up: &mut CatchUp,
+    interpolation: &mut InterpolationManager,
     body: &mut Follower,
     input: &Value,
     tick: usize,
@@ -40,7 +40,7 @@ fn step(
     let mut snapped = false;
     for update in list(&input["updates"]).iter().filter(|update| update["tick"] == tick) {
         let (to, keep_heading) = (position(&update["to"]), update["keep_heading"] == true);
-        match catch_up.add(&body.extent.position, to, keep_heading) {
+        match interpolation.add(&body.extent.position, to, keep_heading) {
             Correction::Needless if !keep_heading => {
                 body.extent.position.frame.rotation = to.frame.rotation
             }
@@ -48,13 +48,18 @@ fn step(
             _ => {}
         }
     }
-    let stride = catch_up.pull(body, real(&input["dt"])).map_or(Vec3::ZERO, |offset| offset.origin);
+    let stride =
+        interpolation.pull(body, real(&input["dt"])).map_or(Vec3::ZERO, |offset| offset.origin);
     let here = &mut body.extent.position;
     here.frame.origin += stride * real(&input["progress"]);
-    *here = catch_up.give_up().or_else(|| inspect::outdoors(here)).unwrap();
+    *here = interpolation.give_up().or_else(|| inspect::outdoors(here)).unwrap();
 
     same_position(*here, row_position(row))?;
-    same("waypoints and failures", catch_up.progress(), (count(&row[8]), count(&row[9]) as u8))?;
+    same(
+        "waypoints and failures",
+        interpolation.progress(),
+        (count(&row[8]), count(&row[9]) as u8),
+    )?;
     // ACE takes one stride before it snaps, which the snap then undoes.
     let theirs = Vec3::new(real(&row[5]), real(&row[6]), real(&row[7]));
     expect(snapped || stride.distance(theirs) <= 0.01, "stride", stride, theirs)

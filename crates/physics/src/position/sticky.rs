@@ -1,4 +1,5 @@
-//! Sticking: an attacker keeps its distance from its target and faces it, with no word from the server.
+//! The sticky manager keeps an attacker at its distance from its target, and facing it, with no word
+//! from the server.
 
 use glam::Vec3;
 use portalspace_base::{Frame, Guid, Position};
@@ -6,7 +7,7 @@ use portalspace_base::{Frame, Guid, Position};
 use super::Follower;
 use crate::geometry::{self, Extent};
 
-/// Between the two bodies' edges, in metres.
+/// The gap that is held between the two bodies' edges, in metres.
 const GAP: f32 = 0.3;
 const SECONDS: f64 = 1.0;
 /// A stuck body moves at up to this many times its top speed.
@@ -14,14 +15,14 @@ const HASTE: f32 = 5.0;
 /// In metres a second, for a body with no top speed.
 const FALLBACK_SPEED: f32 = 15.0;
 
-pub struct Stick {
+pub struct StickyManager {
     pub(crate) target: Guid,
-    /// The target's size, and where it last said it was.
+    /// The target's size, and where the target last reported being.
     pub(crate) reported: Extent,
     until: f64,
 }
 
-impl Stick {
+impl StickyManager {
     pub fn new(target: Guid, reported: Extent, now: f64) -> Self {
         Self { target, reported, until: now + SECONDS }
     }

@@ -1,4 +1,5 @@
-//! Interpolation: a remote body hurries through the server's positions instead of jumping to them.
+//! The interpolation manager hurries a remote body through the server's positions, so that the body
+//! does not jump to them.
 
 use std::collections::VecDeque;
 
@@ -19,17 +20,17 @@ const MAX_WAYPOINTS: usize = 20;
 const HASTE: f32 = 2.0;
 /// In metres a second, for a body that has no pace.
 const FALLBACK_SPEED: f32 = 7.5;
-/// Every so many steps, it must have made this share of the progress that it could have.
+/// Every so many steps, the body must have made this share of the progress that it could have.
 const STEPS_PER_CHECK: u8 = 5;
 const LEAST_PROGRESS: f32 = 0.3;
-/// After failing this many waypoints, it is put at the last.
+/// After failing this many waypoints, the body is put at the last one.
 const MAX_FAILURES: u8 = 4;
 
 #[derive(Default)]
-pub struct CatchUp {
+pub struct InterpolationManager {
     waypoints: VecDeque<Position>,
     pub(super) keeps_heading: bool,
-    spell: Spell,
+    progress_check: ProgressCheck,
     failures: u8,
     /// The waypoint that was last given up.
     missed: Option<Position>,
@@ -37,10 +38,10 @@ pub struct CatchUp {
 
 /// The steps since progress was last checked.
 #[derive(Default)]
-struct Spell {
+struct ProgressCheck {
     steps: u8,
     seconds: f32,
-    /// `None` in the first spell, which always passes.
+    /// The distance to the waypoint at the last check. The first check has none, and always passes.
     distance_before: Option<f32>,
 }
 
@@ -54,7 +55,7 @@ pub enum Correction {
     TooFar,
 }
 
-impl CatchUp {
+impl InterpolationManager {
     pub fn add(&mut self, body: &Position, waypoint: Position, keep_heading: bool) -> Correction {
         let too_far = if body.cell.is_outdoors() { TOO_FAR_OUTDOORS } else { TOO_FAR_INDOORS };
         if distance(self.waypoints.back().unwrap_or(body), &waypoint) > too_far {
@@ -83,7 +84,7 @@ impl CatchUp {
             .running_pace
             .filter(|&pace| pace > 0.0)
             .map_or(FALLBACK_SPEED, |pace| pace * HASTE);
-        if left < REACHED || self.spell.stalls(left, speed, seconds) {
+        if left < REACHED || self.progress_check.stalls(left, speed, seconds) {
             self.pass_waypoint(&here, left < NEARLY_REACHED);
             return None;
         }
@@ -114,13 +115,13 @@ impl CatchUp {
 
     pub(crate) fn clear(&mut self) {
         self.waypoints.clear();
-        (self.spell, self.failures, self.missed) = Default::default();
+        (self.progress_check, self.failures, self.missed) = Default::default();
     }
 
     fn pass_waypoint(&mut self, body: &Position, reached: bool) {
         let passed = self.waypoints.pop_front();
         let distance_before = self.waypoints.front().map(|next| distance(body, next));
-        self.spell = Spell { distance_before, ..Spell::default() };
+        self.progress_check = ProgressCheck { distance_before, ..ProgressCheck::default() };
         if !reached {
             self.failures += 1;
             self.missed = passed;
@@ -130,8 +131,8 @@ impl CatchUp {
     }
 }
 
-impl Spell {
-    /// Counts a step. True if it ends a spell with too little progress.
+impl ProgressCheck {
+    /// Counts a step, and says whether a check has fallen due and found too little progress.
     fn stalls(&mut self, distance: f32, speed: f32, seconds: f32) -> bool {
         self.steps += 1;
         self.seconds += seconds;
