@@ -1,10 +1,10 @@
 //! Serves the page and the relay, with the practice server behind them unless real servers are named.
 
-use std::{fs, io::Write, path::PathBuf, sync::Arc};
+use std::{io::Write, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use portalspace_dat::Library;
-use portalspace_relay::{Config, Relay, Server, shutdown_signal};
+use portalspace_relay::{Config, Relay, Server, read_text, shutdown_signal};
 use portalspace_sandbox::{Sandbox, UdpServer, WorldFile};
 
 use crate::{data::GameData, page};
@@ -70,8 +70,7 @@ fn start_practice(
 ) -> Result<UdpServer> {
     let name =
         world.as_ref().map_or("the practice world".into(), |path| path.display().to_string());
-    let text =
-        world.map(fs::read_to_string).transpose().with_context(|| format!("cannot read {name}"))?;
+    let text = world.as_deref().map(read_text).transpose()?;
     let file = text
         .or(data.world_file)
         .map(|text| WorldFile::parse(&text))

@@ -55,13 +55,19 @@ fn each_mistake_gets_one_line_that_names_it() {
         (tcp.local_addr().unwrap().to_string(), udp.local_addr().unwrap().port().to_string());
     let world = folder.path().join("world.toml");
     fs::write(&world, "version = 99").unwrap();
-    let mistakes: [(&[&str], &str); 7] = [
+    let windows_1252 = folder.path().join("windows-1252.toml");
+    fs::write(&windows_1252, b"version = 1\nname = 'Caf\xe9'").unwrap();
+    let mistakes: [(&[&str], &str); 8] = [
         (&["--data", &data, "--listen", &taken], &taken),
         (&["--data", &data, "--practice-port", &taken_udp], &taken_udp),
         (&["--data", empty.path().to_str().unwrap()], "client_portal.dat"),
         (&["--data", "no-such-folder"], "in no-such-folder: it could not be read"),
         (&["--data", &data, "--world", "no-such-world.toml"], "no-such-world.toml"),
         (&["--data", &data, "--world", world.to_str().unwrap()], "version"),
+        (
+            &["--data", &data, "--world", windows_1252.to_str().unwrap()],
+            "line 2: this is not UTF-8",
+        ),
         (&["--server", "127.0.0.1:9000", "--practice-port", "9100"], "practice server"),
     ];
     for (arguments, cause) in mistakes {

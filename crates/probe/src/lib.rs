@@ -10,8 +10,8 @@ mod tests;
 
 use std::{
     env, fs,
-    io::{self, Write},
-    path::PathBuf,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
     rc::Rc,
 };
 
@@ -24,6 +24,7 @@ use crate::{
 };
 
 const PASSWORD_VARIABLE: &str = "PORTALSPACE_PASSWORD";
+const MAX_PASSWORD_FILE_BYTES: u64 = 64 << 10;
 
 /// The password comes from PORTALSPACE_PASSWORD or --password-file.
 #[derive(clap::Args, Debug)]
@@ -101,10 +102,24 @@ fn run_on(args: &Args, network: &mut dyn Network, output: &mut dyn Write) -> Res
 
 fn password(args: &Args) -> Result<String, Error> {
     let text = match &args.password_file {
-        Some(file) => {
-            fs::read_to_string(file).map_err(|why| Error::PasswordFile(file.clone(), why))?
-        }
+        Some(file) => read_password(file).map_err(|why| Error::PasswordFile(file.clone(), why))?,
         None => env::var(PASSWORD_VARIABLE).unwrap_or_default(),
     };
     text.lines().next().filter(|line| !line.is_empty()).map(str::to_owned).ok_or(Error::NoPassword)
+}
+
+/// The first line of a file in UTF-8, or in UTF-16 that starts with a byte-order mark.
+fn read_password(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(MAX_PASSWORD_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_PASSWORD_FILE_BYTES {
+        return Err(io::Error::other("it is over 64 KiB, too large for a password"));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let line = text.split(['\r', '\n']).next().unwrap_or_default();
+    // Zero bytes are valid UTF-8, but no text has them: they are what unmarked UTF-16 reads as.
+    if line.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        return Err(io::Error::other("line 1 is not UTF-8 text; save the file as UTF-8"));
+    }
+    Ok(line.into())
 }

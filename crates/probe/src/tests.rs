@@ -184,3 +184,21 @@ fn bad_arguments_are_named_before_anything_is_sent() {
     assert!(matches!(folder.probe(&mut silent, &[]).0, Err(Error::PasswordFile(..))));
     assert_eq!(silent.now, 0.0);
 }
+
+#[test]
+fn a_password_file_is_read_by_its_byte_order_mark_or_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |bytes: &[u8]| {
+        fs::write(&file, bytes).unwrap();
+        read_password(file.path()).map_err(|why| why.to_string())
+    };
+    let utf_16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for bytes in ["\u{feff}café \r\nnote".into(), "café \r".into(), utf_16("\u{feff}café \r\n")]
+    {
+        assert_eq!(read(&bytes).unwrap(), "café ");
+    }
+    for bytes in [b"caf\xe9".to_vec(), utf_16("cafe")] {
+        assert!(read(&bytes).unwrap_err().contains("line 1 is not UTF-8"));
+    }
+    assert!(read(&[b'x'; 70_000]).unwrap_err().contains("too large"));
+}
