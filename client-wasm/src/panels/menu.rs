@@ -91,6 +91,7 @@ fn label(verb: Verb, class: Class) -> &'static str {
         (Verb::Buy, _) => "Buy",
         (Verb::Sell, _) => "Sell",
         (Verb::Trade, _) => "Trade",
+        (Verb::Cast, _) => "Cast",
         (Verb::Offer, _) => "Offer",
         (Verb::Salvage, _) => "Salvage",
     }

@@ -119,6 +119,8 @@ pub enum Verb {
     Sell,
     /// Asks a player to trade.
     Trade,
+    /// Casts the spell that is built into a wielded wand.
+    Cast,
     /// Adds it to the trade.
     Offer,
     /// Lists it for salvage.
@@ -143,6 +145,8 @@ pub enum Panel {
     Keys,
     Debug,
     Menu,
+    /// A message from the server that waits to be read.
+    Popup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

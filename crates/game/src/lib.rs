@@ -15,6 +15,7 @@ mod names;
 mod numbers;
 mod options;
 mod picking;
+mod questions;
 mod session;
 mod world;
 
@@ -41,12 +42,13 @@ pub use crate::{
     lobby::{DataIterations, Ending, Login},
     numbers::grouped,
     options::{Options, Trace},
+    questions::Question,
     session::{
         ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
         Contents, Coordinates, Destination, Examination, Fellow, Fellowship, Friend, Hover, Item,
-        ItemCommand, Load, Member, NameTag, Offer, OpenBook, Preference, Priced, Question, Reading,
-        Row, SPELL_BARS, Section, Session, Shop, Social, SpellChoice, SpellCommand, Squelched,
-        Stance, Trade, Voice, WornSlot,
+        ItemCommand, Load, Member, NameTag, Offer, OpenBook, Preference, Priced, Reading, Row,
+        SPELL_BARS, Section, Session, Shop, Social, SpellChoice, SpellCommand, Squelched, Stance,
+        Trade, Voice, WornSlot,
     },
     world::{Class, Object},
 };
@@ -103,7 +105,8 @@ impl Game {
             (Command::Disconnect, _) => self.lobby.end(Ending::Left),
             (Command::CreateCharacter { name, sex }, None) => self.lobby.create(name, sex),
             (Command::Design(command), None) => self.lobby.design(now, command, &mut self.out),
-            (Command::Delete(character), None) => self.lobby.delete(now, character, &mut self.out),
+            (Command::Delete(character), None) => self.lobby.ask_to_delete(character),
+            (Command::Answer(id, yes), None) => self.lobby.answer(now, id, yes, &mut self.out),
             (Command::Restore(character), None) => {
                 self.lobby.restore(now, character, &mut self.out)
             }
@@ -150,6 +153,11 @@ impl Game {
     /// The character's stay in the world, from entering it to logging off.
     pub fn session(&self) -> Option<&Session> {
         self.session.as_ref()
+    }
+
+    /// The yes-or-no question on show, in the world or at the character list.
+    pub fn question(&self) -> Option<&Question> {
+        self.session.as_ref().map_or(self.lobby.questions.current(), Session::question)
     }
 
     pub fn ending(&self) -> Option<&Ending> {

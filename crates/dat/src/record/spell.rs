@@ -205,7 +205,7 @@ fn shifted(slots: [u32; 8], by: u32) -> [u32; 8] {
 }
 
 /// The ELF hash, but over signed bytes.
-fn hash(text: &str) -> u32 {
+pub(super) fn hash(text: &str) -> u32 {
     text.chars().map(to_byte).fold(0, |hash: u32, byte| {
         let hash = (hash << 4).wrapping_add_signed((byte as i8).into());
         (hash ^ (hash >> 28 << 4)) & 0x0FFF_FFFF

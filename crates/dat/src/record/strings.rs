@@ -52,6 +52,21 @@ layout! {
     }
 }
 
+impl StringTable {
+    /// The words for the titles that [`NameMap::TITLES`] names.
+    pub const TITLES: RecordId = RecordId(0x2300_000E);
+
+    /// The key of the entry that has this name.
+    pub fn key_of(name: &str) -> u32 {
+        super::spell::hash(name)
+    }
+}
+
+impl NameMap {
+    /// The titles that characters can bear.
+    pub const TITLES: RecordId = RecordId(0x2200_0041);
+}
+
 impl IdMap {
     /// The map from spell components to the server's classes of item.
     pub const COMPONENT_CLASSES: RecordId = RecordId(0x2700_0002);

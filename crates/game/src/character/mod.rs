@@ -4,11 +4,12 @@ mod enchantments;
 mod figures;
 mod sheet;
 
+use portalspace_base::{Guid, Position};
 use portalspace_dat::{Formula, Library, SkillTable, VitalTable};
 use portalspace_physics::Abilities;
 use portalspace_protocol::message::{
     AttributeId, BoolProperty, CharacterOptions, GameEvent, IntProperty, PlayerDescription,
-    PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
+    PositionProperty, PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
 };
 
 use self::enchantments::Enchantments;
@@ -17,6 +18,8 @@ pub(crate) use self::{
     enchantments::Active,
     sheet::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill, attribute_name},
 };
+
+use crate::Preference;
 
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);
 
@@ -34,10 +37,13 @@ pub(crate) struct Character {
 }
 
 impl Character {
-    pub(crate) fn handle_message(&mut self, now: f64, message: &ServerMessage) {
+    pub(crate) fn handle_message(&mut self, now: f64, player: Guid, message: &ServerMessage) {
         match message {
             ServerMessage::Event { event, .. } => self.handle_event(now, event),
-            ServerMessage::UpdateProperty(PropertyUpdate { object: None, property, .. }) => {
+            // ACE tells the player of some of their own changes as it tells everybody else.
+            ServerMessage::UpdateProperty(PropertyUpdate { object, property, .. })
+                if object.is_none_or(|object| object == player) =>
+            {
                 self.sheet.properties.set(property.clone());
             }
             ServerMessage::PrivateUpdateSkill { id, skill, .. } => {
@@ -126,6 +132,18 @@ impl Character {
 
     pub(crate) fn set_flag(&mut self, property: BoolProperty, on: bool) {
         self.sheet.properties.bools.insert(property, on);
+    }
+
+    pub(crate) fn last_outdoor_death(&self) -> Option<Position> {
+        self.sheet.properties.positions.get(PositionProperty::LAST_OUTDOOR_DEATH).copied()
+    }
+
+    pub(crate) fn prefers(&self, preference: Preference) -> bool {
+        self.sheet.options.is_on(preference as u32)
+    }
+
+    pub(crate) fn set_preference(&mut self, preference: Preference, on: bool) {
+        self.sheet.options.set(preference as u32, on);
     }
 
     pub(crate) fn repeats_attacks(&self) -> bool {

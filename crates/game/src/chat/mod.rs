@@ -5,15 +5,18 @@ pub(crate) mod typed;
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
-    Channel, ChatType, DamageType, GameEvent, RoomKind, RoomMessage, ServerMessage, Severity,
-    WeenieError,
+    AttackConditions, Channel, ChatType, DamageType, GameEvent, RoomKind, RoomMessage,
+    ServerMessage, Severity, WeenieError,
 };
 use serde::Serialize;
 
-use crate::Session;
+use crate::{Preference, Session};
 
 /// What the server itself has to say to a fellowship. It has no speaker.
 const FELLOWSHIP_NEWS: Channel = Channel(0x400_0000);
+
+/// Ends the news of one player killer's defeat by another, so that the client can leave it out.
+const PK_DEATH_MARK: &str = "[PKDe]";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ChatLine {
@@ -100,7 +103,11 @@ pub(crate) fn line_for(message: &ServerMessage, session: Option<&Session>) -> Op
     let is_me = |guid: &Guid| session.is_some_and(|session| session.player() == *guid);
     Some(match message {
         ServerMessage::SystemChat { text, chat_type } => {
-            ChatLine::new(kind_of(*chat_type), text.trim_end())
+            let news = text.trim_end().strip_suffix(PK_DEATH_MARK);
+            if news.is_some() && !session?.prefers(Preference::HearPkDeaths) {
+                return None;
+            }
+            ChatLine::new(kind_of(*chat_type), news.unwrap_or(text).trim_end())
         }
         ServerMessage::HearSpeech { text, sender_name, sender, chat_type }
         | ServerMessage::HearRangedSpeech { text, sender_name, sender, chat_type, .. } => {
@@ -145,8 +152,16 @@ fn event_line(event: &GameEvent) -> Option<ChatLine> {
         | GameEvent::AllegianceUpdateDone { error }
         | GameEvent::InventoryServerSaveFailed { error, .. } => return error_line(*error, ""),
         GameEvent::WeenieErrorWithString { error, text } => return error_line(*error, text),
-        GameEvent::CommunicationTransientString { text } => (ChatKind::Error, text.clone()),
-        GameEvent::PopupString { text } => (ChatKind::System, text.trim_end().to_owned()),
+        // The first carries good news as well as refusals.
+        GameEvent::CommunicationTransientString { text } | GameEvent::PopupString { text } => {
+            (ChatKind::System, text.trim_end().to_owned())
+        }
+        GameEvent::StartBarber(_) => {
+            (ChatKind::Error, "Portalspace cannot yet change your looks at a barber's.".into())
+        }
+        GameEvent::HouseProfile { .. } => {
+            (ChatKind::Error, "Portalspace cannot yet buy a house or pay its rent.".into())
+        }
         GameEvent::QueryAgeResponse { age, .. } => {
             (ChatKind::System, format!("You have played for {}.", age.trim()))
         }
@@ -166,14 +181,28 @@ fn event_line(event: &GameEvent) -> Option<ChatLine> {
             let (kind, name) = channel_name(*channel, speaker.is_none());
             return Some(ChatLine::said(kind, Some(name), speaker, text));
         }
-        GameEvent::AttackerNotification { defender, damage_type, damage, critical, .. } => (
-            ChatKind::Combat,
-            blow(&format!("You hit {defender}"), *damage, *damage_type, *critical),
-        ),
-        GameEvent::DefenderNotification { attacker, damage_type, damage, critical, .. } => (
-            ChatKind::Hurt,
-            blow(&format!("{attacker} hits you"), *damage, *damage_type, *critical),
-        ),
+        &GameEvent::AttackerNotification {
+            ref defender,
+            damage_type,
+            damage,
+            critical,
+            conditions,
+            ..
+        } => {
+            let blow = blow(&format!("You hit {defender}"), damage, damage_type);
+            (ChatKind::Combat, exclamations(critical, conditions) + &blow)
+        }
+        &GameEvent::DefenderNotification {
+            ref attacker,
+            damage_type,
+            damage,
+            critical,
+            conditions,
+            ..
+        } => {
+            let blow = blow(&format!("{attacker} hits you"), damage, damage_type);
+            (ChatKind::Hurt, exclamations(critical, conditions) + &blow)
+        }
         GameEvent::EvasionAttackerNotification { defender } => {
             (ChatKind::Combat, format!("{defender} evaded your attack."))
         }
@@ -196,10 +225,20 @@ fn error_line(error: WeenieError, detail: &str) -> Option<ChatLine> {
     Some(ChatLine::new(kind, error.text(detail)))
 }
 
-fn blow(who_hit_whom: &str, points: u32, damage: DamageType, critical: bool) -> String {
-    let (opening, plural) =
-        (if critical { "Critical hit! " } else { "" }, if points == 1 { "" } else { "s" });
-    format!("{opening}{who_hit_whom} for {points} point{plural} of {} damage!", damage_name(damage))
+fn exclamations(critical: bool, conditions: AttackConditions) -> String {
+    let all = [
+        (critical, "Critical hit! "),
+        (conditions.contains(AttackConditions::CRITICAL_PROTECTED), "Critical hit turned aside! "),
+        (conditions.contains(AttackConditions::OVERPOWER), "Overpower! "),
+        (conditions.contains(AttackConditions::SNEAK), "Sneak attack! "),
+        (conditions.contains(AttackConditions::RECKLESS), "Reckless! "),
+    ];
+    all.into_iter().filter_map(|(applies, words)| applies.then_some(words)).collect()
+}
+
+fn blow(who_hit_whom: &str, points: u32, damage: DamageType) -> String {
+    let plural = if points == 1 { "" } else { "s" };
+    format!("{who_hit_whom} for {points} point{plural} of {} damage!", damage_name(damage))
 }
 
 pub(crate) fn damage_name(damage: DamageType) -> &'static str {

@@ -12,12 +12,12 @@ pub(crate) enum Typed {
     Act(Action),
     /// A teleport, which moving would break off.
     Recall(Action),
-    /// Sent once the player has said yes to this.
-    Confirm(&'static str, Action),
     Tell {
         name: String,
         text: String,
     },
+    /// To whoever is selected.
+    TellSelection(String),
     Reply(String),
     /// To whoever was last told something.
     Retell(String),
@@ -29,6 +29,7 @@ pub(crate) enum Typed {
     ListFriends,
     ListSquelches,
     Locate,
+    LocateCorpse,
 }
 
 /// A command's names, what follows them, and its meaning; `None` if what follows will not do.
@@ -40,6 +41,7 @@ const TALK: &[Entry] = &[
         let (name, said) = rest.split_once(',')?;
         Some(Typed::Tell { name: text(name)?, text: text(said)? })
     }),
+    ("tellselected ts", "TEXT", |rest| text(rest).map(Typed::TellSelection)),
     ("reply r", "TEXT", |rest| text(rest).map(Typed::Reply)),
     ("retell rt", "TEXT", |rest| text(rest).map(Typed::Retell)),
     ("emote e em me", "TEXT", |rest| act(Action::Emote { text: text(rest)? })),
@@ -150,13 +152,9 @@ const ONESELF: &[Entry] = &[
     ("loc", "", |_| Some(Typed::Locate)),
     ("age", "", |_| act(Action::QueryAge { name: String::new() })),
     ("birth", "", |_| act(Action::QueryBirth { name: String::new() })),
-    ("pklite pkl", "", |_| {
-        let warning = "Become a Player Killer Lite? Others of that kind can then attack you.";
-        Some(Typed::Confirm(warning, Action::EnterPkLite))
-    }),
-    ("die", "", |_| {
-        Some(Typed::Confirm("Kill your character? It costs what any death does.", Action::Suicide))
-    }),
+    ("corpse cor", "", |_| Some(Typed::LocateCorpse)),
+    ("pklite pkl", "", |_| act(Action::EnterPkLite)),
+    ("die", "", |_| act(Action::Suicide)),
 ];
 
 const TOPICS: [(&str, &[Entry]); 5] = [

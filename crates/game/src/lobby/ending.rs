@@ -21,12 +21,6 @@ pub enum Ending {
         ours.portal, ours.cell, ours.language
     )]
     DataMismatch { ours: DataIterations, said: String },
-    #[error("{}", sentence(.0))]
+    #[error("{}.", crate::names::capitalised(.0.to_string()))]
     Connection(CloseReason),
-}
-
-fn sentence(reason: &CloseReason) -> String {
-    let mut text = format!("{reason}.");
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    text
 }

@@ -17,6 +17,7 @@ use crate::{
     Phase, Sex,
     creation::{self, Draft},
     event::Outbox,
+    questions::Questions,
 };
 
 /// Seconds to wait for an answer that ACE sometimes never gives.
@@ -38,6 +39,7 @@ pub(crate) struct Lobby {
     pub(crate) list: CharacterList,
     pub(crate) server_name: String,
     pub(crate) refusal: Option<String>,
+    pub(crate) questions: Questions,
     data: DataIterations,
     check: DataCheck,
     quick_start: bool,
@@ -83,6 +85,7 @@ impl Lobby {
             list: CharacterList::default(),
             server_name: String::new(),
             refusal: None,
+            questions: Questions::default(),
             data: login.data,
             check: DataCheck::Unasked,
             quick_start: login.quick_start,
@@ -128,15 +131,29 @@ impl Lobby {
             (self.step, self.refusal, self.quick_start) =
                 (Step::Entering { character, since: now }, None, false);
             self.studio = Studio::Closed;
+            self.questions.withdraw_own();
             out.messages.push(ClientMessage::CharacterEnterWorldRequest);
         }
     }
 
-    pub(crate) fn delete(&mut self, now: f64, character: Guid, out: &mut Outbox) {
+    pub(crate) fn ask_to_delete(&mut self, character: Guid) {
         if let Some(slot) = self.slot_of(character, false) {
+            let (account, name) =
+                (self.list.account.clone(), &self.list.characters[slot as usize].name);
+            let text = format!(
+                "Delete {name}? Others can take the name at once, and the server keeps a deleted \
+                 character only for a short while."
+            );
+            self.questions.confirm(text, ClientMessage::CharacterDelete { account, slot });
+        }
+    }
+
+    pub(crate) fn answer(&mut self, now: f64, id: u32, yes: bool, out: &mut Outbox) {
+        if let Some(deletion) = self.questions.answer(id, yes, out)
+            && matches!(self.step, Step::Choosing)
+        {
             (self.step, self.refusal) = (Step::Amending { since: now }, None);
-            let account = self.list.account.clone();
-            out.messages.push(ClientMessage::CharacterDelete { account, slot });
+            out.messages.push(deletion);
         }
     }
 
@@ -148,6 +165,7 @@ impl Lobby {
     }
 
     pub(crate) fn update(&mut self, now: f64, library: &Library, viewport: Vec2, out: &mut Outbox) {
+        self.questions.update(now);
         self.tend_studio(now, library, viewport.x / viewport.y.max(1.0));
         match &self.step {
             Step::Choosing if self.quick_start && self.check != DataCheck::Answered => {
@@ -192,6 +210,8 @@ impl Lobby {
             }
             (ServerMessage::ServerName { name, .. }, _) => self.server_name.clone_from(name),
             (ServerMessage::CharacterList(list), _) => {
+                // A deletion names a place in the list, which may now be another character's.
+                self.questions.withdraw_own();
                 (self.list, self.step) = (list.clone(), Step::Choosing)
             }
             // It also answers a restoring. No new list follows either.

@@ -15,6 +15,11 @@ const MAX_DISTANCE: f32 = 50.0;
 const UNKNOWN_RADIUS: f32 = 5.0;
 /// So that a near miss takes a coin or a key.
 const MIN_RADIUS: f32 = 0.35;
+/// A ray that misses a larger object's triangles by up to this many radians still takes it.
+const NEAR_MISS: f32 = 0.044;
+/// However near the camera is, a sphere that stands for an object has at most this share of the
+/// distance as its radius. From inside, it would otherwise be under every pixel.
+const WIDEST_SPHERE: f32 = 0.5;
 /// Lets a door that is flush with its wall be picked.
 const WALL_SLACK: f32 = 0.05;
 
@@ -32,23 +37,23 @@ pub(crate) struct Candidate<'a> {
 pub(crate) fn pick<'a>(
     ray: &Ray,
     candidates: impl Iterator<Item = Candidate<'a>>,
-    player: Guid,
+    passed_over: Guid,
     wall: impl Fn(&Ray, f32) -> Option<f32>,
 ) -> Option<Guid> {
     let limit = wall(ray, MAX_DISTANCE)
         .map_or(MAX_DISTANCE, |distance| MAX_DISTANCE.min(distance + WALL_SLACK));
     let hits = candidates
-        .filter(|candidate| ![Guid::NONE, player].contains(&candidate.guid))
+        .filter(|candidate| ![Guid::NONE, passed_over].contains(&candidate.guid))
         .filter(|candidate| candidate.may_lie_on(ray, limit))
         .filter_map(|candidate| {
             let bounds = candidate.bounds();
-            let entry = ray.enter(&bounds).filter(|&distance| distance <= limit)?;
-            let local = ray.into_frame(&candidate.frame, Vec3::splat(candidate.scale));
-            match candidate.outline.and_then(|outline| outline.hit(&local, candidate.pose)) {
+            ray.enter(&bounds).filter(|&distance| distance <= limit)?;
+            match candidate.hit(ray) {
                 Some(distance) => {
                     (distance <= limit).then_some((Touch::Triangle, distance, candidate.guid))
                 }
                 None => {
+                    let entry = candidate.near_miss(ray, bounds).filter(|&it| it <= limit)?;
                     // A sphere can poke through the wall that hides its object.
                     let apart = bounds.centre.distance(ray.origin);
                     let hidden = Ray::new(ray.origin, bounds.centre - ray.origin)
@@ -76,6 +81,27 @@ impl Candidate<'_> {
         around.into_iter().map(move |side| centre + side * radius * 0.4)
     }
 
+    /// The distance along `ray` to its nearest triangle.
+    fn hit(&self, ray: &Ray) -> Option<f32> {
+        self.outline?.hit(&ray.into_frame(&self.frame, Vec3::splat(self.scale)), self.pose)
+    }
+
+    /// The distance at which `ray` passes near enough to take it, though it meets no triangle.
+    fn near_miss(&self, ray: &Ray, bounds: Ball) -> Option<f32> {
+        let radius = bounds.radius.min(bounds.centre.distance(ray.origin) * WIDEST_SPHERE);
+        if bounds.radius <= MIN_RADIUS || self.solid_bounds().is_none() {
+            return ray.enter(&Ball { radius, ..bounds });
+        }
+        let (across, up) = ray.direction.any_orthonormal_pair();
+        // Two rings of eight rays, turned against each other.
+        let strays = (0..16).filter_map(|step| {
+            let way = Vec2::from_angle(step as f32 * std::f32::consts::TAU / 16.0);
+            let angle = if step % 2 == 0 { NEAR_MISS } else { NEAR_MISS / 2.0 };
+            Ray::new(ray.origin, ray.direction + (across * way.x + up * way.y) * angle)
+        });
+        strays.filter_map(|stray| self.hit(&stray)).min_by(f32::total_cmp)
+    }
+
     /// False only if `ray` misses its bounds. It is several times quicker than finding those.
     fn may_lie_on(&self, ray: &Ray, limit: f32) -> bool {
         self.outline.is_none_or(|outline| {
@@ -89,12 +115,15 @@ impl Candidate<'_> {
         let Some(outline) = self.outline else {
             return Ball { centre: self.frame.origin, radius: UNKNOWN_RADIUS };
         };
-        let posed = Ball::around(outline.part_bounds(self.pose));
-        // The setup's sphere does not follow the pose, so it counts only where it is much the larger.
-        let own = posed
+        self.placed(self.solid_bounds().unwrap_or(outline.selection))
+    }
+
+    /// The ball round its posed triangles, or `None` for a thing that is mostly particles. The
+    /// setup's sphere does not follow the pose, so it counts only where it is much the larger.
+    fn solid_bounds(&self) -> Option<Ball> {
+        let outline = self.outline?;
+        Ball::around(outline.part_bounds(self.pose))
             .filter(|posed| posed.radius * 2.0 > outline.selection.radius)
-            .unwrap_or(outline.selection);
-        self.placed(own)
     }
 
     fn placed(&self, own: Ball) -> Ball {

@@ -118,8 +118,18 @@ fn an_unknown_model_is_a_five_metre_sphere() {
 }
 
 #[test]
-fn a_camera_inside_a_sphere_picks_it() {
-    assert_eq!(picked(&[at(1, 1.0, -2.0, None)]), Some(1));
+fn a_camera_inside_a_sphere_picks_only_what_is_under_the_pointer() {
+    let door = panel(3.0);
+    for outline in [None, Some(&door)] {
+        assert_eq!(picked(&[at(1, 1.0, -1.0, outline)]), None);
+        assert_eq!(picked(&[at(1, 1.8, 0.5, outline)]), None);
+        assert_eq!(picked(&[at(1, 0.2, 1.0, outline)]), Some(1));
+    }
+}
+
+#[test]
+fn a_wide_miss_within_a_near_objects_sphere_takes_nothing() {
+    assert_eq!(picked(&[at(1, 1.3, 2.0, Some(&panel(2.0)))]), None);
 }
 
 #[test]

@@ -24,6 +24,13 @@ impl Session {
         self.world.physics.stop(self.player());
         self.interaction.abandon(self.now);
         self.combat.abandon();
+        self.interaction.tool = None;
+        self.questions.withdraw_own();
+        self.close(crate::Panel::Menu);
+        // The server keeps what is left behind known for a while, but it is out of reach.
+        if self.selection.is_some_and(|guid| guid != self.player() && !self.is_carried(guid)) {
+            self.set_selection(None);
+        }
     }
 
     pub(super) fn update_arrival(&mut self, view_pending: bool) {
@@ -44,7 +51,8 @@ impl Session {
                 if seen && self.world.is_ready() {
                     self.arrival = Arrival::Done;
                     self.out.act(Action::LoginComplete);
-                    self.note_report();
+                    // ACE judges the height of a first jump by the last place that was reported.
+                    self.last_report = None;
                     self.fetch_tables();
                 }
             }

@@ -39,6 +39,9 @@ pub struct OpenBook {
 
 pub(super) struct Book {
     guid: Guid,
+    title: String,
+    /// What is being read: the book, or for one that hangs on a house's hook, that hook.
+    source: Guid,
     pages: Vec<Page>,
     open_at: usize,
     max_pages: usize,
@@ -48,12 +51,12 @@ pub(super) struct Book {
 impl Session {
     pub fn book(&self) -> Option<OpenBook> {
         let book = self.book.as_ref().filter(|_| self.is_open(Panel::Book))?;
-        let (object, page) = (self.world.get(book.guid)?, book.pages.get(book.open_at));
+        let page = book.pages.get(book.open_at);
         let carried = self.is_carried(book.guid);
         let is_ours = |page: &Page| page.anyone_may_edit || page.author == self.player();
         Some(OpenBook {
             guid: book.guid,
-            title: object.name().to_owned(),
+            title: book.title.clone(),
             page: book.open_at,
             page_count: book.pages.len(),
             text: page.and_then(|page| page.text.clone()),
@@ -77,17 +80,18 @@ impl Session {
                 self.out.toast(format!("A page holds {} characters", open.max_length));
             }
             Reading::Write(text) => self.out.act(Action::BookModifyPage { book, page, text }),
-            Reading::TearOut => {
-                let question = format!("Tear page {} out of {}?", page + 1, open.title);
-                self.confirm(question, Action::BookDeletePage { book, page });
-            }
+            Reading::TearOut => self.send(Action::BookDeletePage { book, page }),
         }
     }
 
     pub(super) fn hear_book(&mut self, event: &GameEvent) {
         if let GameEvent::BookDataResponse(data) = event {
+            // ACE answers for a hook with the id of its book, which it has never described.
+            let source = self.world.get(data.book).or(self.selection());
             self.book = Some(Book {
                 guid: data.book,
+                title: source.map_or("Book", |it| it.name()).to_owned(),
+                source: source.map_or(self.player(), |it| it.guid()),
                 pages: data.pages.clone(),
                 open_at: 0,
                 max_pages: data.max_pages.try_into().unwrap_or(0),
@@ -127,7 +131,7 @@ impl Session {
 
     pub(super) fn tend_book(&mut self) {
         let readable =
-            |book: &Book| self.is_open(Panel::Book) && self.world.get(book.guid).is_some();
+            |book: &Book| self.is_open(Panel::Book) && self.world.get(book.source).is_some();
         if self.book.as_ref().is_some_and(|book| !readable(book)) {
             self.book = None;
             self.close(Panel::Book);

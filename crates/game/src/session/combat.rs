@@ -7,7 +7,7 @@ use portalspace_protocol::message::{
 };
 
 use super::Session;
-use crate::{Class, Object};
+use crate::Object;
 
 const POWER_STEP: f32 = 0.125;
 /// All in seconds.
@@ -18,12 +18,14 @@ const PATIENCE: f64 = 4.0;
 pub(super) struct Combat {
     stance: Stance,
     power: f32,
+    /// The power of the last attack sent, which the server repeats until it is sent another.
+    sent_power: f32,
     height: AttackHeight,
     /// An attack that has been asked for and not yet sent.
     charge: Option<Charge>,
     fight: Fight,
     /// A spell that waits for the server to change mode, and since when.
-    pub(super) spell: Option<(u32, f64)>,
+    pub(super) spell: Option<(super::magic::Casting, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -75,6 +77,7 @@ impl Default for Combat {
         Self {
             stance: Stance::Peace,
             power: 0.5,
+            sent_power: 0.5,
             height: AttackHeight::MEDIUM,
             charge: None,
             fight: Fight::None,
@@ -170,12 +173,7 @@ impl Session {
         let Some(target) = self.enemy() else { return };
         let fighting = self.combat.fight.target();
         if fighting != Some(target) {
-            if self.interaction.is_pending() {
-                self.stop()
-            } else {
-                self.halt()
-            }
-            self.cancel_attack();
+            self.stop();
         }
         if self.combat.stance == Stance::Peace {
             self.toggle_combat();
@@ -198,7 +196,7 @@ impl Session {
         self.combat.spell.take_if(|(_, since)| self.now - *since > PATIENCE);
         if let Some((spell, _)) = self.combat.spell.take_if(|_| self.combat.stance == Stance::Magic)
         {
-            self.cast(spell);
+            self.begin_cast(spell);
         }
         if matches!(self.combat.fight, Fight::Cancelled { since } if self.now - since > PATIENCE) {
             self.combat.fight = Fight::None;
@@ -223,7 +221,7 @@ impl Session {
         };
         self.report_position_if_changed();
         self.out.act(action);
-        self.combat.charge = None;
+        (self.combat.charge, self.combat.sent_power) = (None, power);
         if fight == Fight::None {
             self.combat.fight = Fight::Swinging(target);
         }
@@ -252,7 +250,11 @@ impl Session {
                     combat.fight = Fight::None
                 }
                 (GameEvent::AttackDone { .. }, Some(target)) => {
-                    combat.fight = Fight::Refilling { target, since: self.now }
+                    combat.fight = Fight::Refilling { target, since: self.now };
+                    // ACE queues every power that it is sent, so a change goes once, between blows.
+                    if combat.power != combat.sent_power {
+                        combat.charge = Some(Charge { target, since: self.now - FULL_BAR });
+                    }
                 }
                 (GameEvent::CombatCommenceAttack, Some(target)) => {
                     combat.fight = Fight::Swinging(target)
@@ -271,10 +273,8 @@ impl Session {
     /// The selection if it can be attacked, or else the closest monster, which becomes the selection.
     pub(super) fn enemy(&mut self) -> Option<Guid> {
         let hostile = |session: &Self| {
-            let target = session.selection().filter(|target| target.guid != session.player())?;
-            let fair_game = target.is_living_monster()
-                || target.class() == Class::Player && target.is_player_killer();
-            fair_game.then_some(target.guid)
+            let player = session.object(session.player())?;
+            session.selection().filter(|it| it.is_fair_game_for(player)).map(Object::guid)
         };
         if hostile(self).is_none() {
             self.select_next_monster();

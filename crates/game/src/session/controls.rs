@@ -108,6 +108,8 @@ impl Session {
             self.close(Panel::Menu);
         } else if let Some(question) = self.question() {
             self.answer(question.id, false);
+        } else if self.is_open(Panel::Popup) {
+            self.close(Panel::Popup);
         } else if self.interaction.tool.take().is_some() {
             self.out.toast("Cancelled");
         } else if self.interaction.is_pending() || self.combat.is_attacking() {

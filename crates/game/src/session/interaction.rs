@@ -3,10 +3,10 @@
 
 use portalspace_base::{Guid, shortest_turn};
 use portalspace_physics::{Goal, MoveParams, MoveResult};
-use portalspace_protocol::message::{Action, GameEvent};
+use portalspace_protocol::message::{Action, GameEvent, Usability, WeenieError};
 
-use super::Session;
-use crate::{Event, Trace};
+use super::{Session, magic::Casting};
+use crate::{ChatKind, Event, Object, Trace};
 
 /// Degrees off the target within which there is no need to turn.
 const FACING: f32 = 5.0;
@@ -16,6 +16,8 @@ const TURN_LIMIT: f64 = 5.0;
 const SERVER_GIVES_UP: f64 = 14.5;
 /// After this, an answer is not coming.
 const ANSWER_LIMIT: f64 = 20.0;
+/// A tool that has waited this long for its target is put down, so that a later click is no use of it.
+const ARMED_LIMIT: f64 = 10.0;
 /// How long the last status stays up, so that a quick one can be read.
 const LINGER: f64 = 2.0;
 /// How long after we give a request up its order to walk may still arrive.
@@ -27,6 +29,7 @@ const REACH_SLACK: f32 = 0.5;
 pub(super) struct Interaction {
     /// The item that the next click will be used on.
     pub(super) tool: Option<Guid>,
+    armed_at: f64,
     errand: Option<Errand>,
     /// How many UseDone events are due. Each request gets one, even one that has been replaced.
     answers_due: u32,
@@ -41,6 +44,8 @@ struct Errand {
     /// What must be within reach.
     target: Guid,
     name: String,
+    /// With its article.
+    the_name: String,
     stage: Stage,
     /// The server has ordered a walk. ACE orders none to the vendor that was last used.
     walked: bool,
@@ -110,14 +115,33 @@ impl Session {
         self.interaction.tool.is_some()
     }
 
-    pub(super) fn start_targeting(&mut self, tool: Guid, name: &str) {
-        self.interaction.tool = Some(tool);
-        self.set_status(format!("Use the {name} on what?"));
+    /// Whether the player is among the things that the item in hand can be used on.
+    pub fn is_targeting_self(&self) -> bool {
+        self.interaction
+            .tool
+            .and_then(|tool| self.world.get(tool))
+            .is_some_and(Object::works_on_user)
+    }
+
+    pub(super) fn start_targeting(&mut self, tool: Guid, the_name: &str) {
+        (self.interaction.tool, self.interaction.armed_at) = (Some(tool), self.now);
+        let hint = match self.is_targeting_self() {
+            true => " For yourself, click your body or your vitals.",
+            false => "",
+        };
+        self.set_status(format!("Use {the_name} on what?{hint}"));
         self.interaction.status_until = self.now;
     }
 
     pub(super) fn use_on(&mut self, tool: Guid, target: Guid) {
-        self.request(Request::UseOn { tool, target });
+        let Some(object) = self.world.get(tool) else { return };
+        if let Some(spell) = object.own_spell() {
+            self.begin_cast(Casting { spell, wand: Some(tool), target: Some(target) });
+        } else if tool == target && !object.usability().target().contains(Usability::ON_ITSELF) {
+            self.start_targeting(tool, &object.the_name());
+        } else if !self.asks_first(&Action::UseWithTarget { object: tool, target }) {
+            self.request(Request::UseOn { tool, target });
+        }
     }
 
     pub(super) fn request(&mut self, request: Request) {
@@ -126,9 +150,9 @@ impl Session {
         | Request::Take { item: target, .. }
         | Request::Give { target, .. }
         | Request::Trade(target)) = request;
-        let Some(name) = self.world.get(target).map(|object| object.name().to_owned()) else {
-            return;
-        };
+        let Some(object) = self.world.get(target) else { return };
+        let the_name = if target == self.player() { "yourself".into() } else { object.the_name() };
+        let name = object.full_name();
         if self
             .interaction
             .errand
@@ -152,7 +176,7 @@ impl Session {
             _ => Stage::Acting,
         };
         self.interaction.errand =
-            Some(Errand { request, target, name, stage, walked: false, since: self.now });
+            Some(Errand { request, target, name, the_name, stage, walked: false, since: self.now });
         self.set_stage(stage);
         if stage == Stage::Turning {
             let goal = Goal::FaceObject { target, fallback: None };
@@ -197,6 +221,9 @@ impl Session {
     }
 
     pub(super) fn update_interaction(&mut self) {
+        if self.now - self.interaction.armed_at > ARMED_LIMIT {
+            self.interaction.tool = None;
+        }
         let Some(errand) = &self.interaction.errand else { return };
         let waited = self.now - errand.since;
         let turning = self.world.player_body().is_some_and(|body| body.is_moving_to());
@@ -216,10 +243,16 @@ impl Session {
             self.interaction.answers_due = self.interaction.answers_due.saturating_sub(1);
         }
         match (self.sent_request(), event) {
-            (Some(Request::Use(_) | Request::UseOn { .. }), GameEvent::UseDone { .. })
+            (Some(Request::Use(_) | Request::UseOn { .. }), &GameEvent::UseDone { error })
                 if self.interaction.answers_due == 0 =>
             {
-                self.conclude(false)
+                self.conclude(error != WeenieError::NONE);
+                // This code has no words of its own, and is all that ACE says when a tool refuses.
+                if error == WeenieError::ACTION_CANCELLED
+                    && let Some(text) = self.interaction.status.clone()
+                {
+                    self.log(ChatKind::Error, text + ".");
+                }
             }
             (Some(Request::Trade(_)), GameEvent::RegisterTrade { .. }) => self.conclude(false),
             (Some(Request::Trade(_)), GameEvent::WeenieError { .. }) => self.conclude(true),
@@ -250,7 +283,11 @@ impl Session {
             match errand.request {
                 Request::Give { .. } => format!("{} did not take it", errand.name),
                 Request::Trade(_) => format!("Could not trade with {}", errand.name),
-                _ => format!("Could not pick up the {}", errand.name),
+                Request::Take { .. } => format!("Could not pick up {}", errand.the_name),
+                Request::Use(_) => format!("Could not use {}", errand.the_name),
+                Request::UseOn { tool, .. } => {
+                    format!("Could not use {} on {}", self.the_tool(tool), errand.the_name)
+                }
             }
         } else if there {
             self.describe(errand, Stage::Acting)
@@ -316,21 +353,22 @@ impl Session {
     }
 
     fn describe(&self, errand: &Errand, stage: Stage) -> String {
-        let name = &errand.name;
+        let Errand { name, the_name, .. } = errand;
         match (stage, &errand.request) {
             (Stage::Approaching, _) => format!("Approaching {name}"),
             (Stage::Blocked, _) => format!("The way to {name} is blocked"),
-            (_, Request::Take { .. }) => format!("Picking up the {name}"),
+            (_, Request::Take { .. }) => format!("Picking up {the_name}"),
             (_, Request::Give { .. }) => format!("Giving it to {name}"),
             (_, Request::Trade(_)) => format!("Trading with {name}"),
-            (_, Request::Use(_)) => format!("Using the {name}"),
+            (_, Request::Use(_)) => format!("Using {the_name}"),
             (_, &Request::UseOn { tool, .. }) => {
-                format!(
-                    "Using the {} on the {name}",
-                    self.world.get(tool).map_or("item", |tool| tool.name())
-                )
+                format!("Using {} on {the_name}", self.the_tool(tool))
             }
         }
+    }
+
+    fn the_tool(&self, tool: Guid) -> String {
+        self.world.get(tool).map_or_else(|| "the item".into(), Object::the_name)
     }
 
     /// Edge to edge, as the server measures it. What has no body is in a pack, and so at hand.

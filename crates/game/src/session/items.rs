@@ -1,9 +1,9 @@
 //! What each object allows, and the things that the player carries, wields and loots.
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{GameEvent, Usability};
+use portalspace_protocol::message::{Action, GameEvent, Usability};
 
-use super::{Destination, Session, interaction::Request};
+use super::{Destination, Session, interaction::Request, magic::Casting};
 use crate::{Class, Object, Panel, Verb};
 
 impl Session {
@@ -33,6 +33,7 @@ impl Session {
                         && !wielded
                         && object.info.valid_slots.is_some_and(|slots| !slots.is_empty()),
                 ),
+                (Verb::Cast, wielded && object.own_spell().is_some()),
                 (Verb::Unwield, wielded),
                 (Verb::UseOn, carried && usable && takes_target),
                 (
@@ -70,35 +71,43 @@ impl Session {
     pub(super) fn perform(&mut self, verb: Verb, guid: Guid) {
         self.close(Panel::Menu);
         let Some(object) = self.world.get(guid) else { return self.out.toast("Nothing selected") };
-        let name = object.name().to_owned();
+        let (name, the_name) = (object.full_name(), object.the_name());
         if !self.verbs(guid).any(|allowed| allowed == verb) {
             return self.out.toast(match verb {
-                Verb::PickUp if self.is_carried(guid) => format!("You already have the {name}"),
+                Verb::PickUp if self.is_carried(guid) => format!("You already have {the_name}"),
                 Verb::PickUp => format!("{name} cannot be picked up"),
-                _ => format!("You cannot do that with {name}"),
+                _ => format!("You cannot do that with {the_name}"),
             });
         }
-        self.set_selection(Some(guid));
+        // A spell goes to what was selected before.
+        if verb != Verb::Cast {
+            self.set_selection(Some(guid));
+        }
         self.carry_out(verb, guid);
     }
 
     /// For a verb that the object allows.
     pub(super) fn carry_out(&mut self, verb: Verb, guid: Guid) {
-        let Some(name) = self.world.get(guid).map(|it| it.name().to_owned()) else { return };
+        let Some(object) = self.world.get(guid) else { return };
+        let (the_name, spell) = (object.the_name(), object.own_spell().unwrap_or(0));
+        let amount = self.amount.filter(|_| self.selection == Some(guid));
+        self.interaction.tool = None;
         match verb {
             Verb::Use if self.use_locally(guid) => {}
+            Verb::Use if self.asks_first(&Action::Use { object: guid }) => {}
             Verb::Use => self.request(Request::Use(guid)),
-            Verb::UseOn => self.start_targeting(guid, &name),
-            Verb::PickUp => self.pick_up(guid),
+            Verb::UseOn => self.start_targeting(guid, &the_name),
+            Verb::Cast => self.begin_cast(Casting { spell, wand: Some(guid), target: None }),
+            Verb::PickUp => self.pick_up(guid, amount),
             Verb::Attack => self.engage(),
-            Verb::Wield => self.move_item(guid, Destination::Body, None),
-            Verb::Unwield => self.put_away(guid).unwrap_or_else(|why| self.out.toast(why)),
-            Verb::Drop => self.move_item(guid, Destination::Ground, None),
-            Verb::Buy => self.buy(guid, 1),
-            Verb::Sell => self.move_item(guid, Destination::Vendor, None),
+            Verb::Wield => self.move_item(guid, Destination::Body, amount),
+            Verb::Unwield => self.put_away(&[guid]).unwrap_or_else(|why| self.out.toast(why)),
+            Verb::Drop => self.move_item(guid, Destination::Ground, amount),
+            Verb::Buy => self.buy(guid, amount.unwrap_or(1)),
+            Verb::Sell => self.move_item(guid, Destination::Vendor, amount),
             Verb::Trade => self.request(Request::Trade(guid)),
-            Verb::Offer => self.move_item(guid, Destination::Trade, None),
-            Verb::Salvage => self.move_item(guid, Destination::Salvage, None),
+            Verb::Offer => self.move_item(guid, Destination::Trade, amount),
+            Verb::Salvage => self.move_item(guid, Destination::Salvage, amount),
             Verb::Examine => self.examine_object(guid),
         }
     }

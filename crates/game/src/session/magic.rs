@@ -2,9 +2,7 @@
 
 use portalspace_base::{Guid, RecordId};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellFlags, SpellTable};
-use portalspace_protocol::message::{
-    Action, BoolProperty, CombatMode, GameEvent, ItemType, Property, PropertyUpdate, ServerMessage,
-};
+use portalspace_protocol::message::{Action, CombatMode, GameEvent, ItemType, ServerMessage};
 use serde::{Deserialize, Serialize};
 
 use super::{Session, Stance, components};
@@ -13,6 +11,20 @@ use crate::{ChatKind, Class, Control, character::Active};
 pub const SPELL_BARS: usize = 8;
 /// By the game's numbers, from 1.
 const SCHOOLS: [&str; 5] = ["War", "Life", "Item", "Creature", "Void"];
+
+/// The kinds of spell that recall the caster or summon a portal. They are listed as being for a
+/// portal, but ACE takes only a creature as their target.
+const RECALL_AND_SUMMONING: [u32; 2] = [6, 7];
+
+/// A spell to cast.
+#[derive(Clone, Copy)]
+pub(super) struct Casting {
+    pub(super) spell: u32,
+    /// The wand that holds the spell, unless it comes from the spellbook.
+    pub(super) wand: Option<Guid>,
+    /// With none, the spell and the selection decide.
+    pub(super) target: Option<Guid>,
+}
 
 pub(super) struct Magic {
     /// The tapers in a spell's formula differ from one account to the next.
@@ -92,6 +104,13 @@ impl Session {
         (bar, self.character.spell_bar(bar).iter().map(describe).collect())
     }
 
+    /// The spell that is built into the wielded wand, and that wand.
+    pub fn wand_spell(&self) -> Option<(Guid, SpellChoice)> {
+        let (wand, id) = self.equipped().find_map(|it| Some((it.guid, it.own_spell()?)))?;
+        let table = self.world.library.get::<SpellTable>(()).ok()?;
+        Some((wand, choice(id, table.spells.get(&id)?)))
+    }
+
     pub fn spell_description(&self, spell: u32) -> Option<String> {
         let table = self.world.library.get::<SpellTable>(()).ok()?;
         Some(table.spells.get(&spell)?.description.clone())
@@ -123,7 +142,8 @@ impl Session {
     /// Asks for the tables ahead of their first use. The spells' is large, and many never need it.
     pub(super) fn fetch_tables(&self) {
         self.sheet();
-        if self.character.known_spells().next().is_some() {
+        let has_wand_spell = self.objects().any(|it| it.own_spell().is_some());
+        if has_wand_spell || self.character.known_spells().next().is_some() {
             let library = &self.world.library;
             _ = (library.get::<SpellTable>(()), library.get::<ComponentTable>(()));
             _ = library.get::<IdMap>(IdMap::COMPONENT_CLASSES);
@@ -153,12 +173,14 @@ impl Session {
                     bar: bar as u32,
                 });
             }
-            // ACE would leave it on the bars.
-            SpellCommand::Forget(spell) => {
-                (0..SPELL_BARS).for_each(|bar| self.take_off_bar(bar, spell));
-                self.out.act(Action::RemoveSpell { spell });
-            }
+            SpellCommand::Forget(spell) => self.send(Action::RemoveSpell { spell }),
         }
+    }
+
+    /// ACE would leave it on the bars.
+    pub(super) fn forget_spell(&mut self, spell: u32) {
+        (0..SPELL_BARS).for_each(|bar| self.take_off_bar(bar, spell));
+        self.out.act(Action::RemoveSpell { spell });
     }
 
     pub(super) fn turn_spell_bar(&mut self, by: isize) {
@@ -179,24 +201,42 @@ impl Session {
         }
     }
 
+    /// Casts from the spellbook, or else from the wielded wand.
     pub(super) fn cast(&mut self, spell: u32) {
+        let known = self.character.known_spells().any(|it| it == spell);
+        let wand = self.equipped().find(|it| !known && it.own_spell() == Some(spell));
+        self.begin_cast(Casting { spell, wand: wand.map(|it| it.guid), target: None });
+    }
+
+    pub(super) fn begin_cast(&mut self, casting: Casting) {
+        let Casting { spell, wand, target } = casting;
         let table = self.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let Some(known) = table.spells.get(&spell) else { return self.out.toast("No such spell") };
-        if !self.character.known_spells().any(|it| it == spell) {
+        let Some(rules) = table.spells.get(&spell) else { return self.out.toast("No such spell") };
+        if wand.is_none() && !self.character.known_spells().any(|it| it == spell) {
             return self.out.toast("You do not know that spell");
         } else if self.armed_for() != Stance::Magic {
             return self.out.toast("Wield a wand to cast spells");
         } else if self.combat_bar().stance != Stance::Magic {
-            self.combat.spell = Some((spell, self.now));
+            self.combat.spell = Some((casting, self.now));
             return self.out.act(Action::ChangeCombatMode { mode: CombatMode::MAGIC });
         }
-        let action = if known.flags.contains(SpellFlags::SELF_TARGETED) {
-            Action::CastTargetedSpell { target: self.player(), spell }
-        } else if known.target_types == 0 {
-            Action::CastUntargetedSpell { spell }
-        } else {
-            let Some(target) = self.target_for(known) else { return };
-            Action::CastTargetedSpell { target, spell }
+        let on_caster = rules.flags.intersects(SpellFlags::SELF_TARGETED | SpellFlags::FELLOWSHIP)
+            || RECALL_AND_SUMMONING.contains(&rules.kind) && rules.target_types != 0;
+        let target = match target {
+            _ if on_caster => Some(self.player()),
+            Some(target) => Some(target),
+            None if rules.target_types == 0 => None,
+            None => match self.target_for(rules) {
+                None => return,
+                found => found,
+            },
+        };
+        let action = match (wand, target) {
+            (Some(object), _) => {
+                Action::UseWithTarget { object, target: target.unwrap_or(self.player()) }
+            }
+            (None, Some(target)) => Action::CastTargetedSpell { target, spell },
+            (None, None) => Action::CastUntargetedSpell { spell },
         };
         self.interaction.expect_answer(self.now);
         self.stop_and_send(action);
@@ -204,14 +244,6 @@ impl Session {
 
     pub(super) fn hear_magic(&mut self, message: &ServerMessage) {
         let ended = match message {
-            // ACE's command to waive components tells the player as it tells everybody else.
-            &ServerMessage::UpdateProperty(PropertyUpdate {
-                object: Some(object),
-                property: Property::Bool(BoolProperty::COMPONENTS_REQUIRED, on),
-                ..
-            }) if object == self.player() => {
-                return self.character.set_flag(BoolProperty::COMPONENTS_REQUIRED, on);
-            }
             ServerMessage::Event { event: GameEvent::MagicRemoveEnchantment(one), .. } => {
                 std::slice::from_ref(one)
             }

@@ -10,6 +10,7 @@ mod controls;
 mod examine;
 mod interaction;
 mod inventory;
+mod irreversible;
 mod items;
 mod magic;
 mod movement;
@@ -34,12 +35,12 @@ use portalspace_base::{
 };
 use portalspace_dat::Library;
 use portalspace_physics::{Body, EventKind};
-use portalspace_protocol::message::{Action, ClientMessage, ServerMessage};
+use portalspace_protocol::message::{Action, ClientMessage, GameEvent, ServerMessage};
 
 use self::{
-    arrival::Arrival, book::Book, combat::Combat, examine::Examined, interaction::Interaction,
-    inventory::Inventory, magic::Magic, movement::Steering, pointer::Pointer, question::Questions,
-    reports::Report, social::Ties, speech::Speech,
+    advancement::Advancement, arrival::Arrival, book::Book, combat::Combat, examine::Examined,
+    interaction::Interaction, inventory::Inventory, magic::Magic, movement::Steering,
+    pointer::Pointer, reports::Report, social::Ties, speech::Speech,
 };
 pub use self::{
     book::{OpenBook, Reading},
@@ -52,7 +53,6 @@ pub use self::{
     magic::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand},
     names::NameTag,
     pointer::Hover,
-    question::Question,
     radar::{Blip, BlipColour, BlipShape, Coordinates},
     social::{
         Allegiance, Circle, Fellow, Fellowship, Friend, Member, Preference, Social, Squelched,
@@ -64,6 +64,7 @@ use crate::{
     camera::CameraRig,
     character::Character,
     event::Outbox,
+    questions::Questions,
     world::{PlayerUpdate, World},
 };
 
@@ -74,6 +75,8 @@ const BEAT: f64 = 0.033_34;
 const MAX_STEPS: f64 = 12.0;
 /// Seconds. The physics skips a longer gap, which steps would hide from it.
 const LONGEST_FRAME: f64 = 2.0;
+/// Later pop-ups are still in the chat log.
+const MAX_POPUPS: usize = 16;
 
 /// What panels read. To change anything they send a [`Command`].
 pub struct Session {
@@ -86,6 +89,12 @@ pub struct Session {
     steering: Steering,
     last_report: Option<Report>,
     selection: Option<Guid>,
+    /// Whether the selection was reported as a creature or as an item.
+    selected_creature: Option<bool>,
+    /// How much of the selected stack a verb moves, if not all.
+    amount: Option<u16>,
+    advancement: Advancement,
+    popups: Vec<String>,
     interaction: Interaction,
     combat: Combat,
     magic: Magic,
@@ -127,6 +136,10 @@ impl Session {
             steering: Steering::default(),
             last_report: None,
             selection: None,
+            selected_creature: None,
+            amount: None,
+            advancement: Advancement::default(),
+            popups: Vec::new(),
             interaction: Interaction::default(),
             combat: Combat::default(),
             magic: Magic::new(account),
@@ -193,7 +206,8 @@ impl Session {
     }
 
     pub(crate) fn update(&mut self, now: f64, server_time: f64, options: &Options) {
-        self.world.tend(now);
+        self.world.tend(now, &mut self.out);
+        self.questions.update(now);
         self.advance(now, options);
         self.update_arrival(options.view_pending);
         self.world.physics.draw_at(now);
@@ -204,7 +218,9 @@ impl Session {
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
         // Physics first, so that an order is not applied to time that passed before it came.
         self.advance(now, options);
-        self.character.handle_message(now, &message);
+        self.character.handle_message(now, self.player(), &message);
+        self.hear_advancement(&message);
+        self.hear_change(&message);
         self.hear_magic(&message);
         self.hear_combat(&message);
         self.hear_inventory(&message);
@@ -216,7 +232,13 @@ impl Session {
             ServerMessage::Event { event, .. } => {
                 self.hear_speech(event);
                 self.hear_social(event);
-                self.hear_questions(event);
+                self.questions.handle_event(event, &mut self.out);
+                if let GameEvent::PopupString { text } = event
+                    && self.popups.len() < MAX_POPUPS
+                {
+                    self.popups.push(text.trim().to_owned());
+                    self.open(Panel::Popup);
+                }
                 self.hear_appraisal(event);
                 self.hear_book(event);
                 self.hear_outcome(event);
@@ -224,7 +246,7 @@ impl Session {
             }
             _ => {}
         }
-        match self.world.handle_message(message, self.is_steering(), &mut self.out) {
+        match self.world.handle_message(now, message, self.is_steering(), &mut self.out) {
             Some(PlayerUpdate::Stance(style)) => self.adopt_style(style),
             Some(PlayerUpdate::Walk) => self.walk_ordered(),
             Some(PlayerUpdate::Teleported) => self.camera.cut(),
@@ -234,7 +256,10 @@ impl Session {
     }
 
     pub(crate) fn handle_command(&mut self, now: f64, command: Command, options: &Options) {
+        // The server takes these in portal space too, and a player who is stuck there needs them.
+        let always = matches!(command, Command::LogOff | Command::Say(_));
         if self.phase() != Phase::World
+            && !always
             && let Some(refusal) = command.refusal_outside_world()
         {
             return self.out.events.push_back(refusal);
@@ -317,6 +342,7 @@ impl Session {
             self.report_position_if_due();
             self.update_interaction();
             self.update_combat();
+            self.tend_advancement();
             self.tend_social();
             self.tend_examination();
             self.tend_book();

@@ -152,6 +152,14 @@ impl Session {
             && self.world.physics.charge_jump(self.player())
         {
             self.steering.charging_since = Some(self.now);
+            // From here on the keys only aim the jump, which others must know or they see a run.
+            if self.world.player_body().is_some_and(|body| body.is_charging_standing_jump()) {
+                if !self.combat.is_swinging() {
+                    self.out.act(Action::CancelAttack);
+                }
+                self.take_control();
+                self.send_state(None);
+            }
         }
     }
 
@@ -165,7 +173,7 @@ impl Session {
             self.out.act(Action::Jump(Jump {
                 extent,
                 velocity,
-                position: None,
+                position: self.world.position(self.player()),
                 sequences: self.report_sequences(),
             }));
         }
@@ -204,6 +212,9 @@ impl Session {
     pub(super) fn face(&mut self, heading: f32) {
         if self.can_face() {
             self.world.physics.set_heading(self.player(), heading);
+            if let Some(report) = &mut self.last_report {
+                report.steered = true;
+            }
         }
     }
 
@@ -271,11 +282,8 @@ impl Session {
             style: (self.steering.style != MotionCommand::NON_COMBAT)
                 .then_some(self.steering.style.0),
             forward,
-            forward_hold_key: forward.and(Some(hold_key)),
             sidestep,
-            sidestep_hold_key: sidestep.and(Some(hold_key)),
             turn,
-            turn_hold_key: turn.and(Some(hold_key)),
             actions: action.into_iter().collect(),
             ..RawMotion::default()
         };
@@ -294,6 +302,6 @@ impl Session {
             format_args!("keys {:x?}", [forward, sidestep, turn]),
         );
         self.out.act(Action::MoveToState(Box::new(state)));
-        self.note_report();
+        self.note_report(true);
     }
 }

@@ -24,6 +24,11 @@ impl Session {
         match panel {
             Panel::Menu => self.menu = None,
             Panel::Examine => self.examined = None,
+            Panel::Popup if self.popups.len() > 1 => {
+                self.popups.remove(0);
+                self.open(panel);
+            }
+            Panel::Popup => self.popups.clear(),
             Panel::Vendor | Panel::Trade | Panel::Salvage => self.end_dealing(panel),
             Panel::Container => {
                 if let Some(container) =

@@ -12,20 +12,33 @@ const INTERVAL: f64 = 1.0;
 /// Smaller changes than these, in metres and degrees, are rounding.
 const MOVED: f32 = 0.0002;
 const TURNED: f32 = 0.01;
+/// Steering with the mouse is no key, so others learn of it only from reports. One goes as soon as
+/// the heading is this many degrees off the last, but at most once in so many seconds.
+const STEERED: (f32, f64) = (4.0, 0.2);
 
 /// The last position sent, by either message.
 pub(super) struct Report {
     time: f64,
     position: Position,
     plane: Option<Plane>,
+    /// It went in a MoveToState. The original client follows that with a report in any case.
+    with_keys: bool,
+    /// The mouse has turned the player since.
+    pub(super) steered: bool,
 }
 
 impl Session {
     pub(super) fn report_position_if_due(&mut self) {
         let (Some(body), Some(last)) = (self.world.player_body(), &self.last_report) else {
-            return;
+            return self.report_position();
         };
-        if self.now - last.time >= INTERVAL || body.position().cell != last.position.cell {
+        let (here, waited) = (body.position(), self.now - last.time);
+        let turned = shortest_turn(here.frame.heading() - last.position.frame.heading()).abs();
+        if waited >= INTERVAL && last.with_keys
+            || last.steered && turned > STEERED.0 && waited >= STEERED.1
+        {
+            self.report_position();
+        } else if waited >= INTERVAL || here.cell != last.position.cell {
             self.report_position_if_changed();
         } else if body.contact_plane() != last.plane {
             self.report_position();
@@ -59,18 +72,23 @@ impl Session {
                 sequences: self.report_sequences(),
                 contact: true,
             });
-            self.note_report();
+            self.note_report(false);
         }
     }
 
     /// Records that the server knows the present position.
-    pub(super) fn note_report(&mut self) {
+    pub(super) fn note_report(&mut self, with_keys: bool) {
         let body = self.world.player_body();
         self.last_report = body.map(|body| Report {
             time: self.now,
             position: body.position(),
             plane: body.contact_plane(),
+            with_keys,
+            steered: false,
         });
+        if let Some(report) = &self.last_report {
+            self.world.look_from(report.position.cell, self.now);
+        }
     }
 
     pub(super) fn report_sequences(&self) -> ReportSequences {

@@ -25,15 +25,33 @@ impl Session {
         if before == guid {
             return;
         }
+        self.amount = None;
         self.out.events.push_back(Event::Selection(guid));
-        if let Some(object) = self.selection() {
-            let (guid, is_creature) = (object.guid, object.is_creature());
-            self.out.trace(Trace::Interaction, guid, format_args!("selected"));
-            if is_creature {
-                // The server keeps us told of this creature's health from now on.
-                self.out.act(Action::QueryHealth { object: guid });
-            }
+        // ACE keeps a selected creature and a selected item apart, and its commands act on the
+        // creature if there is one. It keeps us told of that creature's health.
+        let as_creature = |guid: Option<Guid>| match guid.map(|guid| self.world.get(guid)) {
+            Some(Some(object)) => Some(object.is_creature()),
+            Some(None) | None => None,
+        };
+        let (was, is) = (
+            std::mem::replace(&mut self.selected_creature, as_creature(guid)),
+            self.selected_creature,
+        );
+        let named = |kind| guid.filter(|_| is == Some(kind)).unwrap_or(Guid::NONE);
+        if was == Some(true) || is == Some(true) {
+            self.out.act(Action::QueryHealth { object: named(true) });
         }
+        if was == Some(false) || is == Some(false) {
+            self.out.act(Action::QueryItemMana { item: named(false) });
+        }
+        if let Some(guid) = guid {
+            self.out.trace(Trace::Interaction, guid, format_args!("selected"));
+        }
+    }
+
+    /// How much of the selected stack a verb moves, if not all of it.
+    pub fn amount(&self) -> Option<u16> {
+        self.amount
     }
 
     pub(super) fn with_selection(&mut self, act: impl FnOnce(&mut Self, Guid)) {

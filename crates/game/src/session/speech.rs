@@ -1,26 +1,36 @@
 //! Carries out what is typed into the chat box.
 
+use glam::Vec3Swizzles;
+use portalspace_base::Guid;
 use portalspace_dat::ChatPoseTable;
 use portalspace_protocol::message::{
-    Action, ChatRooms, ClientMessage, GameEvent, IntProperty, RoomKind, RoomRequest,
+    Action, BoolProperty, ChatRooms, ClientMessage, GameEvent, IntProperty, RoomKind, RoomRequest,
 };
 
 use super::Session;
 use crate::{
-    ChatKind, ChatLine, Event, Preference,
+    ChatKind, ChatLine, Class, Coordinates, Event, Preference, chart,
     chat::{
         plain_name, poses, room_name,
         typed::{self, Typed},
     },
 };
 
+/// Somebody to send a tell to.
+#[derive(Clone)]
+enum Listener {
+    /// ACE finds only players by name, wherever they are.
+    Player(String),
+    /// A creature's script hears only what is sent to its guid.
+    Creature(Guid),
+}
+
 #[derive(Default)]
 pub(super) struct Speech {
-    last_teller: Option<String>,
-    last_told: Option<String>,
+    last_teller: Option<Listener>,
+    last_told: Option<Listener>,
     rooms: ChatRooms,
     room_lines: u32,
-    away: bool,
     female: bool,
 }
 
@@ -29,13 +39,19 @@ impl Session {
         match typed::parse(line) {
             _ if line.is_empty() => {}
             Ok(Typed::Speech(text)) => self.speak(text),
-            Ok(Typed::Act(action)) => self.out.act(action),
+            Ok(Typed::Act(action)) => self.send(action),
             Ok(Typed::Recall(action)) => self.stop_and_send(action),
-            Ok(Typed::Confirm(question, action)) => self.confirm(question.into(), action),
-            Ok(Typed::Tell { name, text }) => self.tell(name, text),
+            Ok(Typed::Tell { name, text }) => self.tell(self.listener_named(name), text),
+            Ok(Typed::TellSelection(text)) => match self.selection() {
+                Some(it) if it.guid.is_player() => {
+                    self.tell(Listener::Player(plain_name(it.name()).into()), text)
+                }
+                Some(it) if it.is_creature() => self.tell(Listener::Creature(it.guid), text),
+                _ => self.log(ChatKind::Error, "Select somebody to tell first."),
+            },
             Ok(Typed::Reply(text)) => match self.speech.last_teller.clone() {
                 Some(name) => self.tell(name, text),
-                None => self.log(ChatKind::Error, "No player has sent you a tell."),
+                None => self.log(ChatKind::Error, "Nobody has sent you a tell."),
             },
             Ok(Typed::Retell(text)) => match self.speech.last_told.clone() {
                 Some(name) => self.tell(name, text),
@@ -48,6 +64,7 @@ impl Session {
             Ok(Typed::ListFriends) => self.list_friends(),
             Ok(Typed::ListSquelches) => self.list_squelches(),
             Ok(Typed::Locate) => self.say_where(),
+            Ok(Typed::LocateCorpse) => self.say_where_corpse(),
             Err(line) => self.out.events.push_back(Event::Chat(line)),
         }
     }
@@ -60,8 +77,11 @@ impl Session {
                 // Asked for now, so that it is there for the first line.
                 let _ = self.world.library.get::<ChatPoseTable>(());
             }
-            GameEvent::Tell { sender_name, sender, .. } if sender.is_player() => {
-                self.speech.last_teller = Some(plain_name(sender_name).to_owned());
+            GameEvent::Tell { sender_name, sender, .. } => {
+                self.speech.last_teller = Some(match sender.is_player() {
+                    true => Listener::Player(plain_name(sender_name).to_owned()),
+                    false => Listener::Creature(*sender),
+                });
             }
             GameEvent::SetTurbineChatChannels(rooms) => {
                 let before = std::mem::replace(&mut self.speech.rooms, *rooms);
@@ -93,9 +113,40 @@ impl Session {
         }
     }
 
-    fn tell(&mut self, name: String, text: String) {
-        self.speech.last_told = Some(name.clone());
-        self.out.act(Action::Tell { name, text });
+    fn tell(&mut self, listener: Listener, text: String) {
+        self.speech.last_told = Some(listener.clone());
+        self.out.act(match listener {
+            Listener::Player(name) => Action::Tell { name, text },
+            Listener::Creature(target) => Action::TalkDirect { text, target },
+        });
+    }
+
+    /// The selected or else the nearest creature of that name. ACE lets no player take such a name.
+    fn listener_named(&self, name: String) -> Listener {
+        let creatures = self.objects().filter(|it| {
+            matches!(it.class(), Class::Npc | Class::Monster)
+                && it.name().eq_ignore_ascii_case(&name)
+        });
+        let rank = |guid| match self.selection == Some(guid) {
+            true => Some(0.0),
+            false => self.world.distance(guid),
+        };
+        let ranked = creatures.filter_map(|it| Some((rank(it.guid)?, it.guid)));
+        match ranked.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, guid)) => Listener::Creature(guid),
+            None => Listener::Player(name),
+        }
+    }
+
+    fn say_where_corpse(&mut self) {
+        let text = match self.character.last_outdoor_death() {
+            Some(at) => {
+                let place = chart::corner_of(at.cell.landblock()) + at.frame.origin.xy();
+                format!("You last left a corpse out of doors at {}.", Coordinates::of(place))
+            }
+            None => "You have left no corpse out of doors.".into(),
+        };
+        self.log(ChatKind::System, text);
     }
 
     /// ACE passes on what is said in a room that the speaker has left, and shows them nothing.
@@ -141,9 +192,10 @@ impl Session {
                 self.out.act(Action::SetAfkMessage { text });
                 true
             }
-            None => !self.speech.away,
+            // The server ends it by itself at a step or a change of stance, and says so.
+            None => self.character.flag(BoolProperty::AWAY) != Some(true),
         };
-        self.speech.away = on;
+        self.character.set_flag(BoolProperty::AWAY, on);
         self.out.act(Action::SetAfkMode { on });
         self.log(
             ChatKind::System,

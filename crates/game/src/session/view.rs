@@ -35,7 +35,11 @@ impl Session {
         picking::pick(
             &Ray::through(camera, pixel, self.viewport)?,
             self.candidates(),
-            self.player(),
+            if self.is_targeting_self() && self.camera.mode() != CameraMode::FirstPerson {
+                Guid::NONE
+            } else {
+                self.player()
+            },
             wall,
         )
     }

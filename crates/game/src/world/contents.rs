@@ -42,6 +42,14 @@ impl Order {
         }
     }
 
+    pub(super) fn move_to_front(&mut self, item: Guid) {
+        if let Some(&Place { row, .. }) = self.0.get(&item) {
+            self.remove(item);
+            self.shift(Place { row, index: 0 }, 1);
+            self.0.insert(item, Place { row, index: 0 });
+        }
+    }
+
     pub(super) fn remove(&mut self, item: Guid) {
         if let Some(place) = self.0.remove(&item) {
             self.shift(place, -1);

@@ -6,6 +6,7 @@ mod motion;
 mod object;
 mod streaming;
 mod updates;
+mod visibility;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -22,8 +23,9 @@ pub(crate) use self::updates::PlayerUpdate;
 use self::{
     contents::Order,
     faults::{Fault, Faults},
+    visibility::Visibility,
 };
-use crate::picking::Outlines;
+use crate::{event::Outbox, picking::Outlines};
 
 /// Far more than a crowded town has. A server that sends more has the rest ignored.
 const MAX_OBJECTS: usize = 20_000;
@@ -42,6 +44,7 @@ pub(crate) struct World {
     /// Removed since the last frame. What they held goes then, in one pass for them all.
     removed: BTreeSet<Guid>,
     order: Order,
+    visibility: Visibility,
     outlines: Outlines,
     next_sweep: f64,
     faults: Faults,
@@ -58,6 +61,7 @@ impl World {
             loading: BTreeSet::new(),
             removed: BTreeSet::new(),
             order: Order::default(),
+            visibility: Visibility::default(),
             outlines: Outlines::default(),
             next_sweep: now,
             faults: Faults::default(),
@@ -93,14 +97,14 @@ impl World {
     }
 
     /// Once a frame: loads what has arrived, and lets go of what is no longer needed.
-    pub(crate) fn tend(&mut self, now: f64) {
+    pub(crate) fn tend(&mut self, now: f64, out: &mut Outbox) {
         self.stream_landblocks();
         for guid in std::mem::take(&mut self.loading) {
             self.load(guid);
         }
         if now >= self.next_sweep {
             self.next_sweep = now + 1.0;
-            self.forget_unseen(now);
+            self.forget_unseen(now, out);
             self.warn_of_unknown_cells();
             self.outlines.drop_unused();
         }
@@ -225,6 +229,16 @@ impl World {
                 motion::start_move(&mut self.physics, guid, movement);
             }
         }
+    }
+
+    /// Builds an object's body anew where it stands, after a change to its model or size.
+    fn reshape(&mut self, guid: Guid) {
+        let standing = self.physics.body(guid).map(Body::position);
+        let Some(object) = self.objects.get_mut(&guid) else { return };
+        object.physics.position = standing.or(object.physics.position);
+        (object.model, object.outline) = (None, None);
+        self.physics.remove(guid);
+        self.load(guid);
     }
 
     /// The object, unless the message is about an earlier life of its guid.

@@ -5,16 +5,23 @@ use std::sync::Arc;
 use portalspace_base::{Guid, Position, RecordId, scene::Look};
 use portalspace_physics::Model;
 use portalspace_protocol::message::{
-    BoolProperty, EquipSlots, IntProperty, ItemType, ObjectDescription, ObjectFlags, ObjectInfo,
-    ObjectProperty, PhysicsInfo, PhysicsState, Property, RadarBehavior, RecordProperty,
+    BoolProperty, EquipSlots, FloatProperty, IntProperty, ItemType, ObjectDescription, ObjectFlags,
+    ObjectInfo, ObjectProperty, PhysicsInfo, PhysicsState, Property, RadarBehavior, RecordProperty,
     StringProperty, Usability,
 };
 
-use crate::{Stance, picking::Outline};
+use super::visibility::Sight;
+use crate::{Stance, names, picking::Outline};
 
 /// How near the player must be, edge to edge, to use an object that does not say. In metres.
 const DEFAULT_USE_RADIUS: f32 = 0.6;
 const SCALES: (f32, f32) = (0.01, 100.0);
+/// The icon effect by which ACE tells a charged mana stone from an empty one.
+const MAGICAL: u32 = 0x1;
+/// What the game's rares have under their icons. ACE does not flag them.
+const RARE_UNDERLAY: RecordId = RecordId(0x0600_5B0C);
+/// The database's -1, which things that hold nothing have for a capacity.
+const NO_CAPACITY: u8 = u8::MAX;
 
 pub struct Object {
     pub(crate) guid: Guid,
@@ -25,11 +32,12 @@ pub struct Object {
     pub(crate) model: Option<Arc<Model>>,
     pub(crate) outline: Option<Outline>,
     pub(crate) health: Option<f32>,
+    /// The share of its mana that an item had when it was last selected.
+    pub(crate) mana: Option<f32>,
     pub(crate) dead: bool,
     /// The stamp of the last one-off action played.
     pub(crate) action_stamp: Option<u16>,
-    /// Since when the server cannot have been showing it to us.
-    pub(crate) unseen_since: Option<f64>,
+    pub(super) sight: Sight,
 }
 
 /// What sort of thing an object is, as far as cursors, colours and menus care.
@@ -62,9 +70,10 @@ impl Object {
             model: None,
             outline: None,
             health: None,
+            mana: None,
             dead,
             action_stamp: None,
-            unseen_since: None,
+            sight: Sight::InView,
         }
     }
 
@@ -74,6 +83,28 @@ impl Object {
 
     pub fn name(&self) -> &str {
         &self.info.name
+    }
+
+    /// With its material, as in "Iron Sword".
+    pub fn full_name(&self) -> String {
+        let name = &self.info.name;
+        match self.info.material.and_then(names::material).filter(|it| !name.contains(it)) {
+            Some(material) => format!("{material} {name}"),
+            None => name.clone(),
+        }
+    }
+
+    /// As it goes into a sentence: "the Iron Sword", but "Bram the Innkeeper".
+    pub(crate) fn the_name(&self) -> String {
+        let plural = self.info.plural_name.clone().filter(|_| self.stack_size() > 1);
+        let name = plural.unwrap_or_else(|| self.full_name());
+        let has_article = ["The ", "A ", "An "].iter().any(|article| name.starts_with(article));
+        if self.is_creature() || has_article { name } else { format!("the {name}") }
+    }
+
+    /// The share of its mana that a selected item has left, if it holds any.
+    pub fn mana(&self) -> Option<f32> {
+        self.mana
     }
 
     pub fn icon(&self) -> RecordId {
@@ -105,8 +136,10 @@ impl Object {
         ];
         match flagged.into_iter().find(|&(flag, _)| flags.contains(flag)) {
             Some((_, class)) => class,
+            // A pet is marked as attackable, but only monsters may attack it.
             None if kind.contains(ItemType::CREATURE)
-                && flags.contains(ObjectFlags::ATTACKABLE) =>
+                && flags.contains(ObjectFlags::ATTACKABLE)
+                && self.info.pet_owner.and_then(Guid::some).is_none() =>
             {
                 Class::Monster
             }
@@ -149,11 +182,44 @@ impl Object {
         self.info.item_type.contains(ItemType::TINKERING_TOOL)
     }
 
+    pub(crate) fn is_empty_mana_stone(&self) -> bool {
+        self.info.item_type.contains(ItemType::MANA_STONE)
+            && self.info.icon_effects.unwrap_or(0) & MAGICAL == 0
+    }
+
+    /// A rare that is spent by using it.
+    pub(crate) fn is_rare_gem(&self) -> bool {
+        self.info.flags.contains(ObjectFlags::VOLATILE_RARE)
+            || self.info.item_type == ItemType::GEM
+                && self.info.icon_underlay == Some(RARE_UNDERLAY)
+    }
+
+    /// Whether this is a tool that the player can use on themselves.
+    pub(crate) fn works_on_user(&self) -> bool {
+        self.usability().target().contains(Usability::ON_USER)
+    }
+
+    /// The spell that is built into a wand, orb or staff.
+    pub(crate) fn own_spell(&self) -> Option<u32> {
+        let casts = self.stance() == Some(Stance::Magic) && !self.usability().target().is_empty();
+        self.info.spell.filter(|&spell| casts && spell != 0).map(u32::from)
+    }
+
+    /// Whether `attacker` may fight it. Between players, ACE says why not if their kinds differ.
+    pub(crate) fn is_fair_game_for(&self, attacker: &Self) -> bool {
+        let is_free = |it: &Self| it.info.flags.contains(ObjectFlags::FREE_PK);
+        match self.class() {
+            Class::Player if self.guid == attacker.guid => false,
+            Class::Player => self.is_player_killer() || is_free(self) || is_free(attacker),
+            _ => self.is_living_monster(),
+        }
+    }
+
     /// How many packs it can hold, or how many other items.
     pub(crate) fn capacity(&self, of_packs: bool) -> usize {
         let info = &self.info;
         let capacity = if of_packs { info.container_capacity } else { info.item_capacity };
-        capacity.unwrap_or(0).into()
+        capacity.filter(|&capacity| capacity != NO_CAPACITY).unwrap_or(0).into()
     }
 
     /// How many of another stack could be added to this one.
@@ -226,51 +292,94 @@ impl Object {
             .map_or(1.0, |scale| scale.clamp(SCALES.0, SCALES.1))
     }
 
+    /// What its body is built from.
+    pub(super) fn shape(&self) -> impl PartialEq + use<> {
+        (self.physics.setup, self.physics.motion_table, self.physics.scale)
+    }
+
     /// Keeps the description in step with a property that it repeats.
     pub(crate) fn set(&mut self, property: Property) {
-        let info = &mut self.info;
+        let (info, physics) = (&mut self.info, &mut self.physics);
         match property {
-            Property::Object(ObjectProperty::CONTAINER, container) => {
-                info.container = container.some()
-            }
-            Property::Object(ObjectProperty::WIELDER, wielder) => info.wielder = wielder.some(),
-            Property::Int(IntProperty::WIELDED_IN, slots) => {
-                info.wielded_in =
-                    (slots != 0).then(|| EquipSlots::from_bits_retain(slots.cast_unsigned()));
-            }
-            Property::Int(IntProperty::STACK_SIZE, size) => info.stack_size = size.try_into().ok(),
-            Property::Int(IntProperty::VALUE, value) => info.value = Some(value),
-            Property::Int(IntProperty::USES_LEFT, uses) => info.uses_left = uses.try_into().ok(),
-            Property::Int(IntProperty::CONTAINER_CAPACITY, packs) => {
-                info.container_capacity = packs.try_into().ok()
-            }
-            Property::Int(IntProperty::ICON_EFFECTS, bits) => {
-                info.icon_effects = Some(bits.cast_unsigned())
-            }
-            Property::Record(RecordProperty::ICON_OVERLAY, icon) => info.icon_overlay = icon.some(),
-            Property::Record(RecordProperty::ICON_UNDERLAY, icon) => {
-                info.icon_underlay = icon.some()
-            }
-            Property::Int(IntProperty::PLAYER_KILLER_STATUS, status) => {
-                info.flags.set(ObjectFlags::PLAYER_KILLER, status & 0x4 != 0);
-                info.flags.set(ObjectFlags::PK_LITE, status & 0x40 != 0);
-            }
-            Property::Int(IntProperty::RADAR_COLOR, colour) => {
-                info.radar_color = colour.try_into().ok()
-            }
-            Property::Int(IntProperty::RADAR_BEHAVIOR, when) => {
-                info.radar_behavior = when.try_into().ok().map(RadarBehavior)
-            }
-            Property::Object(ObjectProperty::MONARCH, monarch) => info.monarch = monarch.some(),
-            Property::Bool(BoolProperty::UI_HIDDEN, on) => {
-                info.flags.set(ObjectFlags::UI_HIDDEN, on)
-            }
-            Property::Bool(BoolProperty::ATTACKABLE, on) => {
-                info.flags.set(ObjectFlags::ATTACKABLE, on)
+            Property::Int(key, value) => set_int(info, key, value),
+            Property::Bool(key, on) => set_flag(info, key, on),
+            Property::Float(FloatProperty::SCALE, scale) => physics.scale = Some(scale as f32),
+            Property::Float(FloatProperty::TRANSLUCENCY, share) => {
+                physics.translucency = Some(share as f32)
             }
             Property::String(StringProperty::NAME, name) => info.name = name,
-            Property::Record(RecordProperty::ICON, icon) => info.icon = icon,
+            Property::String(StringProperty::PLURAL_NAME, name) => info.plural_name = Some(name),
+            Property::Record(RecordProperty::SETUP, setup) => {
+                physics.setup = Some(setup);
+                self.look = Arc::new(Look { setup, appearance: self.look.appearance.clone() });
+            }
+            Property::Record(key, id) => match key {
+                RecordProperty::MOTION_TABLE => physics.motion_table = id.some(),
+                RecordProperty::SOUND_TABLE => physics.sound_table = id.some(),
+                RecordProperty::ICON => info.icon = id,
+                RecordProperty::ICON_OVERLAY => info.icon_overlay = id.some(),
+                RecordProperty::ICON_UNDERLAY => info.icon_underlay = id.some(),
+                RecordProperty::SPELL => info.spell = id.0.try_into().ok(),
+                _ => {}
+            },
+            Property::Object(key, guid) => match key {
+                ObjectProperty::CONTAINER => info.container = guid.some(),
+                ObjectProperty::WIELDER => info.wielder = guid.some(),
+                ObjectProperty::MONARCH => info.monarch = guid.some(),
+                ObjectProperty::HOUSE_OWNER => info.house_owner = guid.some(),
+                ObjectProperty::PET_OWNER => info.pet_owner = guid.some(),
+                _ => {}
+            },
             _ => {}
         }
     }
+}
+
+fn set_int(info: &mut ObjectInfo, key: IntProperty, value: i32) {
+    let bits = value.cast_unsigned();
+    let slots = (bits != 0).then(|| EquipSlots::from_bits_retain(bits));
+    match key {
+        IntProperty::ITEM_TYPE => info.item_type = ItemType::from_bits_retain(bits),
+        IntProperty::COVERAGE => info.coverage = Some(bits),
+        IntProperty::BURDEN => info.burden = Some(value.max(0).try_into().unwrap_or(u16::MAX)),
+        IntProperty::ITEM_CAPACITY => info.item_capacity = value.try_into().ok(),
+        IntProperty::CONTAINER_CAPACITY => info.container_capacity = value.try_into().ok(),
+        IntProperty::VALID_SLOTS => info.valid_slots = slots,
+        IntProperty::WIELDED_IN => info.wielded_in = slots,
+        IntProperty::MAX_STACK_SIZE => info.max_stack_size = value.try_into().ok(),
+        IntProperty::STACK_SIZE => info.stack_size = value.try_into().ok(),
+        IntProperty::USABILITY => info.usability = Some(Usability::from_bits_retain(bits)),
+        IntProperty::ICON_EFFECTS => info.icon_effects = Some(bits),
+        IntProperty::VALUE => info.value = Some(value),
+        IntProperty::AMMO_TYPE => info.ammo_type = value.try_into().ok(),
+        IntProperty::MAX_USES => info.max_uses = value.try_into().ok(),
+        IntProperty::USES_LEFT => info.uses_left = value.try_into().ok(),
+        IntProperty::TARGET_TYPE => info.target_type = Some(ItemType::from_bits_retain(bits)),
+        IntProperty::RADAR_COLOR => info.radar_color = value.try_into().ok(),
+        IntProperty::MATERIAL => info.material = Some(bits),
+        IntProperty::RADAR_BEHAVIOR => {
+            info.radar_behavior = value.try_into().ok().map(RadarBehavior)
+        }
+        IntProperty::PLAYER_KILLER_STATUS => {
+            info.flags.set(ObjectFlags::PLAYER_KILLER, bits & 0x4 != 0);
+            info.flags.set(ObjectFlags::FREE_PK, bits & 0x20 != 0);
+            info.flags.set(ObjectFlags::PK_LITE, bits & 0x40 != 0);
+        }
+        _ => {}
+    }
+}
+
+fn set_flag(info: &mut ObjectInfo, key: BoolProperty, on: bool) {
+    let (flag, on) = match key {
+        BoolProperty::STUCK => (ObjectFlags::STUCK, on),
+        BoolProperty::LOCKED => (ObjectFlags::OPENABLE, !on),
+        BoolProperty::ATTACKABLE => (ObjectFlags::ATTACKABLE, on),
+        BoolProperty::INSCRIBABLE => (ObjectFlags::INSCRIBABLE, on),
+        BoolProperty::UI_HIDDEN => (ObjectFlags::UI_HIDDEN, on),
+        BoolProperty::IGNORES_HOUSE_BARRIERS => (ObjectFlags::IGNORES_HOUSE_BARRIERS, on),
+        BoolProperty::HIDDEN_ADMIN => (ObjectFlags::HIDDEN_ADMIN, on),
+        BoolProperty::RETAINED => (ObjectFlags::RETAINED, on),
+        _ => return,
+    };
+    info.flags.set(flag, on);
 }

@@ -1,13 +1,9 @@
-//! Keeps the ground round the player loaded, and forgets the objects that the server has forgotten.
+//! Keeps the ground round the player loaded.
 
-use portalspace_base::{CellId, Landblock};
-use portalspace_dat::Room;
+use portalspace_base::Landblock;
 
 use super::{Fault, World};
 
-/// ACE sends no delete for what is left behind. It forgets it after 25 s and then describes it
-/// afresh on our return; before that it does not, so the object must be kept a little longer.
-const FORGET_SECONDS: f64 = 30.0;
 /// Landblocks stay loaded out to this ring, so that pacing along a border loads nothing twice.
 const KEEP_RINGS: u8 = 2;
 
@@ -46,29 +42,6 @@ impl World {
         steps
             .take(if alone { 1 } else { 9 })
             .filter_map(move |(east, north)| home.neighbour(east, north))
-    }
-
-    pub(super) fn forget_unseen(&mut self, now: f64) {
-        let Some(here) = self.position(self.player).map(|position| position.cell) else { return };
-        let sealed_room = self.library.get::<Room>(here).ok().filter(|room| !room.seen_outside);
-        let in_view = |cell: CellId| match &sealed_room {
-            Some(room) => {
-                cell == here
-                    || cell.landblock() == here.landblock()
-                        && room.visible_rooms.contains(&cell.index())
-            }
-            None => cell.landblock().rings_to(here.landblock()) <= 1,
-        };
-        for object in self.objects.values_mut() {
-            // One that is nowhere and nobody's is gone, though ACE may never say so.
-            let held = object.owner().is_some() || object.physics.parent.is_some();
-            let seen = object.guid == self.player
-                || object.reported_position().map_or(held, |at| in_view(at.cell));
-            object.unseen_since = (!seen).then(|| object.unseen_since.unwrap_or(now));
-        }
-        self.remove_where(|_, object| {
-            object.unseen_since.is_some_and(|since| now - since > FORGET_SECONDS)
-        });
     }
 
     pub(super) fn warn_of_unknown_cells(&mut self) {

@@ -26,12 +26,20 @@ impl World {
     /// will have dropped that on hearing of the key.
     pub(crate) fn handle_message(
         &mut self,
+        now: f64,
         message: ServerMessage,
         steering: bool,
         out: &mut Outbox,
     ) -> Option<PlayerUpdate> {
+        if let Some(guid) = subject(&message) {
+            self.vouch_for(guid, now);
+        }
+        // After a recipe ACE puts the item first in its pack, and counts on the client to do so too.
+        if let ServerMessage::UpdateObject(description) = &message {
+            self.order.move_to_front(description.guid);
+        }
         match message {
-            ServerMessage::UpdatePosition(update) => return self.reposition(&update, out),
+            ServerMessage::UpdatePosition(update) => return self.reposition(now, &update, out),
             ServerMessage::UpdateMotion {
                 object,
                 instance,
@@ -52,9 +60,15 @@ impl World {
                     description.guid,
                     format_args!("created {name:?}, state {state:#x}"),
                 );
+                let guid = description.guid;
                 self.create(*description);
+                match self.position(guid).filter(|_| guid == self.player) {
+                    Some(position) => self.look_from(position.cell, now),
+                    None => self.look_at(guid, now),
+                }
             }
             ServerMessage::ObjectDelete { object, instance } => {
+                self.stop_asking_for(object);
                 self.current(object, instance)?;
                 out.trace(Trace::State, object, format_args!("deleted"));
                 self.remove(object);
@@ -105,8 +119,12 @@ impl World {
             }
             ServerMessage::UpdateProperty(PropertyUpdate { object, property, .. }) => {
                 let object = self.objects.get_mut(&object.unwrap_or(self.player))?;
+                let (guid, shape) = (object.guid, object.shape());
                 object.set(property);
-                self.physics.set_pk(object.guid, object.is_player_killer());
+                self.physics.set_pk(guid, object.is_player_killer());
+                if object.shape() != shape {
+                    self.reshape(guid);
+                }
             }
             ServerMessage::PlayEffect { object, script, intensity } => {
                 let table = self.get(object)?.physics.script_table.unwrap_or_default();
@@ -126,6 +144,11 @@ impl World {
         let (item, container, wielded) = match *event {
             GameEvent::UpdateHealth { object, health } => {
                 self.objects.get_mut(&object)?.health = (health >= 0.0).then(|| health.min(1.0));
+                return Some(());
+            }
+            GameEvent::QueryItemManaResponse { item, mana, success } => {
+                let known = success != 0 && mana >= 0.0;
+                self.objects.get_mut(&item)?.mana = known.then(|| mana.min(1.0));
                 return Some(());
             }
             // Nothing is said of what others take while we are not looking in.
@@ -166,7 +189,12 @@ impl World {
         }
     }
 
-    fn reposition(&mut self, update: &PositionUpdate, out: &mut Outbox) -> Option<PlayerUpdate> {
+    fn reposition(
+        &mut self,
+        now: f64,
+        update: &PositionUpdate,
+        out: &mut Outbox,
+    ) -> Option<PlayerUpdate> {
         let &PositionUpdate { object: guid, position, .. } = update;
         let is_player = guid == self.player;
         if !is_sound(&position) {
@@ -179,6 +207,7 @@ impl World {
         let forced =
             advance(&mut described.sequences.force_position, update.force_position).is_some();
         let is_echo = is_player && !teleported && !forced;
+        let changed_cell = described.position.is_none_or(|before| before.cell != position.cell);
         if !is_echo {
             (described.position, described.parent) = (Some(position), None);
             described.placement = update.placement.or(described.placement);
@@ -188,6 +217,11 @@ impl World {
         }
         if is_echo {
             return None;
+        }
+        if is_player {
+            self.look_from(position.cell, now);
+        } else if changed_cell {
+            self.look_at(guid, now);
         }
         let note = if teleported { " (teleport)" } else { "" };
         out.trace(
@@ -236,6 +270,18 @@ impl World {
         };
         object.physics.movement = Some(movement);
         update.filter(|_| is_player)
+    }
+}
+
+/// The object of a message that ACE sends only to those who know that object, or who ask about it.
+fn subject(message: &ServerMessage) -> Option<Guid> {
+    match *message {
+        ServerMessage::UpdatePosition(PositionUpdate { object, .. })
+        | ServerMessage::UpdateMotion { object, .. }
+        | ServerMessage::SetState { object, .. }
+        | ServerMessage::VectorUpdate { object, .. }
+        | ServerMessage::ObjDescEvent { object, .. } => Some(object),
+        _ => None,
     }
 }
 

@@ -23,6 +23,15 @@ fn ask(stage: &mut Stage, command: Command) -> String {
     stage.game.refusal().unwrap_or_default().to_owned()
 }
 
+fn delete(stage: &mut Stage, character: portalspace_base::Guid) {
+    let before = stage.count("CharacterDelete");
+    stage.command(Command::Delete(character));
+    stage.command(Command::Delete(character));
+    assert_eq!(stage.count("CharacterDelete"), before, "asking twice is no answer");
+    stage.agree();
+    stage.run(0.5);
+}
+
 fn design(stage: &mut Stage, command: DesignCommand) -> String {
     ask(stage, Command::Design(command))
 }
@@ -118,7 +127,7 @@ fn a_deleted_character_can_be_restored_until_its_time_is_up() {
     create(&mut stage, "Ann");
     create(&mut stage, "Bea");
     let bea = stage.game.characters()[1].guid;
-    ask(&mut stage, Command::Delete(bea));
+    delete(&mut stage, bea);
     let deletion = ClientMessage::CharacterDelete { account: "tester".into(), slot: 1 };
     assert_eq!(stage.sent.last().unwrap().1, deletion);
     assert_eq!(listed(&stage), [("Ann", false), ("Bea", true)]);
@@ -127,7 +136,7 @@ fn a_deleted_character_can_be_restored_until_its_time_is_up() {
     assert_eq!(listed(&stage), [("Ann", false), ("Bea", false)]);
 
     // Deleting frees the name at once.
-    ask(&mut stage, Command::Delete(bea));
+    delete(&mut stage, bea);
     assert_eq!(create(&mut stage, "Bea"), "");
     assert_eq!(ask(&mut stage, Command::Restore(bea)), "That name is taken.");
     stage.frame_rate = 1;
@@ -135,7 +144,7 @@ fn a_deleted_character_can_be_restored_until_its_time_is_up() {
     assert!(ask(&mut stage, Command::Restore(bea)).contains("too late"));
     assert_eq!(stage.phase(), Phase::Characters);
     let ann = stage.game.characters()[0].guid;
-    ask(&mut stage, Command::Delete(ann));
+    delete(&mut stage, ann);
     assert_eq!(listed(&stage), [("Ann", true), ("Bea", false)]);
 }
 

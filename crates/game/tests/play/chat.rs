@@ -83,7 +83,7 @@ fn what_cannot_be_delivered_is_explained() {
         ("/f hi", "You are not in a fellowship."),
         ("/p hi", "You have no allegiance."),
         ("/a hi", "You have no Allegiance channel."),
-        ("/r hi", "No player has sent you a tell."),
+        ("/r hi", "Nobody has sent you a tell."),
         ("@nonsense now", "Unknown command: nonsense"),
         (&format!("/t {bob}, hi"), &format!("{bob} is away: at tea")),
         ("/loc", "You are at 0xA9B4001B [84.0"),

@@ -132,7 +132,10 @@ fn a_monster_is_charged_killed_and_looted() {
         {
             assert!(stage.heard(words), "{words}: {:?}", stage.chat());
         }
-        assert_eq!((stage.count("TargetedMeleeAttack"), stage.count("MoveToState")), (1, 0));
+        assert_eq!((stage.count("TargetedMeleeAttack"), stage.count("MoveToState")), (1, 1));
+        let sent = stage.sent_names();
+        let at = |name| sent.iter().position(|&it| it == name);
+        assert!(at("MoveToState") < at("TargetedMeleeAttack"), "as the original client does");
         stage.run(0.1);
         stage.tap(Control::NextMonster);
         assert_ne!(stage.selection(), Some(prowler), "Q passes over the dying");

@@ -39,7 +39,7 @@ fn a_click_selects_and_one_on_ground_or_sky_changes_nothing() {
     stage.tap(Control::SelectAndUse);
     stage.run(0.1);
     assert_eq!(stage.toasts(), ["Selected: Door", "Nothing to select", "Nothing to select"]);
-    assert_eq!((selections(&stage), stage.sent_names()), (vec![Some(door)], vec![]));
+    assert_eq!((selections(&stage), stage.sent_names()), (vec![Some(door)], vec!["QueryItemMana"]));
     assert_eq!(emphasis(&stage, door), Emphasis::Selected);
 }
 
@@ -116,7 +116,7 @@ fn e_examines_and_f_refuses_what_cannot_be_carried() {
     stage.click(stage.find("Chest"));
     stage.tap(Control::PickUp);
     assert_eq!(stage.toasts().last(), Some(&"Chest cannot be picked up"));
-    assert_eq!(stage.sent_names(), ["IdentifyObject"]);
+    assert_eq!(stage.sent_names(), ["QueryItemMana", "IdentifyObject", "QueryItemMana"]);
 }
 
 #[test]
@@ -149,7 +149,10 @@ fn a_right_click_opens_a_menu_of_what_the_object_allows() {
         assert_eq!(stage.session().verbs(stage.find(name)).collect::<Vec<_>>(), verbs, "{name}");
     }
     stage.command(Command::Do(Verb::PickUp, apple));
-    assert_eq!((stage.session().menu(), stage.sent_names()), (None, vec!["PutItemInContainer"]));
+    assert_eq!(
+        (stage.session().menu(), stage.sent_names()),
+        (None, vec!["QueryItemMana", "PutItemInContainer"])
+    );
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn a_player_makes_a_character_and_enters() {
         "CharacterEnterWorldRequest",
         "CharacterEnterWorld",
         "LoginComplete",
+        "AutonomousPosition",
     ];
     assert_eq!(stage.sent_names(), expected);
     assert_eq!((stage.player(), stage.find("Ann lee")), (character, character));

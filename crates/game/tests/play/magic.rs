@@ -78,6 +78,8 @@ fn the_server_keeps_the_bars_and_their_keys_cast() {
         stage.command(Command::Spells(command));
     }
     assert_eq!(stage.toasts(), ["You do not know that spell", "There is no such spell bar"]);
+    assert_eq!(bar(&stage), (7, vec![MIGHT_OTHER, MIGHT_SELF]));
+    stage.agree();
     assert_eq!(bar(&stage), (7, vec![MIGHT_SELF]));
     stage.run(0.2);
     assert_eq!(stage.session().spells().len(), 4);

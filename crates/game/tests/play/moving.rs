@@ -55,7 +55,7 @@ fn move_to_state_is_sent_only_when_the_keys_change() {
         stage.run(0.1);
     }
     let forward = Some(MotionCommand::WALK_FORWARD.0);
-    let running = RawMotion { hold_key: run, forward, forward_hold_key: run, ..Default::default() };
+    let running = RawMotion { hold_key: run, forward, ..Default::default() };
     assert_eq!((stage.count("MoveToState"), last_keys(&stage)), (1, running.clone()));
 
     stage.command(Command::Press(Control::Backward));
@@ -118,15 +118,24 @@ fn a_new_floor_in_the_same_cell_is_reported_at_once() {
 }
 
 #[test]
-fn turning_by_the_mouse_is_reported_once_a_second() {
+fn turning_by_the_mouse_is_reported_at_once_but_at_most_five_times_a_second() {
     let mut stage = Stage::playing(REFERENCE);
-    for degrees in 1..=25 {
-        stage.command(Command::Face(degrees as f32));
-        stage.run(0.1);
+    stage.command(Command::Face(2.0));
+    stage.run(0.1);
+    stage.clear();
+    stage.command(Command::Face(3.0));
+    stage.run(0.5);
+    assert!(stage.sent.is_empty(), "a slight turn waits for the next report");
+    stage.command(Command::Face(12.0));
+    stage.run(0.05);
+    assert_eq!(stage.sent_names(), ["AutonomousPosition"]);
+    for step in 1..=100 {
+        stage.command(Command::Face(12.0 + step as f32 * 3.0));
+        stage.run(0.02);
     }
+    assert!((9..=11).contains(&stage.sent.len()), "{:?}", stage.sent_names());
     stage.run(3.0);
-    assert_eq!(stage.sent_names(), ["AutonomousPosition"; 4]);
-    assert!((reports(&stage)[3].1.frame.heading() - 25.0).abs() < 0.01);
+    assert!((reports(&stage).last().unwrap().1.frame.heading() - 312.0).abs() < 0.01);
 }
 
 #[test]
@@ -287,6 +296,8 @@ fn a_portal_holds_the_player_until_the_destination_has_loaded() {
     stage.starved = true;
     stage.command(Command::Activate(stage.find("Portal")));
     stage.until(6.0, |stage| stage.phase() == Phase::Loading);
+    stage.run(0.1);
+    assert_eq!(stage.selection(), None, "the portal is left behind");
     stage.clear();
     stage.command(Command::Press(Control::Forward));
     stage.tap(Control::Use);
@@ -301,7 +312,10 @@ fn a_portal_holds_the_player_until_the_destination_has_loaded() {
     assert_eq!(stage.phase(), Phase::Loading, "the picture is not ready");
     stage.game.options.view_pending = false;
     stage.run(3.0);
-    assert_eq!((stage.phase(), stage.sent_names()), (Phase::World, vec!["LoginComplete"]));
+    assert_eq!(
+        (stage.phase(), stage.sent_names()),
+        (Phase::World, vec!["LoginComplete", "AutonomousPosition"])
+    );
     assert!(stage.place().distance(DUNGEON.frame.origin) < 0.01);
     assert!(
         stage.session().object(stage.find("Greeter")).is_some(),
@@ -323,7 +337,10 @@ fn two_teleports_in_an_instant_end_at_the_later_with_one_login_complete() {
         stage.reposition(PositionUpdate { teleport, ..position(player, to, count) });
     }
     stage.run(3.0);
-    assert_eq!((stage.phase(), stage.sent_names()), (Phase::World, vec!["LoginComplete"]));
+    assert_eq!(
+        (stage.phase(), stage.sent_names()),
+        (Phase::World, vec!["LoginComplete", "AutonomousPosition"])
+    );
     assert!(stage.place().distance(DUNGEON.frame.origin) < 0.01);
 }
 

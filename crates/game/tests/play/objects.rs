@@ -200,5 +200,5 @@ fn a_far_use_that_the_server_answers_with_no_walk_is_not_called_a_failure() {
     let mut stage = Stage::entered(TOWN);
     stage.command(Command::Activate(stage.find("Grocer")));
     stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
-    assert_eq!(stage.session().status(), Some("Using the Grocer"));
+    assert_eq!(stage.session().status(), Some("Using Grocer"));
 }

@@ -159,6 +159,11 @@ impl Peer {
         })
     }
 
+    #[track_caller]
+    pub(crate) fn last_action(&self) -> &Action {
+        self.actions().next_back().expect("nothing was sent").1
+    }
+
     pub(crate) fn received(&self, name: &str) -> usize {
         self.events.iter().filter(|e| matches!(e, Event::Received(got) if *got == name)).count()
     }

@@ -111,6 +111,39 @@ impl Stage {
         self.say(ServerMessage::ObjectCreate(Box::new(object)));
     }
 
+    /// Puts an invented item in the player's main pack.
+    pub(crate) fn give(&mut self, name: &str, change: impl FnOnce(&mut ObjectInfo)) -> Guid {
+        let last = self.session().objects().map(|it| it.guid().0).max().unwrap();
+        let guid = Guid(last.max(0x8100_0000) + 1);
+        let container = Some(self.player());
+        let mut info =
+            ObjectInfo { name: name.into(), class: guid.0, container, ..Default::default() };
+        change(&mut info);
+        self.create(ObjectDescription { guid, info, ..Default::default() });
+        guid
+    }
+
+    /// Stands a copy of one of `recording`'s objects on the ground.
+    pub(crate) fn stand(
+        &mut self,
+        (recording, like): (&str, &str),
+        at: Position,
+        change: impl FnOnce(&mut ObjectInfo),
+    ) -> Guid {
+        let mut object = described(recording, like);
+        let last = self.session().objects().map(|it| it.guid().0).max().unwrap();
+        (object.guid, object.physics.position) = (Guid(last.max(0x8100_0000) + 1), Some(at));
+        change(&mut object.info);
+        let guid = object.guid;
+        self.create(object);
+        self.run(0.3);
+        guid
+    }
+
+    pub(crate) fn update(&mut self, object: Option<Guid>, property: Property) {
+        self.say(ServerMessage::UpdateProperty(PropertyUpdate { sequence: 0, object, property }));
+    }
+
     pub(crate) fn reposition(&mut self, update: PositionUpdate) {
         self.say(ServerMessage::UpdatePosition(update));
     }

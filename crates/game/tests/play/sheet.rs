@@ -2,7 +2,7 @@
 
 use portalspace_game::*;
 use portalspace_protocol::message::{
-    Attribute, AttributeId, Enchantment, GameEvent, IntProperty, LayeredSpell, Property,
+    Action, Attribute, AttributeId, Enchantment, GameEvent, IntProperty, LayeredSpell, Property,
     PropertyUpdate, ServerMessage, Skill, SkillId, Training, Vital, VitalId,
 };
 
@@ -148,6 +148,24 @@ fn vitae_scales_some_bonuses_and_not_others() {
 }
 
 #[test]
+fn two_quick_clicks_buy_two_points_at_their_own_prices() {
+    let mut stage = Stage::playing(&REFERENCE.replace("[player]", "[player]\nexperience = 20000"));
+    stage.latency = 0.15;
+    let before = line(&stage, "Endurance").base;
+    for _ in 0..2 {
+        stage.command(Command::Raise { stat: Stat::Attribute(2), points: 1 });
+    }
+    stage.run(1.5);
+    let paid = stage.actions().filter_map(|(_, action)| match action {
+        Action::RaiseAttribute { experience, .. } => Some(*experience),
+        _ => None,
+    });
+    let [first, second] = paid.collect::<Vec<_>>()[..] else { panic!("{:?}", stage.sent_names()) };
+    assert!(first == 111 && second > first, "{first} {second}");
+    assert_eq!(line(&stage, "Endurance").base, before + 2);
+}
+
+#[test]
 fn experience_and_credits_are_spent_and_what_they_bought_lasts() {
     let mut stage = Stage::playing(&REFERENCE.replace("[player]", "[player]\nexperience = 20000"));
     let sheet = stage.session().sheet().unwrap();
@@ -157,6 +175,10 @@ fn experience_and_credits_are_spent_and_what_they_bought_lasts() {
 
     let mut ask = |command| {
         stage.command(command);
+        if stage.game.question().is_some() {
+            assert_eq!(stage.count("TrainSkill"), 0);
+            stage.agree();
+        }
         stage.run(0.2);
     };
     ask(Command::Raise { stat: Stat::Attribute(2), points: 10 });

@@ -97,6 +97,13 @@ impl Stage {
         self.command_as(0, command);
     }
 
+    /// Says yes to the question on show.
+    #[track_caller]
+    pub(crate) fn agree(&mut self) {
+        let question = self.game.question().expect("nothing is being asked");
+        self.command(Command::Answer(question.id, true));
+    }
+
     pub(crate) fn tap(&mut self, control: Control) {
         self.command(Command::Press(control));
         self.command(Command::Release(control));

@@ -31,13 +31,13 @@ fn a_double_click_on_a_far_npc_walks_there_with_one_use_and_no_move_to_state() {
         let greeter = stage.find("Greeter");
         stage.double_click(greeter);
         assert_eq!(stage.count("Use"), 1, "it is sent at the click");
-        stage.until(4.0, |stage| stage.session().status() == Some("Using the Greeter"));
+        stage.until(4.0, |stage| stage.session().status() == Some("Using Greeter"));
         let arrived = stage.now();
         stage.until_heard(3.0, GREETING);
         stage.run(3.0);
 
         assert_eq!((stage.count("Use"), stage.count("MoveToState")), (1, 0));
-        assert_eq!(stage.statuses(), ["Approaching Greeter", "Using the Greeter"]);
+        assert_eq!(stage.statuses(), ["Approaching Greeter", "Using Greeter"]);
         assert_eq!((stage.session().status(), stage.selection()), (None, Some(greeter)));
         let gap = stage.body(stage.player()).edge_distance(stage.body(greeter));
         assert!((2.6..=3.0).contains(&gap), "stopped {gap} m short");
@@ -140,10 +140,7 @@ fn a_second_npc_during_the_walk_is_the_only_one_to_answer() {
         stage.run(17.0);
         assert_eq!(stage.chat(), ["Warden tells you, \"I am the Warden.\""]);
         assert_eq!((stage.count("Use"), stage.count("MoveToState")), (2, 0));
-        assert_eq!(
-            stage.statuses(),
-            ["Approaching Greeter", "Approaching Warden", "Using the Warden"]
-        );
+        assert_eq!(stage.statuses(), ["Approaching Greeter", "Approaching Warden", "Using Warden"]);
     });
 }
 
@@ -222,7 +219,7 @@ fn a_key_is_chosen_then_clicked_on_a_strongbox_which_can_then_be_emptied() {
     on_each_link(&starting_at(66.0, 60.0, 10.0), |stage| {
         let (key, strongbox) = (stage.find("Brass Key"), stage.find("Strongbox"));
         stage.command(Command::Activate(key));
-        assert!(stage.session().is_targeting() && stage.sent.is_empty());
+        assert!(stage.session().is_targeting() && stage.sent_names() == ["QueryItemMana"]);
         stage.click(strongbox);
         stage.until_heard(6.0, "The Strongbox has been unlocked.");
         let expected = [
@@ -273,7 +270,7 @@ fn the_servers_refusals_are_in_the_log_in_words() {
     stage.run(0.5);
     stage.clear();
     stage.command(Command::Activate(stage.find("Brass Key")));
-    stage.command(Command::Select(Some(stage.find("Life Stone"))));
+    stage.command(Command::Select(Some(stage.find("Chest"))));
     stage.until(8.0, |stage| stage.received("UseDone") == 1);
     let [Event::Chat(line)] =
         stage.events.iter().filter(|e| matches!(e, Event::Chat(_))).collect::<Vec<_>>()[..]

@@ -1,26 +1,27 @@
 //! The appraisal of an item or a fixture, in words.
 
-use portalspace_protocol::message::{
-    BoolProperty, DamageType, FloatProperty, IntProperty, ItemType,
-};
+use portalspace_protocol::message::{BoolProperty, FloatProperty, IntProperty, ItemType};
 
 use super::{
     Row,
-    sheet::{Sheet, duration, marked, row},
+    sheet::{Sheet, decimal, duration, listed, marked, named_bits, percent, remark, row},
 };
-use crate::{character::attribute_name, chat::damage_name, grouped, names};
+use crate::{character::attribute_name, grouped, names};
 
 /// On a spell that has been cast on the item, and is not its own.
 const CAST_ON_IT: u32 = 0x8000_0000;
 /// Each is followed by two more properties: what is measured, and how much it takes.
 const WIELD_REQUIREMENTS: [u32; 4] = [158, 270, 273, 276];
+/// The game's highest is 50. The limit keeps a server's figure from being counted up to.
+const MAX_ITEM_LEVEL: u32 = 1000;
 /// The server numbers each vital twice: its maximum, and what is left of it.
 const VITALS: &str = "Health,Health,Stamina,Stamina,Mana,Mana";
 
 // The meaning of each bit of a word, from the lowest.
 const IMBUED: &str = "Critical strike,Crippling blow,Armor rending,Slash rending,Pierce rending,\
                       Bludgeon rending,Acid rending,Cold rending,Lightning rending,Fire rending,\
-                      Melee defense +1,Missile defense +1,Magic defense +1,,Nether rending";
+                      Melee defense +1,Missile defense +1,Magic defense +1,,Nether rending,\
+                      ,,,,,,,,,,,,,,Absorbs some spell damage,Always critical,Ignores armor";
 const COVERED: &str = ",thighs,shins,chest,waist,upper arms,forearms,,thighs,shins,chest,waist,\
                        upper arms,forearms,head,hands,feet";
 const PORTAL_RULES: &str = ",No player killers,No Player Killers Lite,Player killers only,\
@@ -30,8 +31,15 @@ const PORTAL_RULES: &str = ",No player killers,No Player Killers Lite,Player kil
 impl Sheet<'_> {
     pub(super) fn describe_item(&mut self) {
         let material = self.count(IntProperty::MATERIAL.0).or(self.info.material);
-        self.shown.summary = material.and_then(names::material).unwrap_or_default().into();
+        // Some statues, levers and doors are creatures underneath, and ACE sends no profile of those.
+        let is_creature = self.info.item_type.contains(ItemType::CREATURE);
+        self.shown.summary = match material.and_then(names::material) {
+            Some(material) => material.into(),
+            None if is_creature => self.sort_of_creature(),
+            None => String::new(),
+        };
         self.basics();
+        self.growth();
         self.weapon();
         self.armor();
         self.requirements();
@@ -39,6 +47,7 @@ impl Sheet<'_> {
         self.spell_list("Spells", 0);
         self.spell_list("Enchantments", CAST_ON_IT);
         self.ratings();
+        self.standing();
         self.qualities();
         self.prose();
     }
@@ -71,64 +80,45 @@ impl Sheet<'_> {
         }
         self.fact("Pages", self.share(174, 175));
         self.fact("Keys", self.count(193).map(grouped));
-        self.fact(
-            "Holds",
-            self.info.item_capacity.filter(|&it| it > 0).map(|it| format!("{it} items")),
-        );
+        // The database has -1 for what holds nothing.
+        let capacity = self.info.item_capacity.filter(|it| (1..u8::MAX).contains(it));
+        self.fact("Holds", capacity.map(|it| format!("{it} items")));
+        self.fact("Rare", self.count(17).map(|number| format!("No. {number}")));
+        self.fact("Costs", self.large(3).map(|cost| format!("{} experience", grouped(cost))));
         self.fact("Lasts another", self.count(268).map(duration));
         self.fact("Cooldown", self.float(167).map(|seconds| duration(seconds as u32)));
+        let open = self.flag(BoolProperty::OPEN.0);
+        self.fact("Stands", open.map(|open| if open { "Open" } else { "Shut" }.into()));
         let locked = self.flag(BoolProperty::LOCKED.0);
         self.fact("Lock", locked.map(|locked| if locked { "Locked" } else { "Unlocked" }.into()));
         self.fact("Lock's difficulty", self.count(38).map(grouped));
         self.fact("Chance to pick", self.int(173).map(|chance| format!("{chance}%")));
     }
 
-    fn weapon(&mut self) {
-        let Some(it) = self.appraisal.weapon else { return };
-        let (marks, more) =
-            (self.appraisal.weapon_highlights, self.appraisal.resistance_highlights);
-        let caster = self.info.item_type.contains(ItemType::CASTER);
-        let launcher = it.damage_type.is_empty() && !caster;
-        let kinds: Vec<_> = it.damage_type.iter().map(damage_name).collect();
-        let least = decimal(f64::from(it.damage) * (1.0 - it.variance));
-        let damage = match launcher {
-            true => format!("+{}", it.damage),
-            false => format!("{least} to {}, {}", it.damage, kinds.join(" or ")),
+    /// The set that it belongs to, and the levels that it gains with experience.
+    fn growth(&mut self) {
+        let set = self.count(265).map(|it| names::equipment_set(it).unwrap_or(format!("No. {it}")));
+        self.fact("Set", set);
+        let earned = self.large(4).unwrap_or(0);
+        let (Some(base), Some(most)) = (self.large(5), self.count(319)) else { return };
+        let total_for = |level: u32| match self.count(320) {
+            Some(1) => base.saturating_mul(level.into()),
+            Some(3) if level > 1 => base.saturating_mul(u64::from(level) + 1),
+            _ => base.saturating_mul(2_u64.saturating_pow(level) - 1),
         };
-        let bonus = |factor: Option<f64>| {
-            factor.filter(|it| (it - 1.0).abs() > 0.0005).map(|it| change(it - 1.0))
-        };
-        let element = self
-            .int(IntProperty::DAMAGE_TYPE.0)
-            .map(|bits| DamageType::from_bits_retain(bits.cast_unsigned()));
-        let elemental = bonus(self.float(152)).zip(element);
-        let elemental =
-            elemental.map(|(bonus, element)| format!("{bonus} {}", damage_name(element)));
-        let rows = vec![
-            row("Skill", (it.skill.0 != 0).then(|| self.skill(it.skill.0))),
-            marked("Damage", (it.damage > 0).then_some(damage), marks, 0x8),
-            marked("Damage modifier", bonus(Some(it.damage_factor)), marks, 0x20),
-            row("Elemental damage", self.count(204).map(|points| format!("+{points}"))),
-            marked("Speed", (!caster).then(|| it.speed.to_string()), marks, 0x4),
-            marked("Attack", bonus(Some(it.offense)), marks, 0x1),
-            marked("Melee defense", bonus(self.float(FloatProperty::WEAPON_DEFENSE.0)), marks, 0x2),
-            row("Missile defense", bonus(self.float(149))),
-            row("Magic defense", bonus(self.float(150))),
-            marked("Mana conversion", self.float(144).map(change), more, 0x1000),
-            marked("Spell damage", elemental, more, 0x2000),
-            row("Slays", self.count(166).and_then(names::species).map(Into::into)),
-            row("Cleaves", self.count(292).map(|most| format!("{most} enemies"))),
-        ];
-        self.section("Weapon", rows);
+        let level =
+            (1..=most.min(MAX_ITEM_LEVEL)).take_while(|&it| total_for(it) <= earned).count();
+        let next = total_for(most.min(level as u32 + 1));
+        self.fact("Item level", Some(format!("{level} / {most}")));
+        self.fact("Item experience", Some(format!("{} / {}", grouped(earned), grouped(next))));
     }
 
     fn armor(&mut self) {
         let (level, marks) =
             (self.int(IntProperty::ARMOR_LEVEL.0), self.appraisal.armor_highlights);
-        let covered: Vec<_> = named_bits(COVERED, self.info.coverage.unwrap_or(0)).collect();
         let mut rows = vec![
             marked("Armor level", level.map(grouped), marks, 0x1),
-            row("Covers", (!covered.is_empty()).then(|| covered.join(", "))),
+            row("Covers", listed(named_bits(COVERED, self.info.coverage.unwrap_or(0)))),
         ];
         if let Some((it, level)) = self.appraisal.armor.zip(level.filter(|&level| level > 0)) {
             let against = [
@@ -161,13 +151,21 @@ impl Sheet<'_> {
         let skill = |key| self.count(key).map(|id| self.skill(id));
         let heritage = |key| self.count(key).and_then(names::heritage).map(String::from);
         rows.push(row("To wield", heritage(324)));
+        let owner = |key| {
+            let name = self.text(25).unwrap_or_else(|| "its first owner".into());
+            (self.flag(key) == Some(true)).then(|| format!("Be {name}"))
+        };
+        rows.push(row("To wield", owner(85)));
         let to_activate = [
             at_least(Some("Arcane Lore"), 109),
             at_least(skill(176).as_deref(), 115),
             at_least(self.count(257).and_then(attribute_name), 258),
             at_least(self.count(259).and_then(|vital| names::nth(VITALS, vital)), 260),
             at_least(Some("Allegiance rank"), 110),
-            heritage(IntProperty::HERITAGE.0),
+            heritage(IntProperty::HERITAGE.0)
+                .filter(|_| !self.info.item_type.contains(ItemType::CREATURE)),
+            self.id(41).map(|skill| format!("Specialized {}", self.skill(skill))),
+            owner(94),
         ];
         rows.extend(to_activate.map(|need| row("For its magic", need)));
         let to_use = [
@@ -179,7 +177,7 @@ impl Sheet<'_> {
         ];
         rows.extend(to_use.map(|need| row("To use", need)));
         let rules = named_bits(PORTAL_RULES, self.count(111).unwrap_or(0));
-        rows.extend(rules.map(|rule| row(rule, Some(String::new()))));
+        rows.extend(rules.map(remark));
         self.section("Requirements", rows);
     }
 
@@ -200,6 +198,10 @@ impl Sheet<'_> {
             ),
             11 => names::species(amount)?.into(),
             12 => names::heritage(amount)?.into(),
+            9 if (287..=289).contains(&what) => {
+                let society = names::nth("Celestial Hand,Eldrytch Web,Radiant Blood", what - 286)?;
+                format!("{society} standing {amount}")
+            }
             _ => "A certain standing".into(),
         })
     }
@@ -211,6 +213,12 @@ impl Sheet<'_> {
             row("Mana", self.share(IntProperty::MANA.0, IntProperty::MAX_MANA.0)),
             row("Burns", drain.map(|rate| format!("1 mana in {} s", (-1.0 / rate).round() as u32))),
             row("Mana cost", self.count(117).map(grouped)),
+            self.id(55).map(|id| self.spell(id)).map(|spell| Row {
+                label: "May cast".into(),
+                value: spell.label.clone(),
+                ..spell
+            }),
+            row("When you are hit", self.count(352).and_then(cloak_effect)),
             row("Efficiency", self.float(87).map(percent)),
             row("Chance to break", self.float(137).map(percent)),
         ];
@@ -219,13 +227,7 @@ impl Sheet<'_> {
 
     fn spell_list(&mut self, title: &'static str, mark: u32) {
         let ids = self.appraisal.spells.iter().filter(|&id| id & CAST_ON_IT == mark);
-        let rows = ids.map(|id| id & !CAST_ON_IT).map(|id| {
-            let (label, note) = match self.spells.spells.get(&id) {
-                Some(spell) => (spell.name.clone(), spell.description.clone()),
-                None => (format!("Spell {id}"), String::new()),
-            };
-            Some(Row { label, note, ..Row::default() })
-        });
+        let rows = ids.map(|id| Some(self.spell(id & !CAST_ON_IT)));
         self.section(title, rows.collect());
     }
 
@@ -243,17 +245,17 @@ impl Sheet<'_> {
             (self.flag(100) == Some(true), "Can be dyed"),
             (self.flag(99) == Some(true), "Can be ivoried"),
             (self.count(36).is_some_and(|resistance| resistance >= 9999), "Cannot be enchanted"),
-            (self.float(147).is_some(), "Biting strike"),
-            (self.float(136).is_some(), "Crushing blow"),
-            (self.float(155).is_some(), "Armor cleaving"),
-            (self.float(157).is_some(), "Resistance cleaving"),
+            (self.flag(108) == Some(true), "Stops other timed rares for 3 minutes"),
+            (self.flag(130) == Some(true), "Goes in the left hand"),
             (self.float(159).is_some(), "Absorbs magic"),
         ];
         let held = imbued.chain(others.into_iter().filter(|it| it.0).map(|it| it.1));
-        let mut rows: Vec<_> = held.map(|quality| row(quality, Some(String::new()))).collect();
+        let mut rows: Vec<_> = held.map(remark).collect();
         let gems = self.count(177).zip(self.count(178).and_then(names::material));
         rows.extend([
             row("Set with", gems.map(|(count, gem)| format!("{count} × {gem}"))),
+            row("Unique", self.count(279).map(|most| format!("You can carry {most}"))),
+            row("Plated as", self.text(52)),
             row("Made by", self.text(25)),
             row("Tinkered by", self.text(39)),
             row("Imbued by", self.text(40)),
@@ -268,20 +270,6 @@ impl Sheet<'_> {
     }
 }
 
-fn named_bits(names: &'static str, bits: u32) -> impl Iterator<Item = &'static str> {
-    let set = names.split(',').enumerate().filter(move |(bit, _)| bits >> bit & 1 != 0);
-    set.map(|(_, name)| name).filter(|name| !name.is_empty())
-}
-
-/// To at most two places.
-fn decimal(number: f64) -> String {
-    format!("{number:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-fn percent(share: f64) -> String {
-    decimal(share * 100.0) + "%"
-}
-
-fn change(share: f64) -> String {
-    format!("{}{}", if share < 0.0 { "" } else { "+" }, percent(share))
+fn cloak_effect(number: u32) -> Option<String> {
+    names::nth("May cast its spell,May absorb 200 damage", number).map(Into::into)
 }

@@ -3,11 +3,13 @@
 mod creature;
 mod item;
 mod sheet;
+mod weapon;
 
 use portalspace_base::{Guid, RecordId};
 use portalspace_dat::Missing;
 use portalspace_protocol::message::{
-    Action, Appraisal, GameEvent, ObjectFlags, ObjectInfo, StringProperty,
+    Action, Appraisal, GameEvent, ObjectFlags, ObjectInfo, PropertyUpdate, ServerMessage,
+    StringProperty,
 };
 use serde::Serialize;
 
@@ -61,6 +63,8 @@ pub(super) struct Examined {
     unfinished: bool,
     /// When the server last answered, until it is asked again.
     answered_at: Option<f64>,
+    /// The server has since told of a change to it.
+    changed: bool,
     /// What was selected when it was last tended.
     selection: Option<Guid>,
 }
@@ -70,20 +74,28 @@ impl Session {
         self.examined.as_ref().map(|examined| &examined.shown)
     }
 
-    pub(super) fn examine_object(&mut self, guid: Guid) {
-        if let Some(object) = self.world.get(guid) {
-            self.examine(guid, object.info.clone());
+    pub(super) fn hear_change(&mut self, message: &ServerMessage) {
+        let object = match message {
+            ServerMessage::UpdateObject(description) => description.guid,
+            &ServerMessage::SetStackSize { object, .. }
+            | &ServerMessage::UpdateProperty(PropertyUpdate { object: Some(object), .. }) => object,
+            _ => return,
+        };
+        if let Some(examined) = self.examined.as_mut().filter(|it| it.shown.guid == object) {
+            examined.changed = true;
         }
     }
 
-    /// `info` need not be of a known object: a vendor's goods are none.
-    pub(super) fn examine(&mut self, guid: Guid, info: ObjectInfo) {
+    pub(super) fn examine_object(&mut self, guid: Guid) {
+        let Some(object) = self.world.get(guid) else { return };
+        let info = ObjectInfo { name: object.full_name(), ..object.info.clone() };
         self.examined = Some(Examined {
             shown: Examination { paragraphs: vec!["Examining…".into()], ..heading(guid, &info) },
             info,
             appraisal: None,
             unfinished: false,
             answered_at: None,
+            changed: false,
             selection: self.selection,
         });
         self.open(Panel::Examine);
@@ -105,6 +117,9 @@ impl Session {
             && let Some(examined) = self.examined.as_mut().filter(|it| it.shown.guid == *object)
         {
             (examined.appraisal, examined.answered_at) = (Some(appraisal.clone()), Some(self.now));
+            if let Some(object) = self.world.get(*object) {
+                examined.info = ObjectInfo { name: object.full_name(), ..object.info.clone() };
+            }
             self.put_in_words();
         }
     }
@@ -121,7 +136,11 @@ impl Session {
         let alive =
             examined.appraisal.as_ref().is_some_and(|it| it.success && it.creature.is_some())
                 && self.world.get(object).is_some_and(|creature| !creature.dead);
-        if alive && examined.answered_at.take_if(|at| self.now - *at > CREATURE_REFRESH).is_some() {
+        let is_item = examined.appraisal.as_ref().is_some_and(|it| it.creature.is_none());
+        let changed = is_item && examined.changed && self.world.get(object).is_some();
+        let stale = |at: &mut f64| changed || alive && self.now - *at > CREATURE_REFRESH;
+        if examined.answered_at.take_if(stale).is_some() {
+            examined.changed = false;
             self.out.act(Action::IdentifyObject { object });
         }
         if examined.unfinished {
@@ -137,14 +156,16 @@ impl Session {
         };
         let (world, guid) = (&self.world, shown.guid);
         let (skills, spells) = (world.library.get(()), world.library.get(()));
-        *unfinished =
-            [skills.as_ref().err(), spells.as_ref().err()].contains(&Some(&Missing::Pending));
+        let title = sheet::title(appraisal, &world.library);
+        *unfinished = [skills.as_ref().err(), spells.as_ref().err(), title.as_ref().err()]
+            .contains(&Some(&Missing::Pending));
         let mut sheet = Sheet {
             shown: heading(guid, info),
             info,
             appraisal,
             skills: skills.unwrap_or_default(),
             spells: spells.unwrap_or_default(),
+            title: title.ok(),
         };
         match &appraisal.creature {
             Some(creature) => sheet.describe_creature(creature),

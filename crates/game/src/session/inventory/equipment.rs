@@ -1,14 +1,14 @@
 //! The paper doll, and wielding. ACE does not swap, so whatever is in the way goes in a pack first.
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{Action, EquipSlots};
+use portalspace_protocol::message::{Action, EquipSlots, ObjectFlags};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Item, Session,
     moves::{Lot, Refusal},
 };
-use crate::Object;
+use crate::{Object, names::capitalised};
 
 /// The main hand can hold one of these at a time.
 const WEAPONS: EquipSlots = EquipSlots::MELEE_WEAPON
@@ -101,7 +101,7 @@ impl Session {
         let possible = choices(object, slot);
         if possible.is_empty() {
             let place = if slot.is_some() { "go there" } else { "be worn or held" };
-            return Err(format!("The {} cannot {place}", object.name()));
+            return Err(format!("{} cannot {place}", capitalised(object.the_name())));
         }
         if object.info.wielded_in.is_some_and(|now| now.intersects(possible)) {
             return Ok(());
@@ -114,7 +114,7 @@ impl Session {
         };
         let in_the_way: Vec<Guid> =
             others().filter(|worn| clashes(object, slots, worn)).map(Object::guid).collect();
-        in_the_way.iter().try_for_each(|&worn| self.put_away(worn))?;
+        self.put_away(&in_the_way)?;
         self.inventory.swap = Some(Swap { lot, slots, in_the_way, since: self.now });
         self.finish_swap();
         Ok(())
@@ -132,10 +132,11 @@ impl Session {
             true => Action::GetAndWieldItem { item, slots },
             false => Action::StackableSplitToWield { stack: item, slots, amount: amount.into() },
         };
-        self.send_move(item, action);
+        // In a combat stance, ACE puts a player who takes up a bow without arrows out of combat.
         if slots == EquipSlots::MISSILE_WEAPON {
             self.load_launcher(item);
         }
+        self.send_move(item, action);
     }
 
     /// Wields ammunition that fits a launcher, unless some is wielded already.
@@ -155,6 +156,9 @@ impl Session {
 fn choices(item: &Object, slot: Option<WornSlot>) -> EquipSlots {
     let valid = item.info.valid_slots.unwrap_or_default();
     match slot {
+        None if item.info.flags.contains(ObjectFlags::WIELD_LEFT) => {
+            choices(item, Some(WornSlot::Shield)).iter().next().unwrap_or(valid)
+        }
         None => valid,
         Some(WornSlot::Shield) if valid == EquipSlots::MELEE_WEAPON => EquipSlots::SHIELD,
         Some(slot) if (valid & BODY).intersects(slot.bits()) => valid,

@@ -5,7 +5,7 @@ use portalspace_protocol::message::IntProperty;
 use serde::Serialize;
 
 use super::Session;
-use crate::{Gauge, Object, Panel, names};
+use crate::{Gauge, Object, Panel};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -86,11 +86,10 @@ impl Session {
 
     pub(super) fn view(&self, object: &Object) -> Item {
         let (guid, info, inventory) = (object.guid, &object.info, &self.inventory);
-        let material = info.material.and_then(names::material).filter(|it| !info.name.contains(it));
         let gauge = |current: usize, max: usize| Gauge { current: current as u32, max: max as u32 };
         Item {
             guid,
-            name: material.map_or_else(|| info.name.clone(), |it| format!("{it} {}", info.name)),
+            name: object.full_name(),
             count: object.stack_size(),
             value: object.value(),
             burden: info.burden.unwrap_or(0).into(),
@@ -99,7 +98,7 @@ impl Session {
             holds: (object.is_pack() || guid == self.player())
                 .then(|| gauge(self.world.row(guid, false).len(), object.capacity(false))),
             magical: info.icon_effects.is_some_and(|effects| effects != 0),
-            spoken_for: inventory.waiting.iter().any(|&(item, _)| item == guid)
+            spoken_for: inventory.waiting.iter().any(|it| it.item == guid)
                 || inventory.visit.iter().any(|visit| visit.selling.contains(&guid))
                 || inventory.bench.iter().any(|bench| bench.items.contains(&guid))
                 || self.is_offered(guid),

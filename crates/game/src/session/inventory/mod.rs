@@ -22,7 +22,7 @@ pub use self::{
     trade::{Offer, Trade},
 };
 use super::Session;
-use crate::{Object, Panel, Verb};
+use crate::{Object, Panel, Verb, names::capitalised};
 
 /// All in seconds. After this, an answer is not coming.
 const ANSWER_LIMIT: f64 = 20.0;
@@ -40,6 +40,8 @@ pub enum ItemCommand {
     },
     /// Shows a side pack, or with the player's guid the main pack. What is picked up goes there.
     ShowPack(Guid),
+    /// How much of the selected stack the verbs move, or with `None` all of it.
+    SetAmount(Option<u16>),
     /// Empties the open container into the packs.
     TakeAll,
     UseShortcut(usize),
@@ -77,10 +79,17 @@ pub enum Destination {
     Salvage,
 }
 
+/// An item that the server has been asked to move.
+struct PendingMove {
+    item: Guid,
+    /// The container in which it will take up a new place.
+    into: Option<Guid>,
+    since: f64,
+}
+
 #[derive(Default)]
 pub(super) struct Inventory {
-    /// The items that the server has been asked to move, and when.
-    waiting: Vec<(Guid, f64)>,
+    waiting: Vec<PendingMove>,
     /// What to say of a refusal if the server gives no reason, and when it came.
     refusal: Option<(String, f64)>,
     /// The server's last complaint, and when it came.
@@ -99,7 +108,12 @@ impl Session {
     pub(super) fn command_items(&mut self, command: ItemCommand) {
         match command {
             ItemCommand::Move { item, to, amount } => self.move_item(item, to, amount),
+            // The main pack's tab stands for the player.
+            ItemCommand::ShowPack(pack) if pack == self.player() && self.is_targeting_self() => {
+                self.choose(pack)
+            }
             ItemCommand::ShowPack(pack) => self.show_pack(pack),
+            ItemCommand::SetAmount(amount) => self.amount = amount,
             ItemCommand::TakeAll => self.take_all(),
             ItemCommand::UseShortcut(index) => self.use_shortcut(index),
             ItemCommand::ClearShortcut(index) => self.clear_shortcut(index),
@@ -162,8 +176,12 @@ impl Session {
             | GameEvent::InventoryPutObjectIn3D { item } => self.settle(item, false),
             GameEvent::InventoryServerSaveFailed { item, error }
             | GameEvent::TradeFailure { item, error } => self.refused(item, error),
-            GameEvent::WeenieError { error } | GameEvent::UseDone { error } => {
-                self.note_error(error, "")
+            GameEvent::WeenieError { error } => self.note_error(error, ""),
+            GameEvent::UseDone { error } => {
+                self.note_error(error, "");
+                if let Some(visit) = &mut self.inventory.visit {
+                    visit.offered_at = None;
+                }
             }
             GameEvent::WeenieErrorWithString { error, ref text } => self.note_error(error, text),
             GameEvent::CommunicationTransientString { ref text } => {
@@ -177,7 +195,7 @@ impl Session {
 
     pub(super) fn tend_inventory(&mut self) {
         let (now, inventory) = (self.now, &mut self.inventory);
-        inventory.waiting.retain(|(_, since)| now - since < ANSWER_LIMIT);
+        inventory.waiting.retain(|it| now - it.since < ANSWER_LIMIT);
         if let Some((words, at)) = inventory.refusal.take_if(|(_, at)| now - *at > REASON_GAP) {
             let reason = inventory.reason.take().filter(|(_, given)| at - given < REASON_GAP);
             self.out.toast(reason.map_or(words, |(reason, _)| reason));
@@ -190,19 +208,27 @@ impl Session {
 
     /// Sends a request that the server answers by moving `item`, or by refusing to.
     pub(super) fn ask_to_move(&mut self, item: Guid, action: Action) {
-        self.inventory.waiting.retain(|&(other, _)| other != item);
-        self.inventory.waiting.push((item, self.now));
+        let now_in = self.world.get(item).and_then(|it| it.info.container);
+        let into = match action {
+            Action::PutItemInContainer { container, .. } if now_in != Some(container) => {
+                Some(container)
+            }
+            Action::StackableSplitToContainer { container, .. } => Some(container),
+            _ => None,
+        };
+        self.inventory.waiting.retain(|it| it.item != item);
+        self.inventory.waiting.push(PendingMove { item, into, since: self.now });
         self.out.act(action);
     }
 
     fn settle(&mut self, item: Guid, refused: bool) {
-        self.inventory.waiting.retain(|&(other, _)| other != item);
+        self.inventory.waiting.retain(|it| it.item != item);
         self.hear_move(item, refused);
     }
 
     fn refused(&mut self, named: Guid, error: WeenieError) {
         // A refused merge can name the other stack, and a refused purchase names the player.
-        let waiting = || self.inventory.waiting.iter().map(|&(item, _)| item);
+        let waiting = || self.inventory.waiting.iter().map(|it| it.item);
         let asked = waiting().find(|&item| item == named).or(waiting().next());
         let item = asked.filter(|_| named != self.player()).unwrap_or(named);
         self.settle(item, true);
@@ -213,7 +239,7 @@ impl Session {
         }
         self.note_error(error, "");
         let words = match self.world.get(item).filter(|_| item != self.player()) {
-            Some(object) => format!("The {} cannot go there", object.name()),
+            Some(object) => format!("{} cannot go there", capitalised(object.the_name())),
             None => "The deal fell through".into(),
         };
         self.inventory.refusal = Some((words, self.now));

@@ -4,7 +4,7 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::Action;
 
 use super::{Destination, Session};
-use crate::{Class, Object, session::interaction::Request};
+use crate::{Class, Object, names::capitalised, session::interaction::Request};
 
 /// Why not, in words.
 pub(super) type Refusal = String;
@@ -38,9 +38,9 @@ impl Session {
     }
 
     /// Adds the item to a stack that has room for it, or else puts it in a pack that has.
-    pub(in crate::session) fn pick_up(&mut self, item: Guid) {
+    pub(in crate::session) fn pick_up(&mut self, item: Guid, amount: Option<u16>) {
         let Some(object) = self.world.get(item) else { return };
-        let lot = Lot::of(object, None);
+        let lot = Lot::of(object, amount);
         let stack = self.objects().find(|stack| {
             stack.room_for(object) >= lot.amount
                 && self.is_carried(stack.guid)
@@ -48,20 +48,35 @@ impl Session {
         });
         match stack.map(Object::guid) {
             Some(to) => self.send_move(item, merging(item, to, lot.amount)),
-            None => self.put_away(item).unwrap_or_else(|refusal| self.out.toast(refusal)),
+            None if lot.is_whole => {
+                self.put_away(&[item]).unwrap_or_else(|why| self.out.toast(why))
+            }
+            None => (self.pack_for(object, &[]))
+                .and_then(|pack| self.put(lot, pack, None))
+                .unwrap_or_else(|why| self.out.toast(why)),
         }
     }
 
-    /// Puts an item first in a pack with room. ACE tries only the one that is named, and when that
-    /// is full can move the item elsewhere without a word.
-    pub(in crate::session) fn put_away(&mut self, item: Guid) -> Result<(), Refusal> {
-        let object = self.world.get(item).ok_or("That is gone")?;
-        let sides = self.world.row(self.player(), true).into_iter().map(Object::guid);
-        let container = ([self.shown_pack(), self.player()].into_iter().chain(sides))
-            .find(|&pack| self.has_room(pack, object.takes_pack_slot()))
-            .ok_or_else(|| format!("You have no room for the {}", object.name()))?;
-        self.send_move(item, Action::PutItemInContainer { item, container, place: 0 });
+    /// Puts each item first in a pack with room, or moves none if they do not all fit. ACE takes an
+    /// item off before it finds the named pack full, and then puts it elsewhere without a word.
+    pub(in crate::session) fn put_away(&mut self, items: &[Guid]) -> Result<(), Refusal> {
+        let mut plan = Vec::new();
+        for &item in items {
+            let object = self.world.get(item).ok_or("That is gone")?;
+            plan.push((item, self.pack_for(object, &plan)?));
+        }
+        for (item, container) in plan {
+            self.send_move(item, Action::PutItemInContainer { item, container, place: 0 });
+        }
         Ok(())
+    }
+
+    /// The pack on show, or else any with room. `planned` are items and the packs that they are for.
+    fn pack_for(&self, object: &Object, planned: &[(Guid, Guid)]) -> Result<Guid, Refusal> {
+        let sides = self.world.row(self.player(), true).into_iter().map(Object::guid);
+        ([self.shown_pack(), self.player()].into_iter().chain(sides))
+            .find(|&pack| self.has_room(pack, object, planned))
+            .ok_or_else(|| format!("You have no room for {}", object.the_name()))
     }
 
     pub(super) fn take_all(&mut self) {
@@ -77,7 +92,7 @@ impl Session {
             && let Some(item) = self.inventory.loot.pop()
             && self.is_in_open_container(item)
         {
-            self.pick_up(item);
+            self.pick_up(item, None);
         }
     }
 
@@ -98,7 +113,7 @@ impl Session {
     ) -> Result<(), Refusal> {
         use Destination as To;
         let object = self.world.get(item).ok_or("That is gone")?;
-        let (lot, name) = (Lot::of(object, amount), object.name());
+        let (lot, name) = (Lot::of(object, amount), object.the_name());
         if lot.amount == 0 {
             return Err("Choose an amount of at least 1".into());
         }
@@ -111,14 +126,14 @@ impl Session {
         }
         let carried = self.is_carried(item);
         if !carried && !self.is_loose(object) {
-            return Err(format!("{name} is not yours to move"));
+            return Err(format!("You cannot move {name}"));
         }
         match to {
             To::Into(container) => self.put(lot, container, None),
             To::Onto(target) => self.put_onto(lot, target),
             To::Slot(slot) => self.wield(lot, Some(slot)),
             To::Body => self.wield(lot, None),
-            _ if !carried => Err(format!("Pick up the {name} first")),
+            _ if !carried => Err(format!("Pick up {name} first")),
             To::Ground => self.let_fall(lot),
             To::Shortcut(index) => self.set_shortcut(index, item),
             // ACE would take the whole stack.
@@ -146,9 +161,9 @@ impl Session {
             }
             (_, Some(container)) => self.put(lot, container, Some(guid)),
             _ if at_hand => self.wield(lot, None),
-            _ if !self.is_carried(lot.item) => Err(format!("Pick up the {} first", object.name())),
+            _ if !self.is_carried(lot.item) => Err(format!("Pick up {} first", object.the_name())),
             (Class::Container | Class::Corpse, _) => {
-                Err(format!("Open the {} first", target.name()))
+                Err(format!("Open {} first", target.the_name()))
             }
             _ if self.trade_partner() == Some(guid) => {
                 self.try_move(lot.item, Destination::Trade, Some(lot.amount))
@@ -169,16 +184,16 @@ impl Session {
         else {
             return Err("That is gone".into());
         };
-        let (item, name, of_packs) = (lot.item, object.name(), object.takes_pack_slot());
+        let (item, name, of_packs) = (lot.item, object.the_name(), object.takes_pack_slot());
         let is_open = container == self.player()
             || Some(container) == self.container
             || holder.is_pack() && self.is_at_hand(container);
         if !is_open || holder.class() == Class::Corpse || holder.capacity(of_packs) == 0 {
-            return Err(format!("The {name} cannot go in there"));
+            return Err(format!("{} cannot go in there", capitalised(name)));
         }
         let stays = lot.is_whole && object.info.container == Some(container);
-        if !stays && !self.has_room(container, of_packs) {
-            return Err(format!("There is no room there for the {name}"));
+        if !stays && !self.has_room(container, object, &[]) {
+            return Err(format!("There is no room there for {name}"));
         }
         let row = self.world.row(container, of_packs);
         let last = row.len().saturating_sub(stays.into());
@@ -202,9 +217,17 @@ impl Session {
         Ok(())
     }
 
-    fn has_room(&self, container: Guid, of_packs: bool) -> bool {
+    /// Counts what is already on its way there, or `planned` to be.
+    fn has_room(&self, container: Guid, object: &Object, planned: &[(Guid, Guid)]) -> bool {
+        let of_packs = object.takes_pack_slot();
+        let under_way = self.inventory.waiting.iter().filter_map(|it| Some((it.item, it.into?)));
+        let arriving = under_way.chain(planned.iter().copied()).filter(|&(item, into)| {
+            into == container
+                && item != object.guid
+                && self.world.get(item).is_some_and(|it| it.takes_pack_slot() == of_packs)
+        });
         let capacity = self.world.get(container).map_or(0, |it| it.capacity(of_packs));
-        self.world.row(container, of_packs).len() < capacity
+        self.world.row(container, of_packs).len() + arriving.count() < capacity
     }
 }
 

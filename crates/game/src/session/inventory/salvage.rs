@@ -38,15 +38,15 @@ impl Session {
         let objection = if self.inventory.bench.is_none() {
             return Some("Use a salvaging tool first".into());
         } else if info.material.is_none() || info.workmanship.is_none() {
-            "is not made of anything that can be salvaged"
+            "not made of anything that can be salvaged"
         } else if !self.is_carried(object.guid) || info.wielder.is_some() {
-            "must be in your pack"
+            "not in your pack"
         } else if info.flags.contains(ObjectFlags::RETAINED) {
-            "is retained, and cannot be salvaged"
+            "retained"
         } else {
             return None;
         };
-        Some(format!("The {} {objection}", object.name()))
+        Some(format!("You cannot salvage {}: {objection}", object.the_name()))
     }
 
     pub(super) fn list_for_salvage(&mut self, item: Guid) -> Result<(), Refusal> {
@@ -56,10 +56,11 @@ impl Session {
         Ok(())
     }
 
+    /// Each item leaves the list when the server takes it.
     pub(super) fn break_down(&mut self) {
-        match self.inventory.bench.as_mut().filter(|bench| !bench.items.is_empty()) {
+        match self.inventory.bench.as_ref().filter(|bench| !bench.items.is_empty()) {
             Some(Bench { tool, items }) => {
-                self.out.act(Action::Salvage { tool: *tool, items: std::mem::take(items) })
+                self.send(Action::Salvage { tool: *tool, items: items.clone() })
             }
             None => self.out.toast("Nothing is listed for salvage"),
         }

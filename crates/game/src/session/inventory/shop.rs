@@ -41,6 +41,8 @@ pub struct Priced {
 pub(super) struct Visit {
     terms: message::Shop,
     pub(super) selling: Vec<Guid>,
+    /// When the list was offered, until the server answers.
+    pub(super) offered_at: Option<f64>,
     /// The distance at which the player has left.
     range: f32,
 }
@@ -85,7 +87,8 @@ impl Session {
         }
         self.world.stock(terms);
         let selling = same.map(|visit| visit.selling).unwrap_or_default();
-        self.inventory.visit = Some(Visit { terms: terms.clone(), selling, range });
+        self.inventory.visit =
+            Some(Visit { terms: terms.clone(), selling, offered_at: None, range });
     }
 
     pub(super) fn leave_shop(&mut self) {
@@ -137,23 +140,22 @@ impl Session {
         let Some(Visit { terms, .. }) = &self.inventory.visit else {
             return Some("You are not at a shop".into());
         };
-        let (name, each) = (object.name(), object.value_of_one());
-        let objection = if !self.is_carried(object.guid) {
-            "is not yours to sell"
+        let (name, each) = (object.the_name(), object.value_of_one());
+        Some(if !self.is_carried(object.guid) {
+            format!("You are not carrying {name}")
         } else if !terms.item_types.intersects(object.info.item_type) {
-            "is not the kind of thing that this shop buys"
+            format!("This shop does not buy things like {name}")
         } else if object.info.flags.contains(ObjectFlags::RETAINED) {
-            "is retained, and cannot be sold"
+            format!("You cannot sell {name}: retained")
         } else if object.value() == 0 || each < terms.min_value {
-            "is worth too little to sell here"
+            format!("This shop buys nothing as cheap as {name}")
         } else if each > terms.max_value && object.info.item_type != ItemType::TRADE_NOTE {
-            "is worth too much to sell here"
+            format!("This shop buys nothing as dear as {name}")
         } else if object.is_pack() && !self.world.row(object.guid, false).is_empty() {
-            "must be emptied first"
+            format!("Empty {name} first")
         } else {
             return None;
-        };
-        Some(format!("The {name} {objection}"))
+        })
     }
 
     pub(super) fn list_for_sale(&mut self, item: Guid) -> Result<(), Refusal> {
@@ -163,11 +165,16 @@ impl Session {
         Ok(())
     }
 
+    /// Each item leaves the list when the server takes it, so a refusal leaves the list as it was.
     pub(super) fn sell(&mut self) {
         let Some(visit) = self.inventory.visit.as_mut().filter(|it| !it.selling.is_empty()) else {
             return self.out.toast("Nothing is listed for sale");
         };
-        let (vendor, listed) = (visit.terms.vendor, std::mem::take(&mut visit.selling));
+        if visit.offered_at.is_some_and(|at| self.now - at < super::ANSWER_LIMIT) {
+            return;
+        }
+        visit.offered_at = Some(self.now);
+        let (vendor, listed) = (visit.terms.vendor, visit.selling.clone());
         let items = (listed.into_iter().filter_map(|item| self.world.get(item)))
             .map(|it| ItemAmount { item: it.guid, amount: it.stack_size().max(1).into() });
         self.deal(Action::Sell { vendor, items: items.collect() });

@@ -28,10 +28,10 @@ impl Session {
             return self.out.toast("Drag an item to the quick bar first");
         };
         match self.interaction.tool.take() {
-            Some(tool) if tool != item => self.use_on(tool, item),
             // A healing kit's key, pressed twice, treats the player.
-            Some(tool) => self.use_on(tool, self.player()),
-            None => self.carry_out(self.verbs(item).next().unwrap_or(Verb::Examine), item),
+            Some(tool) if tool == item => self.use_on(tool, self.player()),
+            // Any other key does its own job, and is never the target of a forgotten tool.
+            _ => self.carry_out(self.verbs(item).next().unwrap_or(Verb::Examine), item),
         }
     }
 

@@ -6,7 +6,7 @@ mod fellowship;
 mod friends;
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{Action, CharacterOptions, ChatType, GameEvent, Squelches};
+use portalspace_protocol::message::{Action, ChatType, GameEvent, Squelches};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -67,9 +67,11 @@ pub enum Preference {
     HearLfg = 0x25,
     HearRoleplay = 0x26,
     AppearOffline = 0x27,
+    AskBeforeUsingRares = 0x2D,
     HearSociety = 0x2E,
     ShowHelm = 0x2F,
     ShowCloak = 0x32,
+    HearPkDeaths = 0x34,
 }
 
 /// Everybody to whom the player has a tie.
@@ -86,7 +88,6 @@ pub struct Circle {
 pub(super) struct Ties {
     circle: Circle,
     squelches: Squelches,
-    options: CharacterOptions,
     /// What the server was last told: it sends fellows' vitals only to an open panel.
     panel_open: bool,
     allegiance_asked: f64,
@@ -98,7 +99,7 @@ impl Session {
     }
 
     pub fn prefers(&self, preference: Preference) -> bool {
-        self.ties.options.is_on(preference as u32)
+        self.character.prefers(preference)
     }
 
     pub(super) fn socialise(&mut self, social: Social) {
@@ -134,10 +135,6 @@ impl Session {
     }
 
     pub(super) fn hear_social(&mut self, event: &GameEvent) {
-        if let GameEvent::PlayerDescription(description) = event {
-            let CharacterOptions { options, more_options, .. } = description.options;
-            self.ties.options = CharacterOptions { options, more_options, ..Default::default() };
-        }
         self.hear_fellowship(event);
         self.hear_allegiance(event);
         self.hear_friends(event);
@@ -155,7 +152,7 @@ impl Session {
     }
 
     fn prefer(&mut self, preference: Preference, on: bool) {
-        self.ties.options.set(preference as u32, on);
+        self.character.set_preference(preference, on);
         self.out.act(Action::SetSingleCharacterOption { option: preference as u32, on });
         // Each of these two would undo the other, and ACE leaves it to the client to see to that.
         let rival = match preference {

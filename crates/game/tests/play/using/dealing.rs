@@ -40,7 +40,7 @@ fn what_is_sold_can_be_bought_back_and_the_shop_closes_behind_the_player() {
     stage.shift(stage.own("Apple"), To::Vendor, Some(1));
     stage.items(ItemCommand::Buy { item: apple, amount: 2000 });
     let refusals = [
-        "The Coin is not the kind of thing that this shop buys",
+        "This shop does not buy things like the Coin",
         "Split the stack first",
         "That costs 18900, and you have 9981",
     ];
@@ -139,9 +139,16 @@ fn salvage_turns_what_has_a_material_into_a_bag() {
     let mut stage = Stage::playing(&well_supplied(84.0, 60.0));
     stage.command(Command::Activate(stage.own("Ust")));
     stage.shift(stage.own("Wand"), To::Salvage, None);
-    assert_eq!(stage.toasts(), ["The Wand is not made of anything that can be salvaged"]);
+    assert_eq!(
+        stage.toasts(),
+        ["You cannot salvage the Wand: not made of anything that can be salvaged"]
+    );
     stage.command(Command::Do(Verb::Salvage, stage.own("Shield")));
     stage.items(ItemCommand::Salvage);
+    let question = &stage.game.question().unwrap().text;
+    assert_eq!(question, "Salvage the Iron Shield? What is salvaged is destroyed.");
+    stage.agree();
+    stage.run(0.5);
     assert!(stage.heard("You salvage 4 Iron, of workmanship 4.00.") && stage.count("Use") == 0);
     assert_eq!(stage.listing(stage.player())[0], "Iron Salvage (4)");
     assert!(stage.named("Shield").is_empty());
