@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Server
 }
 
 /// Where each entry lies. One that is never closed ends at the next. The error is the offset and
-/// the cause of a fault after which entries cannot be told apart.
+/// the cause of a fault that could hide other entries.
 fn entries(text: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
     let mut reader = Reader::from_str(text);
     let config = reader.config_mut();
@@ -52,7 +52,7 @@ fn entries(text: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
     config.allow_unmatched_ends = true;
     config.check_end_names = false;
     let is_entry = |name: LocalName| name.into_inner().eq_ignore_ascii_case(ENTRY);
-    let (mut entries, mut open) = (Vec::new(), None);
+    let (mut entries, mut open, mut root) = (Vec::new(), None, None);
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| (start, cause_of(&error)))?;
@@ -69,7 +69,14 @@ fn entries(text: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
             Event::End(tag) if is_entry(tag.local_name()) => {
                 entries.push(open.take().unwrap_or(start)..end);
             }
+            Event::Start(tag) if root.is_none() && open.is_none() && entries.is_empty() => {
+                root = Some(tag.name().into_inner().to_owned());
+            }
+            Event::End(tag) if root.as_deref() == Some(tag.name().into_inner()) => root = None,
             Event::Eof => {
+                if let Some(root) = root {
+                    return Err((end, format!("the file is cut short before </{root}>")));
+                }
                 entries.extend(open.map(|unclosed| unclosed..end));
                 return Ok(entries);
             }
@@ -122,8 +129,15 @@ fn fields(entry: &str) -> quick_xml::Result<Vec<(String, String)>> {
 
 /// quick-xml's own message gives only the kind of fault, and leaves the cause to its source.
 fn cause_of(error: &quick_xml::Error) -> String {
+    use quick_xml::Error::IllFormed;
     match error {
-        quick_xml::Error::IllFormed(IllFormedError::UnclosedReference) => "write & as &amp;".into(),
+        IllFormed(IllFormedError::UnclosedReference) => "write & as &amp;".into(),
+        // The reader takes the `<` of "level < 50" for a tag that is never closed.
+        IllFormed(IllFormedError::MismatchedEndTag { expected, .. })
+            if !expected.starts_with(char::is_alphabetic) =>
+        {
+            "write < as &lt;".into()
+        }
         _ => error.source().unwrap_or(error).to_string().replace(char::is_control, " "),
     }
 }

@@ -115,13 +115,17 @@ fn an_encoding_that_no_mark_names_is_refused_at_its_first_fault() {
 }
 
 #[test]
-fn a_list_whose_entries_cannot_be_told_apart_is_refused_with_the_line() {
+fn a_fault_that_could_hide_entries_refuses_the_list_with_its_line() {
     let good = |name| entry(name, "192.0.2.1", "9000");
     for (rest, cause) in [
-        (format!("<!-- {}", good("Hidden")), "comment not closed"),
-        ([good("I <3 Bob's"), good("Hidden"), good("Ann's")].join("\n"), "write < as &lt;"),
+        (good("Last"), "cut short before </List>"),
+        (format!("<!-- {}</List>", good("Hidden")), "comment not closed"),
+        (
+            [good("I <3 Bob's"), good("Hidden"), good("Ann's")].join("\n") + "</List>",
+            "write < as &lt;",
+        ),
     ] {
-        let error = refusal("--server-list", format!("<List>\n{}\n{rest}</List>", good("First")));
+        let error = refusal("--server-list", format!("<List>\n{}\n{rest}", good("First")));
         assert!(error.contains(", line 3: bad XML: ") && error.contains(cause), "{error}");
     }
 }

@@ -160,7 +160,8 @@ async fn folders_give_the_page_and_only_the_data_files() {
 async fn skipped_entries_are_logged_with_their_line() {
     let list = NamedTempFile::new().unwrap();
     let home = "<ServerItem><name>Home</name><server_host>127.0.0.1</server_host></ServerItem>";
-    let faulty = "<ServerItem><name>A & B</name></ServerItem>\n<ServerIten></ServerItem>";
+    let faulty = "<ServerItem><name>A & B</name></ServerItem>\n<ServerIten></ServerItem>\n\
+                  <ServerItem><name>A < B</name></ServerItem>";
     let text = format!("<List>\n<ServerItem><name>A</name></ServerItem>\n{home}\n{faulty}</List>");
     fs::write(&list, text).unwrap();
     let backend = Backend::new().await;
@@ -170,6 +171,7 @@ async fn skipped_entries_are_logged_with_their_line() {
     assert!(log.contains("line 3: \"Home\" skipped: 127.0.0.1 is private"), "{log}");
     assert!(log.contains("line 4: entry skipped: bad XML: write & as &amp;"), "{log}");
     assert!(log.contains("line 5: entry skipped: bad XML: close tag `</ServerItem>`"), "{log}");
+    assert!(log.contains("line 6: entry skipped: bad XML: write < as &lt;"), "{log}");
 }
 
 #[test]
