@@ -38,6 +38,8 @@ pub(crate) struct Character {
     pub(crate) stamina: Pool,
     pub(crate) mana: Pool,
     pub(crate) options: CharacterOptions,
+    /// When the character was made, by the server's clock.
+    pub(crate) born: f64,
     /// Seconds played.
     pub(crate) age: i32,
     pub(crate) deaths: i32,
@@ -128,6 +130,7 @@ impl Newborn {
             stamina: Pool::default(),
             mana: Pool::default(),
             run_skill: 0,
+            born: 0.0,
             options: CharacterOptions {
                 options: FIRST_OPTIONS[0],
                 more_options: Some(FIRST_OPTIONS[1]),

@@ -23,8 +23,10 @@ use crate::{character::Newborn, world::World};
 /// It is a whole number of the game's days, so the server starts at the data's first time of day.
 const EPOCH: f64 = 41_000.0 * 7620.0;
 const MAX_SESSIONS: usize = 128;
-/// Beyond this many, the account that has gone longest without a login is forgotten.
-const MAX_ACCOUNTS: usize = 1000;
+/// Beyond this many guests, the one that has gone longest without a login is forgotten.
+const MAX_GUESTS: usize = 1000;
+/// Beyond this many other accounts, new ones are refused. None is ever forgotten.
+const MAX_NAMED_ACCOUNTS: usize = 1000;
 /// In characters.
 const MAX_ACCOUNT_NAME: usize = 50;
 const CHARACTER_SLOTS: usize = 11;
@@ -145,8 +147,8 @@ impl Lobby {
             return self.refuse(from, CharacterError::INVALID_ACCOUNT);
         };
         let (password_hash, last_login) = (self.hasher.hash_one((&name, password)), self.world.now);
-        if !self.accounts.contains_key(&name) {
-            self.make_room();
+        if !self.accounts.contains_key(&name) && !self.make_room_for(&name) {
+            return self.refuse(from, CharacterError::SERVER_FULL);
         }
         let fresh =
             Account { password_hash, last_login, characters: Vec::new(), deleted: BTreeMap::new() };
@@ -165,17 +167,29 @@ impl Lobby {
         Some(())
     }
 
-    fn make_room(&mut self) -> Option<()> {
-        let idle = self.accounts.iter().filter(|(name, account)| {
+    /// Says whether there is room for a new account, after forgetting a guest if need be.
+    fn make_room_for(&mut self, name: &str) -> bool {
+        let guests = self.accounts.iter().filter(|(name, _)| is_guest(name));
+        let guest_count = guests.clone().count();
+        if !is_guest(name) {
+            return self.accounts.len() - guest_count < MAX_NAMED_ACCOUNTS;
+        }
+        if guest_count < MAX_GUESTS {
+            return true;
+        }
+        let idle = guests.filter(|(name, account)| {
             !self.clients.values().any(|client| client.account == **name)
                 && !account.characters.iter().any(|character| self.world.is_present(character.guid))
         });
-        let idle = (self.accounts.len() >= MAX_ACCOUNTS).then_some(idle)?;
-        let oldest = idle.min_by(|a, b| a.1.last_login.total_cmp(&b.1.last_login))?.0.clone();
-        for character in self.accounts.remove(&oldest)?.characters {
+        let oldest = idle.min_by(|a, b| a.1.last_login.total_cmp(&b.1.last_login));
+        let oldest = oldest.map(|(name, _)| name.clone());
+        let Some(account) = oldest.and_then(|name| self.accounts.remove(&name)) else {
+            return false;
+        };
+        for character in account.characters {
             self.world.delete_character(character.guid);
         }
-        Some(())
+        true
     }
 
     fn handle_message(&mut self, from: SocketAddr, message: ClientMessage) -> Option<()> {
@@ -371,4 +385,10 @@ impl Lobby {
         self.clients.remove(&address);
         self.world.abandon(character?)
     }
+}
+
+/// Whether an account's name is of the form that the page makes up for one visit.
+fn is_guest(name: &str) -> bool {
+    name.strip_prefix("guest")
+        .is_some_and(|rest| rest.len() == 12 && rest.bytes().all(|it| it.is_ascii_hexdigit()))
 }

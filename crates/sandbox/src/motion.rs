@@ -11,6 +11,7 @@ pub(crate) const USUAL_DURATION: f64 = 0.6;
 pub(crate) const SANCTUARY: MotionCommand = MotionCommand(0x1000_0057);
 pub(crate) const HEAL_SELF: MotionCommand = MotionCommand(0x1000_010E);
 pub(crate) const HEAL_OTHER: MotionCommand = MotionCommand(0x1000_010F);
+pub(crate) const MARKETPLACE_RECALL: MotionCommand = MotionCommand(0x1000_0166);
 /// High, medium and low.
 pub(crate) const SLASHES: [MotionCommand; 3] =
     [MotionCommand::SLASH_HIGH, MotionCommand::SLASH_MED, MotionCommand::SLASH_LOW];

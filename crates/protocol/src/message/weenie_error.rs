@@ -97,7 +97,7 @@ F: The spell went wrong.
 2B: {} can carry no more.
 37 38: That is no longer there.
 3A: You cannot do that while dead.
-3D: Your target has got away.
+3D: Your target is too far away for one charge.
 3E: You are too tired.
 3F 40 41 42: Leave combat first.
 44: Stand up first.

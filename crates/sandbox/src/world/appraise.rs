@@ -6,7 +6,7 @@ use portalspace_protocol::message::{
     FloatProperty, GameEvent, IntProperty, StringProperty, VitalId, WeaponProfile,
 };
 
-use super::{World, thing::Thing};
+use super::{World, society::option, thing::Thing};
 use crate::world_file::{Behaviour, Range};
 
 // Properties that only a tool's appraisal has.
@@ -60,10 +60,18 @@ impl World {
                 highlights: None,
             });
         } else {
-            appraisal.ints.insert(IntProperty::VALUE, thing.value());
+            appraisal.ints.insert(IntProperty::VALUE, self.with_contents(guid, Thing::value));
+        }
+        if let Some(character) = self.characters.get(&guid) {
+            if self.has_option(guid, option::SHOW_AGE) {
+                appraisal.ints.insert(IntProperty::AGE, character.age);
+            }
+            if self.has_option(guid, option::SHOW_DEATHS) {
+                appraisal.ints.insert(IntProperty::DEATHS, character.deaths);
+            }
         }
         if behaviour.is_item() {
-            appraisal.ints.insert(IntProperty::BURDEN, thing.burden());
+            appraisal.ints.insert(IntProperty::BURDEN, self.with_contents(guid, Thing::burden));
         }
         appraisal.weapon = match *behaviour {
             Behaviour::Sword { damage } => Some(weapon(DamageType::SLASH, damage, 1.0)),

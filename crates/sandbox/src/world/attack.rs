@@ -1,6 +1,7 @@
 //! A player's combat modes, and attacks with a blade, fists or a bow.
 
-use portalspace_base::Guid;
+use glam::Vec3;
+use portalspace_base::{Frame, Guid, Position};
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::{
     AttackHeight, CombatMode, DamageType, GameEvent, IntProperty, MoveTo, MovementKind, VitalId,
@@ -22,6 +23,7 @@ use crate::{
 // Distances are in metres, between edges.
 /// From this near, a swing begins at once and sticking closes the gap.
 const LUNGE: f32 = 4.0;
+/// A charge fails once it has gone this far.
 const LONGEST_CHARGE: f32 = 15.0;
 pub(super) const LONGEST_SHOT: f32 = 60.0;
 const CHARGE_SPEED: f32 = 1.5;
@@ -29,6 +31,8 @@ const CHARGE_SPEED: f32 = 1.5;
 const RUN_SPEED: f32 = 4.0;
 /// How long a full power bar takes to fill, in seconds.
 const REFILL: f64 = 1.0;
+/// How long a charge may be held up by something in the way, in seconds.
+const PATIENCE: f64 = 5.0;
 const FISTS: Range = [1, 3];
 
 #[derive(Clone, Copy)]
@@ -45,8 +49,12 @@ pub(super) struct Attack {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    /// Charging or turning.
-    Closing,
+    /// Turning to shoot.
+    Aiming,
+    Charging {
+        /// The target is beyond the longest charge.
+        falls_short: bool,
+    },
     Swinging,
     Refilling,
 }
@@ -103,7 +111,7 @@ impl World {
             return Some(());
         }
         let armed = matches!(player.mode, CombatMode::MELEE | CombatMode::MISSILE);
-        let phase = Phase::Closing;
+        let phase = Phase::Aiming;
         player.attack = Some(Attack { target, height, power, phase, until, cancelled: false });
         if !armed || self.is_busy(who) {
             return self.end_attack(who);
@@ -117,27 +125,21 @@ impl World {
         else {
             return self.end_attack(who);
         };
-        let shooting = self.players.get(&who)?.mode == CombatMode::MISSILE;
-        let (limit, error) = match shooting {
-            true => (LONGEST_SHOT, refusal::OUT_OF_RANGE),
-            false => (LONGEST_CHARGE, refusal::CHARGED_TOO_FAR),
-        };
-        if gap > limit {
-            self.complain(who, error);
-            return self.end_attack(who);
+        match self.players.get(&who)?.mode {
+            CombatMode::MISSILE if gap > LONGEST_SHOT => {
+                self.fail_attack(who, refusal::OUT_OF_RANGE)
+            }
+            CombatMode::MISSILE => {
+                let turn = self.turn_to(who, target)?;
+                self.enter_phase(who, Phase::Aiming, turn)
+            }
+            _ if self.can_strike(who, target, LUNGE) => self.swing_at(who),
+            _ => self.charge(who, target, gap),
         }
-        let wait = if shooting {
-            self.turn_to(who, target)?
-        } else if gap > LUNGE {
-            self.charge(who, target, gap)?
-        } else {
-            return self.swing_at(who);
-        };
-        self.enter_phase(who, Phase::Closing, wait)
     }
 
-    /// Gives the time that the charge should take: the first swing does not wait for the client.
-    fn charge(&mut self, who: Guid, target: Guid, gap: f32) -> Option<f64> {
+    /// Orders a charge. If the way is clear, its end does not wait for the client.
+    fn charge(&mut self, who: Guid, target: Guid, gap: f32) -> Option<()> {
         let to = MoveTo {
             fail_distance: LONGEST_CHARGE,
             speed: CHARGE_SPEED,
@@ -146,7 +148,30 @@ impl World {
             ..move_to(self.position(target)?, CHASE_FLAGS, MELEE_GAP)
         };
         self.order(who, MovementKind::MoveToObject { target, to });
-        Some(((gap - MELEE_GAP) / (RUN_SPEED * to.run_rate * CHARGE_SPEED)).into())
+        let way = gap - MELEE_GAP;
+        let seconds = way.min(LONGEST_CHARGE) / (RUN_SPEED * to.run_rate * CHARGE_SPEED);
+        self.enter_phase(who, Phase::Charging { falls_short: way > LONGEST_CHARGE }, seconds.into())
+    }
+
+    /// Whether a creature is within `reach` metres of its target, with nothing between them.
+    pub(super) fn can_strike(&self, guid: Guid, target: Guid, reach: f32) -> bool {
+        self.gap(guid, target).is_some_and(|gap| gap <= reach) && self.has_clear_line(guid, target)
+    }
+
+    /// Whether no wall, fixture or shut door stands between the middles of two creatures.
+    fn has_clear_line(&self, guid: Guid, target: Guid) -> bool {
+        /// The radius of the line, in metres.
+        const THICKNESS: f32 = 0.05;
+        let middle = |guid| {
+            let thing = self.things.get(&guid)?;
+            let feet = thing.position()?;
+            let origin = feet.frame.origin + Vec3::Z * thing.height() / 2.0;
+            Some(Position { frame: Frame::at(origin), ..feet })
+        };
+        middle(guid).zip(middle(target)).is_some_and(|(from, to)| {
+            let end = from.frame.origin + from.offset_to(&to);
+            self.physics.sweep_camera(&from, end, THICKNESS).offset_to(&to).length() < THICKNESS
+        })
     }
 
     fn enter_phase(&mut self, who: Guid, phase: Phase, seconds: f64) -> Option<()> {
@@ -162,7 +187,14 @@ impl World {
             _ if attack.cancelled || !self.monsters.contains_key(&attack.target) => {
                 self.end_attack(who)
             }
-            Phase::Closing => self.swing_at(who),
+            Phase::Aiming => self.swing_at(who),
+            Phase::Charging { falls_short: true } => {
+                self.fail_attack(who, refusal::CHARGED_TOO_FAR)
+            }
+            Phase::Charging { .. } if self.has_clear_line(who, attack.target) => self.swing_at(who),
+            // The player may yet slide round whatever is in the way.
+            Phase::Charging { .. } if self.now < attack.until + PATIENCE => None,
+            Phase::Charging { .. } => self.fail_attack(who, refusal::CANNOT_GET_THERE),
             Phase::Swinging if repeats => {
                 self.event(who, GameEvent::AttackDone { error: WeenieError::NONE });
                 self.enter_phase(who, Phase::Refilling, REFILL * f64::from(attack.power))
@@ -215,6 +247,11 @@ impl World {
         let attack = self.players.get_mut(&who)?.attack.as_mut()?;
         attack.cancelled = true;
         (attack.phase != Phase::Swinging).then(|| self.end_attack(who))?
+    }
+
+    fn fail_attack(&mut self, who: Guid, error: WeenieError) -> Option<()> {
+        self.complain(who, error);
+        self.end_attack(who)
     }
 
     pub(super) fn end_attack(&mut self, who: Guid) -> Option<()> {

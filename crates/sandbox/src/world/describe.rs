@@ -107,10 +107,23 @@ impl World {
         };
         let mut info = info(thing);
         info.class = self.class_of(kind);
+        if kind.behaviour.is_item() {
+            let burden = self.with_contents(guid, Thing::burden);
+            info.burden = Some(u16::try_from(burden).unwrap_or(u16::MAX));
+            info.value = Some(self.with_contents(guid, Thing::value));
+        }
         if self.projectiles.contains_key(&guid) {
             info.flags |= ObjectFlags::UI_HIDDEN;
         }
         Some(ObjectDescription { guid, appearance: thing.appearance.clone(), physics, info })
+    }
+
+    /// A thing's value or burden. As in ACE, a pack's includes that of all that is in it.
+    pub(super) fn with_contents(&self, guid: Guid, figure: fn(&Thing) -> i32) -> i32 {
+        let Some(thing) = self.things.get(&guid) else { return 0 };
+        let contents = thing.contents.iter().filter(|_| thing.kind.behaviour.is_item());
+        let contents = contents.filter_map(|item| self.things.get(item));
+        contents.map(figure).fold(figure(thing), i32::saturating_add)
     }
 
     pub(super) fn class_of(&self, kind: &Arc<Kind>) -> u32 {
@@ -173,8 +186,6 @@ fn info(thing: &Thing) -> ObjectInfo {
             Behaviour::HealingKit { uses, .. } => Some(uses),
             _ => None,
         },
-        value: is_item.then(|| thing.value()),
-        burden: is_item.then(|| u16::try_from(thing.burden()).unwrap_or(u16::MAX)),
         stack_size: stacks.then_some(thing.count),
         max_stack_size: stacks.then_some(thing.count.max(kind.stack_limit())),
         container: thing.holder().filter(|_| wielder.is_none()),

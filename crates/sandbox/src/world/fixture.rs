@@ -2,10 +2,7 @@
 //! in [`latch`](super::latch).
 
 use portalspace_base::{Guid, Position};
-use portalspace_physics::MotionCommand;
-use portalspace_protocol::message::{
-    ChatType, CombatMode, GameEvent, ServerMessage, VitalId, WeenieError,
-};
+use portalspace_protocol::message::{CombatMode, GameEvent, VitalId, WeenieError};
 
 use super::{MOMENT, World, announce::Sound};
 use crate::{
@@ -15,8 +12,6 @@ use crate::{
 
 /// Between an NPC's lines, in seconds.
 const LINE_PAUSE: f64 = 1.0;
-/// How far a player can move during a recall, in metres.
-const RECALL_SLACK: f32 = 8.0;
 
 impl World {
     /// Carries out a Use. Its UseDone says nothing of the result, and can come before it.
@@ -72,28 +67,7 @@ impl World {
         self.busy_then(who, length, finish, done)
     }
 
-    pub(super) fn recall(&mut self, who: Guid) -> Option<()> {
-        if self.is_busy(who) {
-            return self.complain(who, WeenieError::TOO_BUSY);
-        }
-        self.halve(who, VitalId::MANA);
-        self.make_peace(who);
-        let text = format!("{} is recalling to the lifestone.", self.name(who)?);
-        self.aloud(who, &ServerMessage::SystemChat { text, chat_type: ChatType::RECALL });
-        let (from, length) =
-            (self.position(who)?, self.perform_action(who, MotionCommand::LIFESTONE_RECALL)?);
-        let failed = GameEvent::WeenieError { error: WeenieError::MOVED_TOO_FAR };
-        let interrupted = failed.clone();
-        let finish = move |world: &mut Self| {
-            if from.offset_to(&world.position(who)?).length() > RECALL_SLACK {
-                return world.event(who, failed);
-            }
-            world.teleport(who, world.characters.get(&who)?.home)
-        };
-        self.busy_then(who, length, finish, interrupted)
-    }
-
-    fn halve(&mut self, who: Guid, id: VitalId) -> Option<()> {
+    pub(super) fn halve(&mut self, who: Guid, id: VitalId) -> Option<()> {
         let half = self.vital(who, id)?.current / 2;
         self.change_vital(who, id, -(half as i32)).map(drop)
     }

@@ -14,11 +14,12 @@ use super::{
     describe::{grip, slots},
     packs::Target,
     refusal,
+    society::option,
     thing::Place,
 };
 use crate::{
     looks,
-    world_file::{Behaviour, Kind},
+    world_file::{Behaviour, Kind, Slot},
 };
 
 /// How far ahead of a player a dropped item lands, in metres.
@@ -259,7 +260,9 @@ impl World {
 
     /// Works out a character's appearance from what they wear.
     pub(super) fn dress(&mut self, who: Guid) -> Option<()> {
+        let shows_helm = self.has_option(who, option::SHOW_HELM);
         let garments = self.worn_by(who).filter_map(|(_, kind)| match kind.behaviour {
+            Behaviour::Garment { slot: Slot::Head } if !shows_helm => None,
             Behaviour::Garment { slot } => Some((slot, &kind.clothing)),
             _ => None,
         });

@@ -2,10 +2,13 @@
 
 use portalspace_base::Guid;
 use portalspace_physics::MotionCommand;
-use portalspace_protocol::message::{GameEvent, PhysicsState, WeenieError};
+use portalspace_protocol::message::{GameEvent, PhysicsState, SlotKind, WeenieError};
 
 use super::{World, announce::Sound, refusal};
-use crate::{motion::USUAL_DURATION, world_file::Behaviour};
+use crate::{
+    motion::USUAL_DURATION,
+    world_file::{Behaviour, Lot},
+};
 
 /// How far beyond its use radius a player can go before a container shuts, in metres.
 const VIEWING_SLACK: f32 = 1.0;
@@ -139,10 +142,22 @@ impl World {
             self.swing(guid, None);
         }
         let Behaviour::Chest { contents, .. } = &kind.behaviour else { return None };
-        for item in self.things.get(&guid)?.contents.clone() {
-            self.destroy(item);
+        self.restock(guid, contents)
+    }
+
+    /// Replaces a chest's own stock, as far as there is room. What players have put in it stays.
+    pub(super) fn restock(&mut self, chest: Guid, stock: &[Lot]) -> Option<()> {
+        for item in self.things.get(&chest)?.contents.clone() {
+            if self.things.get(&item)?.is_stock {
+                self.destroy(item);
+            }
         }
-        self.fill(guid, contents)
+        let stored = self.things.get(&chest)?.contents.len();
+        self.fill(chest, &stock[..stock.len().min(self.free_places(chest, SlotKind::ITEM))]);
+        for item in self.things.get(&chest)?.contents.clone().into_iter().skip(stored) {
+            self.things.get_mut(&item)?.is_stock = true;
+        }
+        Some(())
     }
 
     /// Tries a key that fits the locks whose word is `opens`.

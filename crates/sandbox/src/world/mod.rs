@@ -26,6 +26,7 @@ mod player;
 mod populate;
 mod pose;
 mod projectile;
+mod recall;
 mod refusal;
 mod salvage;
 mod shop;
@@ -73,6 +74,7 @@ pub(crate) struct World {
     /// Clients whose characters have been told to log off, since the lobby last looked.
     pub(crate) leaving: Vec<SocketAddr>,
     start: Position,
+    marketplace: Position,
     sites: Vec<Site>,
     /// Everything that exists, with the bodies and belongings of absent characters.
     things: BTreeMap<Guid, Thing>,
@@ -129,7 +131,13 @@ impl World {
                 self.autonomous_position(who, position, contact)
             }
             Action::Jump(jump) => self.jump(who, jump.velocity),
-            Action::TeleToLifestone => self.recall(who),
+            Action::TeleToLifestone => self.recall_to_lifestone(who),
+            Action::TeleToMarketPlace => self.recall_to_marketplace(who),
+            Action::TeleToHouse => self.complain(who, refusal::NO_HOUSE),
+            Action::TeleToMansion => self.refuse_recall(who, refusal::NO_MANSION),
+            Action::RecallAllegianceHometown => self.refuse_recall(who, refusal::NO_HOMETOWN),
+            Action::TeleToPkArena => self.complain(who, refusal::NOT_A_PLAYER_KILLER),
+            Action::TeleToPklArena => self.complain(who, refusal::NOT_PK_LITE),
 
             Action::Talk { text } => self.talk(who, text),
             Action::Emote { text } => self.emote(who, text, false),
@@ -214,6 +222,21 @@ impl World {
         }
     }
 
+    /// Answers a request that this server has no part for, so that none seems to have been lost.
+    fn decline(&mut self, who: Guid, action: &Action) -> Option<()> {
+        // A client sends these by itself, and the player has asked for nothing.
+        let is_routine = matches!(
+            action,
+            Action::SpellbookFilter { .. }
+                | Action::SetDesiredComponentLevel { .. }
+                | Action::HouseQuery
+        );
+        if !is_routine {
+            self.notice(who, "The practice server does not do that.".into());
+        }
+        self.refuse(who, action, WeenieError::NONE)
+    }
+
     /// Gives the answer that a client waits for, if it waits for one.
     fn refuse(&mut self, who: Guid, action: &Action, error: WeenieError) -> Option<()> {
         match *action {
@@ -236,7 +259,9 @@ impl World {
             Action::TargetedMeleeAttack { .. } | Action::TargetedMissileAttack { .. } => {
                 self.event(who, GameEvent::AttackDone { error: WeenieError::ACTION_CANCELLED })
             }
-            Action::Suicide => self.complain(who, error),
+            Action::Suicide | Action::TeleToLifestone | Action::TeleToMarketPlace => {
+                self.complain(who, error)
+            }
             _ => None,
         }
     }

@@ -10,7 +10,6 @@ use super::{
     World,
     approach::{CHASE_FLAGS, MELEE_GAP, USUAL_FLAGS, move_to},
     death::Blow,
-    thing::Place,
 };
 use crate::{
     motion,
@@ -55,7 +54,7 @@ impl Monster {
 
 impl World {
     pub(super) fn tick_monster(&mut self, guid: Guid) -> Option<()> {
-        self.things.get_mut(&guid)?.place = Place::World(self.physics.body(guid)?.position());
+        self.move_thing(guid, self.physics.body(guid)?.position());
         let monster = self.monsters.get_mut(&guid).filter(|m| self.now >= m.next_thought)?;
         monster.next_thought = self.now + THINK_INTERVAL;
         let (mood, home, kind) = (monster.mood, monster.home, self.kind(guid)?);
@@ -68,7 +67,7 @@ impl World {
                     None => self.go_home(guid, beast, home),
                 }
             }
-            Mood::Chasing(target) if self.gap(guid, target)? <= REACH => {
+            Mood::Chasing(target) if self.can_strike(guid, target, REACH) => {
                 // A small correction, though it is numbered like a teleport.
                 self.things.get_mut(&guid)?.sequences.teleport.advance();
                 self.broadcast_position(guid);
@@ -77,7 +76,7 @@ impl World {
             Mood::Chasing(_) if self.physics.body(guid)?.is_moving_to() => {
                 self.broadcast_position(guid)
             }
-            Mood::Fighting(target) if self.gap(guid, target)? <= REACH => {
+            Mood::Fighting(target) if self.can_strike(guid, target, REACH) => {
                 self.strike(guid, beast, target)
             }
             Mood::Chasing(target) | Mood::Fighting(target) => self.chase(guid, beast, target),
@@ -146,9 +145,8 @@ impl World {
         let lost = self.now >= deadline;
         if lost {
             self.physics.teleport(guid, home);
-            let thing = self.things.get_mut(&guid)?;
-            thing.place = Place::World(home);
-            thing.sequences.teleport.advance();
+            self.move_thing(guid, home);
+            self.things.get_mut(&guid)?.sequences.teleport.advance();
         }
         if lost || !self.physics.body(guid)?.is_moving_to() {
             self.monsters.get_mut(&guid)?.mood = Mood::Asleep;

@@ -8,7 +8,7 @@ use portalspace_protocol::message::{
     ServerMessage, VitalId,
 };
 
-use super::{World, thing::Place};
+use super::World;
 
 /// Others hear of the position in a MoveToState at most this often, in seconds.
 const BROADCAST_INTERVAL: f64 = 1.0;
@@ -88,8 +88,8 @@ impl World {
         if to_all {
             player.last_broadcast = now;
         }
-        let thing = self.things.get_mut(&who)?;
-        (thing.place, thing.velocity) = (Place::World(to), (!contact).then_some(velocity));
+        self.things.get_mut(&who)?.velocity = (!contact).then_some(velocity);
+        self.move_thing(who, to);
         self.physics.place(who, to);
         let update = self.position_update(who)?;
         if to_all {

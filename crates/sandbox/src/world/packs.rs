@@ -13,6 +13,7 @@ use super::{
     approach::Errand,
     describe::capacities,
     refusal,
+    society::option,
     thing::Place,
 };
 use crate::world_file::Behaviour;
@@ -83,7 +84,8 @@ impl World {
         let count = i32::from(thing.count);
         match target {
             _ if !thing.kind.behaviour.is_item() => Err(Code(WeenieError::STUCK)),
-            _ if self.is_on_table(who, item) || self.is_on_table(who, goal) && goal != who => {
+            _ if self.is_on_table(who, item) => Err(Code(refusal::BEING_TRADED)),
+            Target::Stack { stack, .. } if self.is_on_table(who, stack) => {
                 Err(Code(refusal::BEING_TRADED))
             }
             _ if into_corpse => Err(Words("Nothing can be put in a corpse.")),
@@ -92,11 +94,15 @@ impl World {
             Target::Container { amount: Some(amount), .. } if !(1..count).contains(&amount) => {
                 Err(Words("That many cannot be split off."))
             }
-            Target::Container { container, amount, .. }
-                if (amount.is_some() || thing.place != Place::Inside(container))
-                    && self.free_places(container, self.slot_kind(item)) == 0 =>
-            {
-                Err(Words("There is no room for that."))
+            Target::Container { container, amount, .. } => {
+                let kind = self.slot_kind(item);
+                let is_allowed = match amount {
+                    Some(_) => self.free_places(container, kind) > 0,
+                    // ACE finds out too late that a player's own pack is full: see `misplace`.
+                    None if (from, to) == (who, who) => self.capacity(container, kind) > 0,
+                    None => self.fits(item, container),
+                };
+                is_allowed.then_some((from, to)).ok_or(Words("There is no room for that."))
             }
             Target::Stack { stack, amount } => {
                 let alike = |other: &&super::Thing| Arc::ptr_eq(&other.kind, &thing.kind);
@@ -106,7 +112,7 @@ impl World {
                 let fits = (1..=count.min(room)).contains(&amount);
                 fits.then_some((from, to)).ok_or(Words("That many cannot be merged."))
             }
-            _ => Ok((from, to)),
+            Target::Body => Ok((from, to)),
         }
     }
 
@@ -175,6 +181,9 @@ impl World {
         let moved = match transfer.to {
             Target::Body if from == who => item,
             Target::Body => self.put_in(who, item, who, 0)?,
+            Target::Container { container, amount: None, .. } if !self.fits(item, container) => {
+                return self.misplace(who, item);
+            }
             Target::Container { container, place, amount: None } => {
                 self.put_in(who, item, container, place)?
             }
@@ -223,8 +232,29 @@ impl World {
         Some(item)
     }
 
+    /// Deals with a player's item that does not fit the pack that was named. Like ACE, this takes
+    /// it off and puts it in the first pack with room without saying which, so the client loses
+    /// sight of it until the next login. Counting the room first is the client's duty.
+    fn misplace(&mut self, who: Guid, item: Guid) -> Option<()> {
+        let was_worn = self.things.get(&item)?.place == Place::WornBy(who);
+        self.relocate(item, Place::Nowhere);
+        self.insert(item, self.roomy_pack(who, item), 0);
+        if was_worn {
+            self.take_off(who, item);
+        }
+        self.hint(who, format!("The {} does not fit in there.", self.name(item)?));
+        self.item_failed(who, item, WeenieError::NONE)
+    }
+
+    /// The first of a player's packs that has room for an item, or else the main pack.
+    fn roomy_pack(&self, who: Guid, item: Guid) -> Guid {
+        let mut packs = [who].into_iter().chain(self.row(who, SlotKind::PACK));
+        packs.find(|&pack| self.free_places(pack, self.slot_kind(item)) > 0).unwrap_or(who)
+    }
+
     /// Packs and other items are counted apart.
     fn insert(&mut self, item: Guid, container: Guid, place: i32) -> Option<()> {
+        self.things.get_mut(&item)?.is_stock = false;
         self.relocate(item, Place::Nowhere);
         let later = self.row(container, self.slot_kind(item)).nth(place.max(0) as usize);
         self.relocate(item, Place::Inside(container));
@@ -245,6 +275,8 @@ impl World {
     /// A stack that is left with nothing is destroyed.
     pub(super) fn resize(&mut self, who: Guid, object: Guid, by: i32) -> Option<()> {
         let thing = self.things.get_mut(&object)?;
+        // A stack that a player has added to is no longer only the chest's.
+        thing.is_stock &= by <= 0;
         thing.count = u16::try_from(i32::from(thing.count) + by).unwrap_or(0);
         let (size, value) = (thing.count.into(), thing.value().unsigned_abs());
         if size == 0 {
@@ -286,10 +318,7 @@ impl World {
 
     /// Puts an item that a player's client does not know in the first pack with room.
     pub(super) fn receive(&mut self, who: Guid, item: Guid) -> Option<()> {
-        let mut packs = [who].into_iter().chain(self.row(who, SlotKind::PACK));
-        let roomy = packs.find(|&pack| self.free_places(pack, self.slot_kind(item)) > 0);
-        drop(packs);
-        let container = roomy.unwrap_or(who);
+        let container = self.roomy_pack(who, item);
         self.insert(item, container, 0);
         self.send_object(who, item);
         self.show_inside(who, item);
@@ -306,6 +335,12 @@ impl World {
             }),
             _ => None,
         };
+        if target.is_player() && !self.has_option(target, option::ACCEPT_GIFTS) {
+            self.complain_of(who, refusal::NO_GIFTS, name);
+            self.item_failed(who, item, WeenieError::NONE);
+            let text = format!("{} tries to give you the {}.", self.name(who)?, kind.name);
+            return self.notice(target, text);
+        }
         if thanks.is_none() && !(target.is_player() && self.has_room_for(target, &[item])) {
             let error = if target.is_player() { refusal::OVERLOADED } else { refusal::NO_GIFTS };
             self.item_failed(who, item, WeenieError::NONE);
@@ -396,10 +431,17 @@ impl World {
         })
     }
 
-    fn free_places(&self, container: Guid, kind: SlotKind) -> usize {
+    fn fits(&self, item: Guid, container: Guid) -> bool {
+        self.things.get(&item).is_some_and(|it| it.place == Place::Inside(container))
+            || self.free_places(container, self.slot_kind(item)) > 0
+    }
+
+    pub(super) fn free_places(&self, container: Guid, kind: SlotKind) -> usize {
+        self.capacity(container, kind).saturating_sub(self.row(container, kind).count())
+    }
+
+    fn capacity(&self, container: Guid, kind: SlotKind) -> usize {
         let limits = self.things.get(&container).and_then(|it| capacities(&it.kind.behaviour));
-        let limit =
-            limits.map_or(0, |(items, packs)| if kind == SlotKind::PACK { packs } else { items });
-        usize::from(limit).saturating_sub(self.row(container, kind).count())
+        limits.map_or(0, |(items, packs)| if kind == SlotKind::PACK { packs } else { items }).into()
     }
 }

@@ -16,6 +16,7 @@ use super::{
     attack::Attack,
     describe::{coverage, first_state, slots},
     movement::{Leap, Report},
+    sight::Known,
     thing::{Place, Pool},
     trade::Table,
 };
@@ -26,13 +27,14 @@ const FIRST_CHARACTER: u32 = 0x5000_0000;
 const PRESENT: PhysicsState = PhysicsState::from_bits_retain(0x40_0408);
 
 // Durations are in seconds.
-/// Between looks for things that have come into sight, and so their delay after a teleport.
-const LOOK_INTERVAL: f64 = 1.0;
+/// From a teleport to the descriptions of what has come into view.
+const INTRODUCTION_DELAY: f64 = 1.0;
 const AGE_INTERVAL: f64 = 7.0;
-const RECOVERY_INTERVAL: f64 = 5.0;
+/// Between the beats at which vitals recover, enchantments age and objects are forgotten.
+const HEARTBEAT: f64 = 5.0;
 /// How long a client may take to send LoginComplete.
 const PORTAL_SPACE_LIMIT: f64 = 300.0;
-/// The share of each vital that comes back in one interval.
+/// The share of each vital that comes back in one heartbeat.
 const RECOVERY: f32 = 0.04;
 
 /// What a character has only while in the world.
@@ -41,8 +43,8 @@ pub(super) struct Player {
     pub(super) client: Option<SocketAddr>,
     pub(super) presence: Presence,
     pub(super) events_sent: u32,
-    /// What the client has been told of, and when each was last in sight.
-    pub(super) known: BTreeMap<Guid, f64>,
+    /// What the client has been told of, and is not yet taken to have forgotten.
+    pub(super) known: BTreeMap<Guid, Known>,
     pub(super) mode: CombatMode,
     pub(super) walk: Option<Walk>,
     pub(super) attack: Option<Attack>,
@@ -57,9 +59,8 @@ pub(super) struct Player {
     pub(super) doomed: bool,
     /// When others were last told of the player's position.
     pub(super) last_broadcast: f64,
-    next_look: f64,
     next_age: f64,
-    next_recovery: f64,
+    next_heartbeat: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +93,7 @@ impl World {
         let mut character = newborn.character;
         let start = newborn.town.unwrap_or(self.start);
         self.load(start.cell.landblock());
-        (character.position, character.home) = (start, start);
+        (character.position, character.home, character.born) = (start, start, self.now);
         self.characters.insert(guid, character);
         self.earn(guid, file.player.experience);
         self.refigure(guid);
@@ -124,7 +125,7 @@ impl World {
             client: Some(client),
             presence: Presence::PortalSpace { since: now },
             events_sent: 0,
-            known: BTreeMap::from([(who, now)]),
+            known: BTreeMap::from([(who, Known::InView)]),
             mode: CombatMode::PEACE,
             walk: None,
             attack: None,
@@ -136,9 +137,8 @@ impl World {
             busy_until: now,
             doomed: false,
             last_broadcast: f64::NEG_INFINITY,
-            next_look: now + LOOK_INTERVAL,
             next_age: now + AGE_INTERVAL,
-            next_recovery: now + RECOVERY_INTERVAL,
+            next_heartbeat: now + HEARTBEAT,
         };
         self.players.insert(who, player);
         self.spawn(who, position);
@@ -154,7 +154,10 @@ impl World {
             self.send_object(who, object);
             self.show_inside(who, object);
         }
-        self.look_around(who)
+        for object in self.look_around(who)? {
+            self.introduce(who, object);
+        }
+        Some(())
     }
 
     fn send_description(&mut self, who: Guid) -> Option<()> {
@@ -223,7 +226,7 @@ impl World {
         self.end_attack(who);
         let player = self.players.get_mut(&who).filter(|p| p.presence != Presence::Leaving)?;
         player.presence = Presence::PortalSpace { since: self.now };
-        (player.next_look, player.leap, player.report) = (self.now + LOOK_INTERVAL, None, None);
+        (player.leap, player.report) = (None, None);
         let thing = self.things.get_mut(&who)?;
         (thing.place, thing.velocity) = (Place::World(to), None);
         let teleport = thing.sequences.teleport.advance();
@@ -231,24 +234,37 @@ impl World {
         self.send(who, &ServerMessage::PlayerTeleport { teleport });
         self.broadcast_position(who);
         self.set_state(who, first_state(&Behaviour::Player));
-        self.broadcast_position(who)
+        self.broadcast_position(who);
+        self.show_to_all(who);
+        let new = self.look_around(who)?;
+        self.after_for(who, INTRODUCTION_DELAY, move |world| {
+            for object in new {
+                world.introduce(who, object);
+            }
+            Some(())
+        })
     }
 
     pub(super) fn tick_player(&mut self, who: Guid) -> Option<()> {
         let (now, player) = (self.now, self.players.get_mut(&who)?);
         let due = |timer: &mut f64, interval| (now >= *timer).then(|| *timer = now + interval);
-        let look = due(&mut player.next_look, LOOK_INTERVAL);
-        let age = due(&mut player.next_age, AGE_INTERVAL);
-        let recover =
-            due(&mut player.next_recovery, RECOVERY_INTERVAL).filter(|()| player.can_act());
+        let ages = due(&mut player.next_age, AGE_INTERVAL).is_some();
+        let beats = due(&mut player.next_heartbeat, HEARTBEAT).is_some();
+        let can_act = player.can_act();
         if matches!(player.presence, Presence::PortalSpace { since } if now - since > PORTAL_SPACE_LIMIT)
         {
             return self.log_off(who);
         }
-        look.and_then(|()| self.look_around(who));
-        age.and_then(|()| self.grow_older(who));
-        recover.and_then(|()| self.age_enchantments(who, RECOVERY_INTERVAL));
-        recover.and_then(|()| self.recover(who));
+        if ages {
+            self.grow_older(who);
+        }
+        if beats {
+            self.forget_what_is_due(who);
+        }
+        if beats && can_act {
+            self.age_enchantments(who, HEARTBEAT);
+            self.recover(who);
+        }
         self.accept_report(who);
         self.tick_walk(who);
         self.tick_trade(who);

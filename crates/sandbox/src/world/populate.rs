@@ -38,6 +38,7 @@ impl World {
             outbox: Vec::new(),
             leaving: Vec::new(),
             start: Position::default(),
+            marketplace: Position::default(),
             sites: Vec::new(),
             things: BTreeMap::new(),
             characters: BTreeMap::new(),
@@ -55,6 +56,9 @@ impl World {
             rng: Rng::with_seed(1),
         };
         world.start = world.locate(&file.start).map_err(|p| WorldError::invalid("start", p))?;
+        world.marketplace = world
+            .locate(file.marketplace.as_ref().unwrap_or(&file.start))
+            .map_err(|p| WorldError::invalid("marketplace", p))?;
         for (key, kind) in &file.kinds {
             world.check(kind).map_err(|p| WorldError::invalid(&format!("kinds.{key}"), p))?;
         }
@@ -133,7 +137,7 @@ impl World {
             }
             Behaviour::Chest { lock, contents, .. } => {
                 self.latches.insert(guid, Latch::new(lock.is_some()));
-                self.fill(guid, contents);
+                self.restock(guid, contents);
             }
             Behaviour::Npc { shop: Some(shop), .. } => {
                 self.fill(guid, &shop.goods.iter().cloned().map(Lot::One).collect::<Vec<_>>());

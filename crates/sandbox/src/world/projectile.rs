@@ -63,6 +63,7 @@ impl World {
         let projectile = self.projectiles.get_mut(&guid)?;
         let blow = projectile.blow.take_if(|blow| hit != Some(blow.attacker))?;
         self.physics.remove(guid);
+        let monster = hit.filter(|hit| self.monsters.contains_key(hit));
         if blow.is_magic() {
             self.set_state(guid, SPENT);
             self.effect(guid, Script::Explode);
@@ -70,7 +71,11 @@ impl World {
             self.after_for(guid, LIFE, move |world| world.destroy(guid));
         } else {
             self.destroy(guid);
+            // As in ACE, a bolt that goes astray needs no words, since it is seen to burst.
+            if monster.is_none() {
+                self.notice(blow.attacker, "Your shot hit something in the way.".into());
+            }
         }
-        self.land_blow(blow, hit.filter(|hit| self.monsters.contains_key(hit))?)
+        self.land_blow(blow, monster?)
     }
 }

@@ -38,6 +38,8 @@ pub(super) struct Thing {
     pub(super) writing: Writing,
     /// What it holds or wears.
     pub(super) contents: Vec<Guid>,
+    /// Whether it is a chest's own stock, untouched, which the chest replaces when it refills.
+    pub(super) is_stock: bool,
     /// The site that gets a new one when this is taken or killed.
     pub(super) site: Option<usize>,
     pub(super) sequences: ObjectSequences,
@@ -130,6 +132,7 @@ impl World {
             },
             writing: Writing::of(&kind),
             contents: Vec::new(),
+            is_stock: false,
             site: None,
             sequences: ObjectSequences::default(),
             counters: BTreeMap::new(),
@@ -185,7 +188,8 @@ impl World {
             };
             self.physics.insert(guid, body);
         }
-        self.introduce_to_all(guid)
+        self.show_to_all(guid);
+        Some(())
     }
 
     /// Takes a thing out of the world and out of every client's table.

@@ -1,9 +1,13 @@
 //! Secure trade between two players.
+//!
+//! As in ACE, only the offered item itself is held fast and shown. A pack goes with whatever is in it
+//! at the end, and neither that nor a new inscription undoes an acceptance. Keeping a trade honest
+//! is the client's duty.
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{CombatMode, GameEvent, ServerMessage};
 
-use super::{World, approach::Errand, refusal};
+use super::{World, approach::Errand, refusal, society::option};
 
 /// Between the items leaving and arriving, in seconds.
 const ESCROW: f64 = 0.5;
@@ -20,6 +24,9 @@ pub(super) struct Table {
 
 impl World {
     pub(super) fn propose_trade(&mut self, who: Guid, partner: Guid) -> Option<()> {
+        if self.is_present(partner) && self.has_option(partner, option::IGNORE_TRADE) {
+            return self.complain(who, refusal::IGNORES_TRADES);
+        }
         self.check_traders(who, partner)?;
         self.approach(who, partner, Errand::Trade)
     }
@@ -132,7 +139,9 @@ impl World {
                 self.send(from, &ServerMessage::ObjectDelete { object, instance });
             }
             self.after(ESCROW, move |world| {
-                items.into_iter().for_each(|item| _ = world.receive(to, item));
+                for item in items {
+                    world.receive(to, item);
+                }
                 world.empty_table(to);
                 world.complain(to, refusal::TRADE_COMPLETE);
                 world.event(to, GameEvent::ResetTrade { player: to })

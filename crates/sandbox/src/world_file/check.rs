@@ -22,6 +22,7 @@ impl WorldFile {
         at("name", text(&self.name))?;
         at("welcome", self.welcome.as_deref().map_or(Ok(()), text))?;
         at("start", spot(&self.start))?;
+        at("marketplace", self.marketplace.as_ref().map_or(Ok(()), spot))?;
         at("player.kit", self.lots(&self.player.kit))?;
         at("player.wields", self.wields())?;
         at("player", id("corpse_icon", self.player.corpse_icon, 0x06))?;

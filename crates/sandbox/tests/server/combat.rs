@@ -234,3 +234,54 @@ fn spells_cost_mana_and_unknown_ones_are_refused() {
     }
     stage.log().assert_has(&["UseDone 0x3FE", "PlayEffect Tester", "UseDone 0x0", "UseDone 0x401"]);
 }
+
+#[test]
+fn an_attack_from_afar_charges_15_metres_before_it_fails() {
+    let mut stage = Stage::playing(&one_prowler("sight = 0, "));
+    stage.go(ground(84.0, 44.0, 180.0));
+    arm(&mut stage, "Sword", CombatMode::MELEE);
+    attack(&mut stage, AttackHeight::MEDIUM);
+    let ordered = stage.now;
+    stage.run(3.0);
+    let log = stage.log();
+    log.assert_has(&[
+        "UpdateMotion Tester 0x3E go to Prowler",
+        "WeenieError 0x3D",
+        "AttackDone 0x36",
+    ]);
+    // A charge covers 4 m a second, times 1.5, times the run rate of 1.46.
+    assert!((log.times("WeenieError 0x3D")[0] - ordered - 15.0 / 8.76).abs() < 0.1);
+}
+
+/// The Prowler is in the house, and the player outside its south wall, whose shut door is at x = 84.
+fn across_a_wall(x: f32) -> Stage {
+    let indoors = format!("cell = 0xA9B40100, at = [{x}, 77.6, 94.005]");
+    let world = one_prowler("").replace("cell = 0xA9B4001B, at = [84, 14]", &indoors);
+    let mut stage = Stage::playing(&world.replace("kit = [", "kit = [\"bow\", "));
+    stage.go(ground(x, 75.6, 0.0));
+    stage
+}
+
+#[test]
+fn no_blow_lands_through_a_wall_or_a_shut_door() {
+    for x in [84.0, 86.0] {
+        let mut stage = across_a_wall(x);
+        arm(&mut stage, "Sword", CombatMode::MELEE);
+        attack(&mut stage, AttackHeight::MEDIUM);
+        stage.run(7.0);
+        stage.log().assert_has(&["WeenieError 0x47", "AttackDone 0x36"]);
+        let swings = stage.log().lines().into_iter().filter(|line| line.contains("sticks to"));
+        assert_eq!(swings.collect::<Vec<_>>(), [""; 0], "at {x}");
+    }
+}
+
+#[test]
+fn a_blocked_shot_says_so() {
+    let mut stage = across_a_wall(86.0);
+    stage.go(ground(86.0, 68.0, 0.0));
+    arm(&mut stage, "Bow", CombatMode::MISSILE);
+    let (target, height) = (stage.find("Prowler"), AttackHeight::MEDIUM);
+    stage.act(Action::TargetedMissileAttack { target, height, accuracy: 0.5 });
+    stage.run_until("ServerMessage", 5.0);
+    assert_eq!(stage.log().texts(), ["Your shot hit something in the way."]);
+}

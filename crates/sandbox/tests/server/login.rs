@@ -65,18 +65,32 @@ fn a_full_server_says_so() {
     assert_eq!(stage.peers[128].log.lines(), ["CharacterError 21"]);
 }
 
+/// Logs in and leaves again, and says whether the server allowed it.
+fn lets_in(stage: &mut Stage, account: &str, password: &str) -> bool {
+    stage.connect(LoginRequest::new(account, password));
+    stage.disconnect(0);
+    stage.run(2.1);
+    stage.peers.remove(0).closed.is_none()
+}
+
 #[test]
-fn the_account_longest_unused_makes_way_for_the_thousand_and_first() {
+fn the_guest_longest_unused_makes_way_for_the_thousand_and_first_and_a_named_account_never_does() {
     let mut stage = Stage::new(REFERENCE);
-    let mut let_in = |account: &str, password| {
-        stage.connect(LoginRequest::new(account, password));
-        stage.disconnect(0);
-        stage.run(2.1);
-        stage.peers.remove(0).closed.is_none()
-    };
-    assert!((0..=1000).all(|guest| let_in(&format!("guest {guest}"), "first")));
-    assert!(!let_in("guest 1", "second"));
-    assert!(let_in("guest 0", "second"));
+    let guest = |number: u32| format!("guest{number:012x}");
+    assert!(lets_in(&mut stage, "guest of honour", "first"));
+    assert!((0..=1000).all(|number| lets_in(&mut stage, &guest(number), "first")));
+    assert!(!lets_in(&mut stage, "guest of honour", "second"));
+    assert!(!lets_in(&mut stage, &guest(1), "second"));
+    assert!(lets_in(&mut stage, &guest(0), "second"));
+}
+
+#[test]
+fn past_a_thousand_named_accounts_only_new_ones_are_refused() {
+    let mut stage = Stage::new(REFERENCE);
+    assert!((0..1000).all(|number| lets_in(&mut stage, &format!("name {number}"), "secret")));
+    assert!(!lets_in(&mut stage, "latecomer", "secret"));
+    assert!(lets_in(&mut stage, "name 0", "secret"));
+    assert!(lets_in(&mut stage, "guest0123456789ab", "secret"));
 }
 
 #[test]

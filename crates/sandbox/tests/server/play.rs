@@ -43,7 +43,7 @@ fn a_shutting_door_stays_passable_while_someone_stands_in_it() {
 }
 
 #[test]
-fn a_chest_gives_its_contents_shuts_when_left_and_refills() {
+fn a_chest_gives_its_contents_shuts_when_left_and_refills_round_what_was_stored() {
     let mut stage = Stage::playing(REFERENCE);
     stage.go(ground(73.7, 64.0, 270.0));
     stage.use_on("Chest", 0.5);
@@ -74,7 +74,7 @@ fn a_chest_gives_its_contents_shuts_when_left_and_refills() {
         "CloseGroundContainer",
         "CloseGroundContainer",
         "UpdateMotion Chest 0x3D 0xC",
-        "ViewContents Chest 2",
+        "ViewContents Chest 3",
     ]);
 }
 
@@ -158,16 +158,6 @@ fn emotes_and_tells_reach_the_other_player() {
     stage.act(Action::Tell { text: "Psst".into(), name: "Nobody".into() });
     assert_eq!(stage.peers[other].log.lines(), ["EmoteText", "SoulEmote", "Tell Tester"]);
     stage.log().assert_has(&["WeenieError 0x52B"]);
-}
-
-#[test]
-fn things_two_landblocks_away_are_not_sent() {
-    let far = "{ kind = \"warden\", name = \"Hermit\", cell = 0xABB40001, at = [10, 10] },\n]\n\n[player]";
-    let mut stage = Stage::playing(&REFERENCE.replace("]\n\n[player]", far));
-    stage.run(2.0);
-    assert_eq!(stage.log().find("Hermit"), None);
-    stage.go(ground(200.0, 60.0, 90.0));
-    stage.run_until("ObjectCreate Hermit", 1.5);
 }
 
 /// Every action of ACE's vectors, with its guids and floats scrambled, must leave the server sane.

@@ -1,9 +1,9 @@
-//! Requests that are typed or that a client makes by itself, and the options that refuse others'.
+//! Requests that are typed or that a client makes by itself.
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::*;
 
-use crate::stage::{REFERENCE, Stage, ground};
+use crate::stage::{REFERENCE, Stage, ground, new_character};
 
 const SPHINX: &str = r#"
 [kinds.sphinx]
@@ -69,4 +69,97 @@ fn asking_to_die_kills_once_after_last_words_and_the_corpses_place_is_kept() {
         panic!("the description comes first");
     };
     assert_eq!(sheet.properties.positions.get(key), Some(&place));
+}
+
+#[test]
+fn the_marketplace_recall_goes_where_the_world_file_says() {
+    let market = "marketplace = { cell = 0xA9B4001B, at = [100, 70] }\nplace = [";
+    let mut stage = Stage::playing(&REFERENCE.replace("place = [", market));
+    stage.act(Action::TeleToMarketPlace);
+    stage.run_until("PlayerTeleport", 20.0);
+    stage.enter_again();
+    let there = stage.log().objects[&stage.find("Tester")].physics.position;
+    assert_eq!(there, Some(ground(100.0, 70.0, 0.0)));
+}
+
+#[test]
+fn no_typed_request_goes_unanswered() {
+    let mut stage = Stage::playing(REFERENCE);
+    let cases = [
+        (Action::QueryBirth { name: String::new() }, "ServerMessage"),
+        (Action::QueryMotd, "WeenieError 0x414"),
+        (Action::TeleToHouse, "WeenieError 0x47F"),
+        (Action::TeleToMansion, "WeenieError 0x414"),
+        (Action::RecallAllegianceHometown, "WeenieError 0x414"),
+        (Action::TeleToPkArena, "WeenieError 0x55F"),
+        (Action::TeleToPklArena, "WeenieError 0x560"),
+        (Action::EnterPkLite, "ServerMessage"),
+        (Action::DisplayPlayerConsentList, "ServerMessage"),
+        (Action::ListAllegianceBans, "ServerMessage"),
+    ];
+    for (action, answer) in cases {
+        stage.clear();
+        stage.act(action.clone());
+        assert_eq!(stage.log().lines(), [answer], "{action:?}");
+    }
+}
+
+#[test]
+fn only_the_monarch_sets_the_message_of_the_day_and_any_member_reads_it() {
+    let mut stage = Stage::playing(REFERENCE);
+    let monarch = stage.join(new_character("other", "Other"));
+    stage.act(Action::SwearAllegiance { player: stage.find("Other") });
+    stage.run(2.0);
+    let question = stage.peers[monarch].log.events().find_map(|event| match *event {
+        GameEvent::CharacterConfirmationRequest { about, context, .. } => Some((about, context)),
+        _ => None,
+    });
+    let (about, context) = question.unwrap();
+    stage.act_as(monarch, Action::ConfirmationResponse { about, context, accepted: true });
+    stage.clear();
+    stage.act_as(monarch, Action::SetMotd { text: "Muster at dawn".into() });
+    stage.act(Action::SetMotd { text: "Sleep late".into() });
+    stage.act(Action::QueryMotd);
+    stage.log().assert_has(&["WeenieError 0x535"]);
+    assert_eq!(stage.log().texts(), ["\"Muster at dawn\" -- Other"]);
+}
+
+#[test]
+fn age_deaths_and_helm_are_shown_as_the_player_chooses() {
+    const SHOW_AGE: u32 = 0x1D;
+    const SHOW_DEATHS: u32 = 0x20;
+    const SHOW_HELM: u32 = 0x2F;
+    let hood = "[kinds.hood]\nname = 'Hood'\nsetup = 0x02000030\n\
+        clothing = [{ table = 0x10000002, template = 2 }]\nbehaviour.garment.slot = 'head'";
+    let mut stage =
+        Stage::playing(&(REFERENCE.replace("kit = [", "wields = ['hood']\nkit = [") + hood));
+    let mut show = |on| {
+        for option in [SHOW_AGE, SHOW_DEATHS, SHOW_HELM] {
+            stage.act(Action::SetSingleCharacterOption { option, on });
+        }
+        let dyes = stage.log().messages.iter().rev().find_map(|(_, message)| match message {
+            ServerMessage::ObjDescEvent { appearance, .. } => Some(appearance.palettes.len()),
+            _ => None,
+        });
+        let ints = stage.examine(stage.find("Tester")).ints;
+        ([IntProperty::AGE, IntProperty::DEATHS].map(|key| ints.get(key).is_some()), dyes.unwrap())
+    };
+    let (hidden, shown) = (show(false), show(true));
+    assert_eq!([hidden.0, shown.0], [[false; 2], [true; 2]]);
+    assert!(hidden.1 < shown.1, "the hood's dye comes and goes with it");
+}
+
+#[test]
+fn an_accounts_squelch_silences_its_other_characters_too() {
+    let mut stage = Stage::playing(REFERENCE);
+    let first = stage.join(new_character("pest", "Pest"));
+    stage.act(Action::ModifyAccountSquelch { on: true, name: "Pest".into() });
+    stage.disconnect(first);
+    stage.run(10.0);
+    let speakers = [new_character("pest", "Disguise"), new_character("other", "Other")];
+    for new in speakers {
+        let peer = stage.join(new);
+        stage.act_as(peer, Action::Tell { text: "Psst".into(), name: "Tester".into() });
+    }
+    assert_eq!(["Tell Disguise", "Tell Other"].map(|it| stage.log().times(it).len()), [0, 1]);
 }

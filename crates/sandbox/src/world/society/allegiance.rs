@@ -7,7 +7,7 @@ use portalspace_protocol::message::{
 };
 
 use super::{World, option};
-use crate::world::refusal;
+use crate::world::{chat::shorten, refusal};
 
 const MAX_VASSALS: usize = 11;
 
@@ -29,7 +29,7 @@ impl World {
     }
 
     /// With `who`, or empty.
-    pub(super) fn allegiance_of(&self, who: Guid) -> Vec<Guid> {
+    pub(in crate::world) fn allegiance_of(&self, who: Guid) -> Vec<Guid> {
         Some(self.under(self.monarch_of(who))).filter(|all| all.len() > 1).unwrap_or_default()
     }
 
@@ -83,6 +83,31 @@ impl World {
         self.under(vassal).into_iter().for_each(|member| _ = self.send_rooms(member));
         former.into_iter().for_each(|member| _ = self.send_allegiance(member));
         Some(())
+    }
+
+    pub(super) fn tell_motd(&mut self, who: Guid) -> Option<()> {
+        if self.allegiance_of(who).is_empty() {
+            return self.complain(who, refusal::NO_ALLEGIANCE);
+        }
+        let monarch = self.monarch_of(who);
+        let text = match self.ties_mut(monarch)?.motd.clone() {
+            Some(motd) => format!("\"{motd}\" -- {}", self.name(monarch)?),
+            None => "Your allegiance has no message of the day.".into(),
+        };
+        self.notice(who, text)
+    }
+
+    /// Only the monarch may, since there are no officers.
+    pub(super) fn set_motd(&mut self, who: Guid, motd: Option<String>) -> Option<()> {
+        if self.allegiance_of(who).is_empty() {
+            return self.complain(who, refusal::NO_ALLEGIANCE);
+        }
+        if self.monarch_of(who) != who {
+            return self.complain(who, refusal::NO_AUTHORITY);
+        }
+        let done = if motd.is_some() { "set" } else { "cleared" };
+        self.ties_mut(who)?.motd = motd.map(shorten);
+        self.notice(who, format!("The message of the day has been {done}."))
     }
 
     pub(super) fn send_allegiance(&mut self, who: Guid) -> Option<()> {

@@ -52,7 +52,7 @@ impl World {
         self.event(who, GameEvent::FriendsListUpdate { friends, change })
     }
 
-    /// With no kind of line, the whole account. Only the named character is silenced even then.
+    /// With no kind of line, this silences every character of the other's account.
     pub(super) fn squelch(
         &mut self,
         who: Guid,
@@ -87,11 +87,17 @@ impl World {
     }
 
     pub(in crate::world) fn squelches(&self, who: Guid, sender: Guid, kind: ChatType) -> bool {
-        self.society.ties.get(&who).is_some_and(|ties| {
-            let own = ties.squelched.get(&sender).map_or(0, |squelch| squelch.filters[0]);
-            who != sender
-                && [own, ties.filtered].iter().any(|&bits| switched(bits, kind, true) == bits)
-        })
+        let Some(ties) = self.society.ties.get(&who).filter(|_| who != sender) else {
+            return false;
+        };
+        let account = |guid| self.characters.get(&guid).map(|character| &character.account);
+        let applying = ties.squelched.iter().filter(|&(&named, squelch)| {
+            named == sender
+                || squelch.whole_account
+                    && account(named).is_some_and(|it| Some(it) == account(sender))
+        });
+        let mut filters = applying.map(|(_, squelch)| squelch.filters[0]).chain([ties.filtered]);
+        filters.any(|bits| switched(bits, kind, true) == bits)
     }
 
     pub(super) fn send_squelches(&mut self, who: Guid) -> Option<()> {

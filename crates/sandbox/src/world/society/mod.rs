@@ -18,10 +18,15 @@ use super::{World, approach::Errand};
 pub(super) mod option {
     pub(crate) const IGNORE_ALLEGIANCE: u32 = 0x01;
     pub(crate) const IGNORE_FELLOWSHIP: u32 = 0x02;
+    pub(crate) const IGNORE_TRADE: u32 = 0x03;
+    pub(crate) const ACCEPT_GIFTS: u32 = 0x06;
     pub(crate) const ACCEPT_FELLOWSHIP: u32 = 0x12;
     pub(crate) const SHOW_ALLEGIANCE_LOGINS: u32 = 0x18;
     pub(crate) const ASK_BEFORE_CRAFTING: u32 = 0x1A;
+    pub(crate) const SHOW_AGE: u32 = 0x1D;
+    pub(crate) const SHOW_DEATHS: u32 = 0x20;
     pub(crate) const APPEAR_OFFLINE: u32 = 0x27;
+    pub(crate) const SHOW_HELM: u32 = 0x2F;
 }
 
 #[derive(Default)]
@@ -43,6 +48,8 @@ struct Ties {
     away: bool,
     away_message: Option<String>,
     watches_fellows: bool,
+    /// The message of the day of the allegiance that the character is monarch of.
+    motd: Option<String>,
 }
 
 impl World {
@@ -58,9 +65,13 @@ impl World {
                 self.ties_mut(who).map(|ties| ties.away_message = Some(text))
             }
             Action::QueryAge { .. } => {
-                let seconds = self.characters.get(&who)?.age;
-                let age = format!("{}m {}s", seconds / 60, seconds % 60);
+                let age = span(self.characters.get(&who)?.age.into());
                 self.event(who, GameEvent::QueryAgeResponse { name: String::new(), age })
+            }
+            // ACE gives the date, but this server reads no calendar.
+            Action::QueryBirth { .. } => {
+                let seconds = self.now - self.characters.get(&who)?.born;
+                self.notice(who, format!("You were born {} ago.", span(seconds as i64)))
             }
 
             Action::FellowshipCreate { name, share_experience } => {
@@ -82,6 +93,9 @@ impl World {
             }
             Action::BreakAllegiance { player } => self.break_allegiance(who, player),
             Action::AllegianceUpdateRequest { .. } => self.send_allegiance(who),
+            Action::QueryMotd => self.tell_motd(who),
+            Action::SetMotd { text } => self.set_motd(who, Some(text)),
+            Action::ClearMotd => self.set_motd(who, None),
 
             Action::AddFriend { name } => self.add_friend(who, &name),
             Action::RemoveFriend { player } => self.remove_friend(who, player),
@@ -93,7 +107,7 @@ impl World {
                 self.squelch(who, self.character_named(&name), None, on)
             }
             Action::ModifyGlobalSquelch { on, chat_type } => self.filter(who, chat_type, on),
-            _ => self.refuse(who, &action, WeenieError::NONE),
+            _ => self.decline(who, &action),
         }
     }
 
@@ -128,6 +142,7 @@ impl World {
         self.characters.get_mut(&who)?.options.set(option, on);
         match option {
             option::APPEAR_OFFLINE => changed.then(|| self.tell_friends(who, !on))?,
+            option::SHOW_HELM => changed.then(|| self.show_clothes(who))?,
             _ => self.follow_room_option(who, option, on),
         }
     }
@@ -157,5 +172,13 @@ impl World {
 
     fn ties_mut(&mut self, who: Guid) -> Option<&mut Ties> {
         self.characters.contains_key(&who).then(|| self.society.ties.entry(who).or_default())
+    }
+}
+
+/// A length of time in words.
+fn span(seconds: i64) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}m {seconds}s"),
+        (hours, minutes, seconds) => format!("{hours}h {minutes}m {seconds}s"),
     }
 }
