@@ -82,9 +82,7 @@ pub trait Codec: Sized {
 
     /// Reads a value that must fill `bytes` exactly.
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut r = Reader::new(bytes);
-        let value = r.get()?;
-        r.finish().map(|()| value)
+        Reader::whole(bytes, Reader::get)
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -105,11 +103,31 @@ pub trait Format<T> {
 pub struct Reader<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// The answer of [`Reader::second_form`], once it has one.
+    second_form: Option<bool>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0 }
+        Self { bytes, at: 0, second_form: None }
+    }
+
+    /// Reads a value that must fill `bytes` exactly. If that fails and some field has a second form,
+    /// it reads them once more in that form.
+    pub fn whole<T>(bytes: &'a [u8], read: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        let mut r = Self::new(bytes);
+        loop {
+            match read(&mut r).and_then(|value| r.finish().map(|()| value)) {
+                Err(_) if r.second_form == Some(false) => (r.at, r.second_form) = (0, Some(true)),
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Which to read of a field's two forms, when only the rest of the input can tell them apart.
+    /// It is the first form, until [`Reader::whole`] has found that not to fit.
+    pub fn second_form(&mut self) -> bool {
+        *self.second_form.get_or_insert(false)
     }
 
     pub fn get<T: Codec>(&mut self) -> Result<T> {

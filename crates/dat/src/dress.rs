@@ -12,6 +12,19 @@ const HAIR: (u8, u8) = (0x18, 0x08);
 const SKIN: (u8, u8) = (0x00, 0x18);
 const EYES: (u8, u8) = (0x20, 0x08);
 
+/// Bodies for which garments have fits, each with the variants that wear its fits for lack of their
+/// own. They are the Umbraen, the Penumbraen, the Undead and the humans, male and then female.
+const VARIANTS: [(u32, &[u32]); 8] = [
+    (0x0200_196F, &[0x0200_1972, 0x0200_1A5F, 0x0200_1A6F]),
+    (0x0200_1970, &[0x0200_1A5E, 0x0200_1A6E]),
+    (0x0200_196E, &[0x0200_1971, 0x0200_1A5D, 0x0200_1A70]),
+    (0x0200_196D, &[0x0200_1A5C, 0x0200_1A71]),
+    (0x0200_1A0E, &[0x0200_1A0F, 0x0200_1A9C, 0x0200_1A9E, 0x0200_1A9D, 0x0200_1A96]),
+    (0x0200_1A0C, &[0x0200_1A0D, 0x0200_1AA0, 0x0200_1A9F, 0x0200_1AA1, 0x0200_1AA2]),
+    (0x0200_0001, &[0x0200_1AA3]),
+    (0x0200_004E, &[0x0200_1AA4]),
+];
+
 impl Sex {
     /// The undressed body. A choice that is out of range changes nothing.
     pub fn look(&self, library: &Library, features: &Features) -> Result<Look, Missing> {
@@ -53,7 +66,7 @@ impl Sex {
 impl ClothingTable {
     /// Puts the garment on over whatever `appearance` has, dyed by a palette template (or else the
     /// table's first) and a shade from 0 to 1. Nothing changes on an error, or if the garment has
-    /// no fit for `setup`.
+    /// no fit for `setup` or for the body that it is a variant of.
     pub fn dress(
         &self,
         library: &Library,
@@ -62,7 +75,9 @@ impl ClothingTable {
         shade: f64,
         appearance: &mut Appearance,
     ) -> Result<(), Missing> {
-        let Some(fit) = self.fits.get(&setup) else { return Ok(()) };
+        let related = VARIANTS.iter().find(|(_, variants)| variants.contains(&setup.0));
+        let fit = self.fits.get(&setup).or_else(|| self.fits.get(&RecordId(related?.0)));
+        let Some(fit) = fit else { return Ok(()) };
         let dye = self.dyes.get(&template).or(self.dyes.values().next());
         let mut palettes = Vec::new();
         for patch in dye.iter().flat_map(|dye| &dye.patches) {

@@ -116,28 +116,53 @@ impl Codec for Hook {
             -2 => Direction::Never,
             other => return Err(r.invalid("direction for a hook", other as u32)),
         };
-        let action = Action::read(number, r)?;
-        r.align().map(|()| Self { direction, action })
+        let action = match number {
+            REPLACE_PART if r.second_form() && may_be_games_replacement(r.rest()) => {
+                read_games_replacement(r)?
+            }
+            _ => Action::read(number, r)?,
+        };
+        Ok(Self { direction, action })
     }
 
     fn write(&self, w: &mut Writer) {
         w.put(&(self.action.number(), self.direction as i32));
         self.action.write(w);
-        w.align();
     }
 }
 
-/// One byte in the game's own files, but two in those that modding tools write and ACE expects.
-/// A zero second byte is taken for the latter.
+// A part replacement has two forms:
+//
+//   the tools':  part (2 bytes), packed mesh id (2 or 4 bytes)
+//   the game's:  part (1 byte), packed mesh id (2 or 4 bytes), zeros up to a multiple of four
+//
+// Modding tools write the first, ACE expects it, and so we write it too. A record is read in the
+// tools' form, and if that does not come out at the record's length, in the game's.
+const REPLACE_PART: u32 = 5;
+
+/// Whether the game could have written a replacement that begins these bytes. A record that a tool
+/// has added to may hold both forms.
+fn may_be_games_replacement(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [_, 1..=0xFF, ..] | [_, 0, ..0x40, 0, ..] | [_, 0, 0x80, _, 0x40..=0xFF, 0, 0, 0, ..]
+    )
+}
+
+fn read_games_replacement(r: &mut Reader<'_>) -> Result<Action> {
+    let start = r.offset();
+    let (part, mesh) = (r.get()?, PackedId::<0x01>::read(r)?);
+    r.take((r.offset() - start).wrapping_neg() % 4)?;
+    Ok(Action::ReplacePart { part, mesh })
+}
+
+/// The tools' part index: two bytes, of which the second is zero.
 struct PartIndex;
 
 impl Format<u8> for PartIndex {
     fn read(r: &mut Reader<'_>) -> Result<u8> {
-        let part = r.get()?;
-        if r.rest().first() == Some(&0) {
-            r.take(1)?;
-        }
-        Ok(part)
+        let part: u16 = r.get()?;
+        u8::try_from(part).map_err(|_| r.invalid("part to replace", part))
     }
 
     fn write(part: &u8, w: &mut Writer) {
@@ -148,12 +173,64 @@ impl Format<u8> for PartIndex {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Animation, Record};
+
+    const ID: RecordId = RecordId(0x0300_0001);
+    const HIDE: Action = Action::Hide { on: true };
+
+    fn packed(number: u32) -> Vec<u8> {
+        let [low, high, top, _] = number.to_le_bytes();
+        if number < 0x4000 { vec![low, high] } else { vec![top, 0x80, low, high] }
+    }
+
+    fn by_tool(number: u32) -> Vec<u8> {
+        [vec![2, 0], packed(number)].concat()
+    }
+
+    fn by_game(number: u32) -> Vec<u8> {
+        let mut bytes = [vec![2], packed(number)].concat();
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        bytes
+    }
+
+    /// An animation of one pose with no parts, whose hooks are these replacements and then `HIDE`.
+    fn animation(replacements: &[Vec<u8>]) -> Vec<u8> {
+        let mut bytes = [ID.0, 0, 0, 1, replacements.len() as u32 + 1].to_bytes();
+        for replacement in replacements {
+            bytes.extend([REPLACE_PART, 0].to_bytes());
+            bytes.extend(replacement);
+        }
+        [bytes, [16_u32, 0, 1].to_bytes()].concat()
+    }
+
+    #[track_caller]
+    fn assert_reads(replacements: &[Vec<u8>], numbers: &[u32]) {
+        let read = Animation::decode(ID, &animation(replacements)).unwrap();
+        let actions = read.poses[0].hooks.iter().map(|hook| hook.action);
+        let replace = |&number| Action::ReplacePart { part: 2, mesh: RecordId(1 << 24 | number) };
+        assert!(actions.eq(numbers.iter().map(replace).chain([HIDE])), "{numbers:X?}: {read:?}");
+    }
 
     #[test]
     fn a_part_replacement_is_read_in_the_games_form_and_in_the_tools() {
-        for payload in [[2, 0xB4, 0x0B, 0], [2, 0, 0xB4, 0x0B]] {
-            let hook = Hook::from_bytes(&[[5, 0, 0, 0], [1, 0, 0, 0], payload].concat()).unwrap();
-            assert_eq!(hook.action, Action::ReplacePart { part: 2, mesh: RecordId(0x0100_0BB4) });
+        let large = (0x1_0000..0x100_0000).step_by(0x3FFF).chain([0x80_4100, 0xFF_FFFF]);
+        for number in (0..0x1_0000).chain(large) {
+            assert_reads(&[by_tool(number)], &[number]);
+            // The game's bytes for these are the tools' for a mesh below 0x40, so it takes another
+            // hook of the record to tell which was meant.
+            if number < 0x4000 && number % 0x100 == 0 {
+                assert_eq!(by_game(number), by_tool(number >> 8));
+            } else {
+                assert_reads(&[by_game(number)], &[number]);
+            }
+            assert_reads(&[by_game(number), by_game(0xBB4)], &[number, 0xBB4]);
         }
+    }
+
+    #[test]
+    fn a_tools_replacement_is_written_back_as_it_came_and_may_stand_beside_the_games() {
+        let bytes = animation(&[by_tool(0x4549)]);
+        assert_eq!(Animation::decode(ID, &bytes).unwrap().encode(ID), bytes);
+        assert_reads(&[by_tool(0x4549), by_game(0xBB4)], &[0x4549, 0xBB4]);
     }
 }

@@ -59,15 +59,15 @@ pub trait Record: Codec + PartialEq + Send + Sync + 'static {
 
     /// Reads a stored record, which must fill `bytes` exactly.
     fn decode(id: RecordId, bytes: &[u8]) -> Result<Self> {
-        let mut r = Reader::new(bytes);
-        if Self::REPEATS_ID {
-            let found: u32 = r.get()?;
-            if found != id.0 {
-                return Err(r.invalid("id for this record", found));
+        Reader::whole(bytes, |r| {
+            if Self::REPEATS_ID {
+                let found: u32 = r.get()?;
+                if found != id.0 {
+                    return Err(r.invalid("id for this record", found));
+                }
             }
-        }
-        let record = r.get()?;
-        r.finish().map(|()| record)
+            r.get()
+        })
     }
 
     fn encode(&self, id: RecordId) -> Vec<u8> {

@@ -47,3 +47,18 @@ fn a_garment_replaces_what_it_covers_and_takes_its_dye() {
     assert_eq!(Vec::from_iter(appearance.parts.iter().map(|swap| swap.part)), [9, 10, 13]);
     assert_eq!(appearance.textures.len(), 3);
 }
+
+#[test]
+fn a_variant_body_with_no_fit_of_its_own_wears_that_of_its_kind() {
+    let (undead, skeleton) = (RecordId(0x0200_1A0E), RecordId(0x0200_1A9C));
+    let fit = |mesh| vec![ClothedPart { part: 9, mesh: RecordId(mesh), textures: Vec::new() }];
+    let worn = |fits: &[(RecordId, Vec<ClothedPart>)]| {
+        let shroud = ClothingTable { fits: fits.iter().cloned().collect(), ..Default::default() };
+        let mut appearance = Appearance::default();
+        shroud.dress(&Library::fed(), skeleton, 0, 0.0, &mut appearance).unwrap();
+        appearance.parts.first().map(|swap| swap.mesh.0)
+    };
+    assert_eq!(worn(&[(MALE, fit(1))]), None);
+    assert_eq!(worn(&[(undead, fit(2))]), Some(2));
+    assert_eq!(worn(&[(undead, fit(2)), (skeleton, fit(3))]), Some(3));
+}
