@@ -316,6 +316,7 @@ impl App {
             data.fetch_wanted();
             self.view.iter_mut().for_each(|view| view.send_jobs(data));
         }
+        self.report_damage();
     }
 
     fn announce(&mut self, event: &Event) {

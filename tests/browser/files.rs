@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use portalspace_base::RecordId;
+use portalspace_dat::{Container, Record, Setup};
 use portalspace_tests::{Browser, Graphics};
 use tempfile::TempDir;
 
@@ -21,6 +23,7 @@ const HOLD_THE_COPY: &str = "const streams = FileSystemWritableFileStream.protot
 const FOLDERS: &str = "navigator.storage.getDirectory()
     .then((root) => root.getDirectoryHandle('portalspace-sets'))
     .then((sets) => Array.fromAsync(sets.keys())).then((ids) => ids.length)";
+const HUMAN: RecordId = RecordId(0x0200_0001);
 const ENTRY_BUDGET_BYTES: u64 = 40_000_000;
 
 #[test]
@@ -102,6 +105,46 @@ fn unusable_files_are_explained_and_a_tie_is_asked_about() {
     choose_folder(&browser, &new);
     wait_for_text(&browser, "#data-note", "Left out new/client_highres.dat");
     assert_eq!(browser.get::<u32>(FOLDERS), 1);
+}
+
+#[test]
+fn a_file_with_its_middle_zeroed_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let (host, wiped) = (Host::start(&pack(&folder, "served")), pack(&folder, "wiped"));
+    zero_the_middle(&wiped.join("client_portal.dat"));
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::WebGl2));
+    browser.visit(&relay.url);
+    choose_folder(&browser, &wiped);
+    wait_for_text(&browser, "#data-note", "wiped/client_portal.dat: it is damaged");
+}
+
+#[test]
+fn damage_that_is_met_in_play_names_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (host, served) = (Host::start(&pack(&folder, "sound")), pack(&folder, "served"));
+    // One spoiled mesh, which a spot check cannot know from a sound one.
+    let path = served.join("client_portal.dat");
+    let mut bytes = fs::read(&path).unwrap();
+    let file = Container::open(bytes.clone()).unwrap();
+    let human = Setup::decode(HUMAN, &file.read(HUMAN).unwrap().unwrap()).unwrap();
+    bytes[file.find(human.parts[9]).unwrap().unwrap().offset as usize + 4] ^= 0xFF;
+    fs::write(path, bytes).unwrap();
+
+    let relay = host.relay(&["--data", served.to_str().unwrap()]);
+    let browser = Browser::open(Graphics::WebGl2);
+    browser.visit(&relay.url);
+    enter(&browser, "ann");
+    wait_for_text(&browser, "#damage", "client_portal.dat is damaged");
+    browser.screenshot("files-damaged");
+    browser.click("#close-damage");
+
+    leave(&browser);
+    browser.click("#data summary");
+    choose_folder(&browser, &served);
+    browser.wait("shown('#data-space') && !shown('#damage')");
+    enter(&browser, "bea");
+    wait_for_text(&browser, "#damage", "client_portal.dat is damaged");
+    assert!(browser.text("#damage").contains("add a fresh copy"));
 }
 
 #[test]
@@ -226,6 +269,13 @@ fn pack(top: &TempDir, path: &str) -> PathBuf {
 
 fn cut_short(file: &Path) {
     fs::File::options().write(true).open(file).unwrap().set_len(5000).unwrap();
+}
+
+fn zero_the_middle(file: &Path) {
+    let mut bytes = fs::read(file).unwrap();
+    let tenth = bytes.len() / 10;
+    bytes[4 * tenth..6 * tenth].fill(0);
+    fs::write(file, bytes).unwrap();
 }
 
 fn leave(browser: &Browser) {

@@ -87,6 +87,20 @@ impl App {
         }
     }
 
+    /// Tells the player of a damaged file. Play goes on, since most of the world may be whole.
+    pub(super) fn report_damage(&mut self) {
+        if let Some((path, cause)) = self.data.as_mut().and_then(Data::take_damage) {
+            let remedy = match self.is_open(SERVED) {
+                true => "Tell whoever runs the relay.",
+                false => "Remove its set, and add a fresh copy of the files.",
+            };
+            files::show_damage(&format!(
+                "{path} is damaged, or of a version that cannot be read, so parts of the world are \
+                 missing. {remedy} ({cause})"
+            ));
+        }
+    }
+
     fn is_open(&self, id: &str) -> bool {
         self.data.as_ref().is_some_and(|data| data.set.as_deref() == Some(id))
     }
@@ -101,6 +115,7 @@ impl App {
     }
 
     fn close_data(&mut self) {
+        files::clear_damage();
         // A renderer keeps what it has built by record id, and awaits the jobs that it has sent.
         if self.data.take().is_some_and(|data| data.has_run_jobs.get())
             && self.view.take().is_some()

@@ -13,7 +13,7 @@ use std::{cell::Cell, iter, rc::Rc};
 
 use gloo_events::EventListener;
 use js_sys::Array;
-use portalspace_dat::{Answer, FileKind, Key, Library};
+use portalspace_dat::{Answer, Damage, FileKind, Key, Library};
 use portalspace_game::DataIterations;
 use portalspace_render::{Built, Job};
 use serde::{Deserialize, Serialize};
@@ -73,6 +73,8 @@ pub(crate) enum Reply {
         memory_bytes: u32,
         bytes_read: u64,
     },
+    /// A job has met a broken record. Play goes on without it.
+    Damaged(Damage),
     /// The files can no longer be read.
     Trouble(String),
 }
@@ -100,6 +102,10 @@ pub(crate) struct Data {
     /// The id of the set that is being read. `None` for files that are only on offer.
     pub(crate) set: Option<String>,
     pub(crate) has_run_jobs: Cell<bool>,
+    /// The path of each open file that has not yet been found damaged.
+    sound_files: Vec<(FileKind, String)>,
+    /// What the worker has found, until it is taken.
+    damage: Vec<Damage>,
     /// Until the worker is ready for it.
     source: Option<Source>,
     worker: Worker,
@@ -142,6 +148,8 @@ impl Data {
             bytes_read: 0,
             set,
             has_run_jobs: Cell::new(false),
+            sound_files: Vec::new(),
+            damage: Vec::new(),
             source: Some(source),
             worker,
             _listeners: listeners,
@@ -155,7 +163,10 @@ impl Data {
                 let source = serde_wasm_bindgen::to_value(&self.source.take()).unwrap_or_default();
                 self.post(&source, &Array::new());
             }
-            Reply::Opened { iterations, .. } => self.iterations = Some(iterations),
+            Reply::Opened { iterations, paths, .. } => {
+                (self.iterations, self.sound_files) = (Some(iterations), paths)
+            }
+            Reply::Damaged(damage) => self.damage.push(damage),
             Reply::Records(records) => {
                 records.into_iter().for_each(|(key, answer)| self.library.supply(key, answer))
             }
@@ -164,6 +175,14 @@ impl Data {
             }
             Reply::Built { .. } | Reply::Refused(_) | Reply::Trouble(_) => {}
         }
+    }
+
+    /// The path of a file that has been found damaged, and the cause. Each file is given once.
+    pub(crate) fn take_damage(&mut self) -> Option<(String, String)> {
+        self.damage.extend(self.library.take_damage());
+        let Damage { file, cause } = self.damage.pop()?;
+        let place = self.sound_files.iter().position(|&(kind, _)| kind == file)?;
+        Some((self.sound_files.remove(place).1, cause))
     }
 
     pub(crate) fn fetch_wanted(&self) {

@@ -15,7 +15,7 @@ use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::{Parcel, Refusal, Reply, Request, readers};
+use super::{Parcel, Refusal, Reply, Request, Source, readers};
 use crate::dom;
 
 /// A little over a physics step.
@@ -64,6 +64,8 @@ pub(crate) fn report_trouble(cause: &str) {
 
 async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
     let source = serde_wasm_bindgen::from_value(source).map_err(refusal)?;
+    // A stored set was checked when it was added, and each check of a served one is a round trip.
+    let is_new = matches!(source, Source::Local(_));
     // A folder may hold files that cannot be read, and that matter to nobody.
     let trouble = |cause: &str| {
         if SERVING.get() {
@@ -72,7 +74,8 @@ async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
     };
     let readers = readers::open(source, trouble).await;
     let readers = readers.map_err(|error| refusal(dom::describe(&error)))?;
-    let Chosen { files, paths, rejected } = choose(readers).map_err(|error| match &error {
+    let chosen = choose(readers).and_then(|it| if is_new { it.spot_checked() } else { Ok(it) });
+    let Chosen { files, paths, rejected } = chosen.map_err(|error| match &error {
         ChooseError::Tie { paths, .. } => Refusal { tie: paths.clone(), ..refusal(&error) },
         _ => refusal(error),
     })?;
@@ -134,6 +137,9 @@ fn fill_a_parcel(library: &Library) -> Parcel {
         if Date::now() - started > PARCEL_MILLISECONDS {
             break;
         }
+    }
+    for damage in library.take_damage() {
+        parcel = parcel.with(&Reply::Damaged(damage), &[]);
     }
     parcel
 }

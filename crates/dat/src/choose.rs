@@ -15,6 +15,27 @@ pub struct Chosen {
     pub rejected: Vec<Rejected>,
 }
 
+impl Chosen {
+    /// Makes a [spot check](Container::spot_check) of each file. A damaged file that the game can do
+    /// without is left out, and any other is an error.
+    pub fn spot_checked(mut self) -> Result<Self, ChooseError> {
+        for (kind, path) in std::mem::take(&mut self.paths) {
+            let Some(Err(cause)) = self.files.get(kind).map(Container::spot_check) else {
+                self.paths.push((kind, path));
+                continue;
+            };
+            let file = Rejected { path, cause };
+            match kind {
+                FileKind::HighRes => self.files.high_res = None,
+                FileKind::Language => self.files.language = None,
+                _ => return Err(ChooseError::Missing { kind, rejected: vec![file] }),
+            }
+            self.rejected.push(file);
+        }
+        Ok(self)
+    }
+}
+
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", Printable(path))]

@@ -5,7 +5,7 @@ use std::fmt;
 use portalspace_base::RecordId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Container, FileKind};
+use crate::{Container, FileKind, container::unless_blank};
 
 /// The game's data.
 pub struct Files {
@@ -27,8 +27,8 @@ pub struct Key {
 pub enum Answer {
     Bytes(Vec<u8>),
     Absent,
-    /// Why it could not be read.
-    Failed(String),
+    /// The file that it could not be read from, and why.
+    Failed(FileKind, String),
 }
 
 impl Files {
@@ -47,10 +47,10 @@ impl Files {
         let high_res = self.high_res.as_ref().filter(|_| is_texture);
         let mut answer = Answer::Absent;
         for container in high_res.into_iter().chain(self.get(key.file)) {
-            match container.read(key.id) {
+            match container.read(key.id).and_then(|found| found.map(unless_blank).transpose()) {
                 Ok(Some(bytes)) => return Answer::Bytes(bytes),
                 Ok(None) => {}
-                Err(error) => answer = Answer::Failed(error.to_string()),
+                Err(error) => answer = Answer::Failed(container.kind(), error.to_string()),
             }
         }
         answer

@@ -30,7 +30,7 @@ pub use files::{Answer, Files, Key};
 #[cfg(feature = "fs")]
 pub use folder::open_folder;
 pub use format::Table;
-pub use library::{Library, Missing};
+pub use library::{Damage, Library, Missing};
 pub use pixels::{Image, PixelError};
 pub use portalspace_base::Features;
 pub use record::*;

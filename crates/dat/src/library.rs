@@ -7,9 +7,10 @@ use std::{
 };
 
 use portalspace_base::RecordId;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Files, Key, Record,
+    Answer, FileKind, Files, Key, Record,
     cache::{Cache, lock},
 };
 
@@ -43,12 +44,23 @@ pub enum Missing {
     Broken(Arc<str>),
 }
 
+/// The first record of a file that has been found broken.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Damage {
+    pub file: FileKind,
+    /// The record's name, and what is wrong with it.
+    pub cause: String,
+}
+
 struct State {
     slots: Cache<Key, Slot>,
     /// Asked for and not yet supplied.
     awaited: HashSet<Key>,
     /// Those of `awaited` that have not been handed out, oldest first.
     wanted: Vec<Key>,
+    damaged_files: Vec<FileKind>,
+    /// What has not yet been handed out by [`Library::take_damage`].
+    damage: Vec<Damage>,
 }
 
 type Shared = Arc<dyn Any + Send + Sync>;
@@ -70,7 +82,13 @@ impl Library {
     /// An empty library, to be fed.
     pub fn fed() -> Self {
         let slots = Cache::new(DEFAULT_BUDGET_BYTES);
-        let state = State { slots, awaited: HashSet::new(), wanted: Vec::new() };
+        let state = State {
+            slots,
+            awaited: HashSet::new(),
+            wanted: Vec::new(),
+            damaged_files: Vec::new(),
+            damage: Vec::new(),
+        };
         Self { files: None, state: Mutex::new(state) }
     }
 
@@ -104,6 +122,12 @@ impl Library {
         std::mem::take(&mut lock(&self.state).wanted)
     }
 
+    /// The files that have been found damaged since the last call, each given once. Callers of
+    /// [`get`](Self::get) only show a placeholder, so the library's owner must tell the player.
+    pub fn take_damage(&self) -> Vec<Damage> {
+        std::mem::take(&mut lock(&self.state).damage)
+    }
+
     /// How many records have been missed and not yet supplied.
     pub fn pending(&self) -> usize {
         lock(&self.state).awaited.len()
@@ -111,7 +135,7 @@ impl Library {
 
     /// Delivers a record, which need not have been asked for.
     pub fn supply(&self, key: Key, answer: Answer) {
-        let (slot, bytes) = Slot::from_answer(key, answer);
+        let (slot, bytes) = self.slot_for(key, answer);
         let mut state = lock(&self.state);
         state.awaited.remove(&key);
         state.store(key, slot, bytes);
@@ -127,7 +151,7 @@ impl Library {
             (Some(Slot::Decoded(record)), _) => return Ok(record),
             (Some(Slot::Missing(missing)), _) => return Err(missing),
             (Some(stored), _) => stored,
-            (None, Some(files)) => Slot::from_answer(key, files.answer(key)).0,
+            (None, Some(files)) => self.slot_for(key, files.answer(key)).0,
             (None, None) => {
                 let mut state = lock(&self.state);
                 if state.awaited.insert(key) {
@@ -139,7 +163,7 @@ impl Library {
         let (outcome, bytes) = match slot {
             Slot::Stored(bytes) => match decode(key.id, &bytes) {
                 Ok(record) => (Ok(record), bytes.len()),
-                Err(error) => (Err(broken(key, &crate::Error::from(error).to_string())), 0),
+                Err(error) => (Err(self.broken(key, &crate::Error::from(error).to_string())), 0),
             },
             Slot::Decoded(record) => return Ok(record),
             Slot::Missing(missing) => (Err(missing), 0),
@@ -151,6 +175,32 @@ impl Library {
         );
         outcome
     }
+
+    /// Also gives the slot's size.
+    fn slot_for(&self, key: Key, answer: Answer) -> (Slot, usize) {
+        match answer {
+            Answer::Bytes(bytes) => {
+                let size = bytes.len();
+                (Slot::Stored(Arc::new(bytes)), size)
+            }
+            Answer::Absent => (Slot::Missing(Missing::Absent), 0),
+            Answer::Failed(file, cause) => {
+                (Slot::Missing(self.broken(Key { file, ..key }, &cause)), 0)
+            }
+        }
+    }
+
+    /// Warns of a broken record and notes its file, so that callers need only show a placeholder.
+    fn broken(&self, key: Key, cause: &str) -> Missing {
+        let message = format!("{key}: {cause}");
+        tracing::warn!("{message}");
+        let mut state = lock(&self.state);
+        if !state.damaged_files.contains(&key.file) {
+            state.damaged_files.push(key.file);
+            state.damage.push(Damage { file: key.file, cause: message.clone() });
+        }
+        Missing::Broken(message.into())
+    }
 }
 
 impl State {
@@ -160,25 +210,4 @@ impl State {
             .trim(|slot| !matches!(slot, Slot::Decoded(record) if Arc::strong_count(record) > 1));
         self.slots.insert(key, slot, bytes + SLOT_BYTES);
     }
-}
-
-impl Slot {
-    /// Also gives its size.
-    fn from_answer(key: Key, answer: Answer) -> (Self, usize) {
-        match answer {
-            Answer::Bytes(bytes) => {
-                let size = bytes.len();
-                (Self::Stored(Arc::new(bytes)), size)
-            }
-            Answer::Absent => (Self::Missing(Missing::Absent), 0),
-            Answer::Failed(cause) => (Self::Missing(broken(key, &cause)), 0),
-        }
-    }
-}
-
-/// Warns here, once, so that callers need only show a placeholder.
-fn broken(key: Key, cause: &str) -> Missing {
-    let message = format!("{key}: {cause}");
-    tracing::warn!("{message}");
-    Missing::Broken(message.into())
 }

@@ -15,7 +15,8 @@ pub(crate) struct GameData {
 
 impl GameData {
     pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
-        let Chosen { files, paths, .. } = open(folder)?;
+        let Chosen { files, paths, .. } =
+            report(folder, open_folder(folder).and_then(Chosen::spot_checked))?;
         let serve = |(kind, path): (portalspace_dat::FileKind, String)| DataFile {
             name: kind.usual_name().into(),
             content: Content::Path(folder.join(path)),
@@ -36,9 +37,14 @@ impl GameData {
     }
 }
 
-/// Finds the files, and warns of any that looked like game data but were passed over.
+/// Finds the files, whatever state their records are in.
 pub(crate) fn open(folder: &Path) -> Result<Chosen> {
-    let chosen = open_folder(folder).map_err(|error| match error {
+    report(folder, open_folder(folder))
+}
+
+/// Names the folder in an error, and warns of files that looked like game data but were passed over.
+fn report(folder: &Path, found: Result<Chosen, ChooseError>) -> Result<Chosen> {
+    let chosen = found.map_err(|error| match error {
         // It names the folder itself.
         ChooseError::Unreadable(_) => anyhow!("cannot use the data in {error}"),
         _ => anyhow!("cannot use the data in {}: {error}", folder.display()),

@@ -47,6 +47,21 @@ fn check_data_counts_every_record_and_fails_on_a_damaged_one() {
 }
 
 #[test]
+fn data_with_its_middle_zeroed_is_not_served() {
+    let (folder, path) = pack();
+    let file = folder.path().join("client_cell_1.dat");
+    let mut bytes = fs::read(&file).unwrap();
+    let tenth = bytes.len() / 10;
+    bytes[4 * tenth..6 * tenth].fill(0);
+    fs::write(file, bytes).unwrap();
+    // If the data were accepted, the port that is taken would stop the program with other words.
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let output = run(&["--data", &path, "--listen", &taken.local_addr().unwrap().to_string()]);
+    let words = String::from_utf8(output.stderr).unwrap();
+    assert!(words.contains("client_cell_1.dat: it is damaged"), "{words}");
+}
+
+#[test]
 fn each_mistake_gets_one_line_that_names_it() {
     let ((folder, data), empty) = (pack(), tempfile::tempdir().unwrap());
     let (tcp, udp) =

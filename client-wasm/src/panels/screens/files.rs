@@ -38,6 +38,7 @@ pub(super) fn install() {
             files.into_iter().filter(|files| !files.is_empty()).for_each(offer);
         });
     }
+    by_id("close-damage").on("click", |_: &Event| clear_damage());
     // On every screen, or the browser would leave the game to open the file.
     dom::listen(&dom::window(), "dragover", |event: &DragEvent| {
         if carries_files(event) {
@@ -137,6 +138,17 @@ impl FilesPanel {
             by_id("data-note").0.scroll_into_view_with_bool(false);
         }
     }
+}
+
+/// Adds a line to the notice of damaged files, which stays on every screen until it is closed.
+pub(crate) fn show_damage(line: &str) {
+    by_id("damaged-files").add("p").text(line);
+    by_id("damage").show(true);
+}
+
+pub(crate) fn clear_damage() {
+    by_id("damaged-files").clear();
+    by_id("damage").show(false);
 }
 
 pub(super) fn refresh_copy_bar(sets: &[Set]) {

@@ -42,6 +42,8 @@ const FREE_BLOCK: u32 = 1 << 31;
 const MAX_RECORD_SIZE: usize = 64 << 20;
 const MAX_READ_SIZE: usize = 256 << 10;
 const NODE_CACHE_BYTES: usize = 1 << 20;
+/// How many records a spot check reads.
+const SPOT_CHECKS: u32 = 128;
 
 /// One open data file. Opening reads the header and the directory's root; a look-up reads only the
 /// nodes on its way.
@@ -132,6 +134,32 @@ impl Container {
         if entry.is_compressed() { inflate(&stored) } else { Ok(stored) }
     }
 
+    /// Reads records from all over the directory, to find out at once if much of the file has been
+    /// lost, as happens when a download or a copy leaves a stretch of it unwritten.
+    pub fn spot_check(&self) -> Result<(), Error> {
+        for spot in 0..SPOT_CHECKS {
+            let share = (f64::from(spot) + 0.5) / f64::from(SPOT_CHECKS);
+            if let Some(entry) = self.entry_at(share)?.filter(|it| it.id != Iterations::ID) {
+                unless_blank(self.read_entry(&entry)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An entry that lies about this share of the way through the directory.
+    fn entry_at(&self, mut share: f64) -> Result<Option<Entry>, Error> {
+        let mut offset = self.header.root;
+        for _ in 0..MAX_DEPTH {
+            let node = self.node(offset)?;
+            let place = share * node.branches.len().max(node.entries.len()) as f64;
+            match node.branches.get(place as usize) {
+                Some(&branch) => (offset, share) = (branch, place.fract()),
+                None => return Ok(node.entries.get(place as usize).copied()),
+            }
+        }
+        Err(Error::Damaged("the directory loops"))
+    }
+
     fn node(&self, offset: u32) -> Result<Arc<Node>, Error> {
         if let Some(node) = lock(&self.nodes).get(&offset) {
             return Ok(node.clone());
@@ -187,6 +215,12 @@ impl Container {
         }
         Ok(bytes)
     }
+}
+
+/// No record of the game is all zeros, but one that fits in a wiped block is read so without error.
+pub(crate) fn unless_blank(record: Vec<u8>) -> Result<Vec<u8>, Error> {
+    let is_blank = !record.is_empty() && record.iter().all(|&byte| byte == 0);
+    if is_blank { Err(Error::Damaged("a record is blank")) } else { Ok(record) }
 }
 
 /// A compressed record is its plain size, then a zlib stream.

@@ -45,7 +45,8 @@ fn no_id_and_another_types_id_are_absent_without_asking() {
 #[test]
 fn a_failure_is_remembered_and_names_its_record() {
     let library = Library::fed();
-    library.supply(Setup::key(HUMAN), Answer::Failed("the network is down".into()));
+    library
+        .supply(Setup::key(HUMAN), Answer::Failed(FileKind::Portal, "the network is down".into()));
     let message = library.get::<Setup>(HUMAN).unwrap_err().to_string();
     assert_eq!(message, "record 0x02000001 of the portal file: the network is down");
     assert_eq!(library.pending(), 0);

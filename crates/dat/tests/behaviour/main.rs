@@ -2,6 +2,7 @@
 
 mod choosing;
 mod containers;
+mod damage;
 mod library;
 mod looks;
 
