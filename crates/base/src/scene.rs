@@ -14,6 +14,8 @@ use crate::{CellId, Frame, Guid, Position, RecordId};
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub camera: Camera,
+    /// The point that the camera is meant to show. Statics that would hide it are cut away.
+    pub subject: Option<Vec3>,
     /// The server's clock in seconds, which gives the time of day and drives effects.
     pub server_time: f64,
     /// Replaces the clock's time of day: 0 is midnight, 0.5 noon.

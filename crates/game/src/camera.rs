@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use portalspace_base::{Frame, Position, shortest_turn};
-use portalspace_physics::{Body, World};
+use portalspace_physics::{Body, State, World};
 
 const DEFAULT_DISTANCE: f32 = 4.6;
 const DISTANCES: (f32, f32) = (1.2, 18.0);
@@ -12,8 +12,14 @@ const MAX_PITCH: f32 = 85.0;
 /// Heights as shares of the body's: the point that the chase camera circles, and the eyes.
 const PIVOT_HEIGHT: f32 = 1.12;
 const EYE_HEIGHT: f32 = 0.92;
-/// Keeps the near plane's corners out of walls.
-const CAMERA_RADIUS: f32 = 0.25;
+/// The point of the player that nothing may hide, likewise.
+const CHEST_HEIGHT: f32 = 0.7;
+/// How see-through an object is drawn when it stands squarely between the camera and the player.
+const OBSTACLE_TRANSLUCENCY: f32 = 0.7;
+/// An object fades over this many metres as it nears the line from the camera to the player.
+const OBSTACLE_MARGIN: f32 = 0.25;
+/// Keeps walls clear of the near plane, and of the space round the eye that the renderer cuts away.
+const CAMERA_RADIUS: f32 = 0.36;
 /// How fast the chase camera closes on where it should be, as e-foldings a second.
 const TURN_STIFFNESS: f32 = 9.0;
 const RECENTRE_STIFFNESS: f32 = 3.0;
@@ -44,6 +50,8 @@ pub(crate) struct CameraRig {
     /// How far back walls have let the camera stay.
     clear: f32,
     position: Position,
+    /// The player's chest, in the camera's landblock, while the camera chases them.
+    subject: Option<Vec3>,
 }
 
 impl Default for CameraRig {
@@ -56,6 +64,7 @@ impl Default for CameraRig {
             followed: None,
             clear: DEFAULT_DISTANCE,
             position: Position::default(),
+            subject: None,
         }
     }
 }
@@ -67,6 +76,10 @@ impl CameraRig {
 
     pub(crate) fn position(&self) -> Position {
         self.position
+    }
+
+    pub(crate) fn subject(&self) -> Option<Vec3> {
+        self.subject
     }
 
     /// Switches to `mode`, or from it back to the chase camera.
@@ -146,6 +159,9 @@ impl CameraRig {
                 world.locate(&rough).unwrap_or(rough)
             }
         };
+        let chest = feet.frame_in(self.position.cell.landblock()).origin
+            + Vec3::Z * player.height() * CHEST_HEIGHT;
+        self.subject = (self.mode == CameraMode::Chase).then_some(chest);
     }
 
     /// Walls pull the camera in at once; it eases out again.
@@ -166,12 +182,53 @@ impl CameraRig {
         }
     }
 
+    /// How see-through another object is drawn, so that it does not hide the player. Statics are
+    /// the renderer's to cut away.
+    pub(crate) fn obstacle_translucency(&self, body: &Body) -> f32 {
+        // The camera keeps out of what collides by its mesh, such as a shut door.
+        let solid = body.state() & (State::HAS_PHYSICS_BSP | State::ETHEREAL);
+        let Some(subject) = self.subject.filter(|_| solid != State::HAS_PHYSICS_BSP) else {
+            return 0.0;
+        };
+        let foot = self.position.offset_to(&body.drawn_position());
+        let cover = cover(subject - self.position.frame.origin, foot, body.radius(), body.height());
+        cover * OBSTACLE_TRANSLUCENCY
+    }
+
     fn heading(&self) -> f32 {
         self.followed.unwrap_or_default() + self.orbit
     }
 }
 
+/// How squarely an upright cylinder stands on a line of sight, from 0 to 1. The line and the
+/// cylinder's foot are measured from the eye.
+fn cover(sight: Vec3, foot: Vec3, radius: f32, height: f32) -> f32 {
+    let level = sight.truncate();
+    let along = foot.truncate().dot(level) / level.length_squared().max(f32::EPSILON);
+    let nearest = sight * along.clamp(0.0, 1.0) - foot;
+    let outside = (nearest.truncate().length() - radius).max(nearest.z - height).max(-nearest.z);
+    // What stands level with the subject, or beyond it, hides nothing.
+    let ahead = (along - 1.0) * level.length() + 2.0 * OBSTACLE_MARGIN;
+    (1.0 - outside.max(ahead) / OBSTACLE_MARGIN).clamp(0.0, 1.0)
+}
+
 /// How much of a gap closes in `seconds`, whatever the frame rate.
 fn share(stiffness: f32, seconds: f32) -> f32 {
     1.0 - (-stiffness * seconds).exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn only_what_stands_between_the_camera_and_the_player_covers_them() {
+        // The eye is 3 m up, and the player's chest 4 m ahead and 1.3 m up.
+        let of = |x, y, height| cover(vec3(0.0, 4.0, -1.7), vec3(x, y, -3.0), 0.5, height);
+        assert_eq!([of(0.0, 2.0, 2.5), of(0.3, -0.2, 3.5)], [1.0; 2], "between, and round the eye");
+        assert_eq!([of(0.0, 2.0, 1.0), of(1.0, 2.0, 2.5)], [0.0; 2], "too low, and to one side");
+        assert_eq!([of(0.0, 4.4, 2.5), of(0.0, -1.0, 3.5)], [0.0; 2], "beyond, and behind the eye");
+    }
 }

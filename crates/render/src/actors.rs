@@ -79,7 +79,13 @@ impl Actor {
             && let Some((model, effects)) = kit.shown()
         {
             self.has_lamps = !model.lamps.is_empty();
+            let swaps_before = effects.swaps.clone();
             effects.run_cues(Source::Object(object.guid), model, object.scale, theatre, store);
+            if effects.swaps != swaps_before {
+                let mut look = Look::clone(&object.look);
+                look.appearance.parts.extend(&effects.swaps);
+                kit.coming = Some(store.link(Key::Look(look.into()), 0.0));
+            }
         }
         self.is_idle =
             kit.coming.is_none() && !kit.effects.has_cues() && !kit.effects.can_be_seen();
@@ -134,6 +140,7 @@ impl Actors {
                 };
                 let distance = object.frame.origin.distance(scene.camera.position.frame.origin);
                 actor.kit.coming = Some(store.link(key, distance));
+                actor.kit.effects.swaps.clear();
                 (actor.look, actor.is_idle) = (Some(object.look.clone()), false);
             }
             if !actor.is_idle {

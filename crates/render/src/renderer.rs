@@ -137,7 +137,7 @@ impl Renderer {
             sky.update(region, scene, store);
         }
         actors.update(scene, store);
-        let view = &View::new(&scene.camera, self.painter.size[1]);
+        let view = &View::new(scene, self.painter.size[1]);
         plan.make(&Sources { scene, view, settings, world, sky, grain: self.grain }, actors, store);
         self.progress.advance(store.near_loaded, store.near_pending);
     }

@@ -79,6 +79,7 @@ impl Session {
 
         let Self { scene, world, camera, .. } = self;
         scene.camera.position = camera.position();
+        scene.subject = camera.subject();
         scene.camera.aspect = options.viewport.x / options.viewport.y.max(1.0);
         (scene.server_time, scene.time_of_day) = (server_time, options.time_of_day);
         scene.objects.clear();
@@ -90,7 +91,11 @@ impl Session {
             let held = object.physics.parent;
             let bearer = held.map_or(object.guid, |parent| parent.object);
             let Some(body) = world.physics.body(bearer) else { continue };
-            let fade = if bearer == world.player { camera.player_translucency() } else { 0.0 };
+            let fade = if bearer == world.player {
+                camera.player_translucency()
+            } else {
+                camera.obstacle_translucency(body)
+            };
             let translucency = object.physics.translucency.unwrap_or(0.0).max(fade);
             if translucency >= 1.0 && bearer == world.player
                 || held.is_some() && !world.get(bearer).is_some_and(|it| it.is_drawn())

@@ -9,7 +9,10 @@ pub(crate) use finish::{Finish, Finishes};
 use glam::Vec3;
 pub(crate) use particles::Speck;
 use particles::{CATCH_UP, Emitter};
-use portalspace_base::{Frame, Landblock, RecordId, scene::Source};
+use portalspace_base::{
+    Frame, Landblock, RecordId,
+    scene::{PartSwap, Source},
+};
 use portalspace_dat::{Action, Ramp};
 
 use crate::{
@@ -68,6 +71,8 @@ pub(crate) struct Effects {
     pub lamps_out: bool,
     /// How fast a static turns, in radians a step of its animation.
     pub spin: Vec3,
+    /// The meshes that hooks have put in the place of an object's own.
+    pub swaps: Vec<PartSwap>,
     growth: Option<(f64, Ramp)>,
     cues: Vec<Cue>,
     emitters: Vec<Emitter>,
@@ -211,6 +216,10 @@ impl Effects {
             Action::Scale { end, seconds } => {
                 let start = self.scale(now).unwrap_or(cast.scale);
                 self.growth = Some((now, Ramp { start, end, seconds }));
+            }
+            Action::ReplacePart { part, mesh } => {
+                self.swaps.retain(|swap| swap.part != part);
+                self.swaps.push(PartSwap { part, mesh });
             }
             Action::Hide { on } => self.hidden = on,
             Action::Lights { on } => self.lamps_out = !on,

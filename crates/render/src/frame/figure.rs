@@ -16,6 +16,7 @@ const FULL_DETAIL_DISTANCE: f32 = 50.0;
 const GROUND: u32 = 4;
 const HOVERED: u32 = 8;
 const DETAILED: u32 = 16;
+const CUTAWAY: u32 = 32;
 
 /// Which light a thing stands in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +49,9 @@ pub(super) struct Stance<'a> {
     pub space: Space,
     pub lamps: [u32; 2],
     pub lighting: Lighting,
+    /// Whether it is a static that may stand between the camera and its subject, where the shader
+    /// cuts it away.
+    pub may_hide_subject: bool,
 }
 
 pub(super) struct Figure<'a> {
@@ -70,7 +74,17 @@ impl Stance<'_> {
     /// At rest out of doors, and in no layer yet.
     pub(super) fn new(role: Role, frame: Frame, scale: f32) -> Self {
         let (space, lighting) = (Space::Outdoors, Lighting::AtPixels);
-        Self { role, frame, scale, pose: &[], layers: Layers::NONE, space, lamps: [0; 2], lighting }
+        Self {
+            role,
+            frame,
+            scale,
+            pose: &[],
+            layers: Layers::NONE,
+            space,
+            lamps: [0; 2],
+            lighting,
+            may_hide_subject: false,
+        }
     }
 
     /// What its distance models are chosen by.
@@ -88,6 +102,7 @@ impl Stance<'_> {
     #[inline]
     pub(super) fn instance(&self, origin: Vec3, axes: Mat3, scale: Vec3, scroll: Vec2) -> Instance {
         let flags = self.space as u32
+            | if self.may_hide_subject { CUTAWAY } else { 0 }
             | match self.role {
                 Role::Hovered => HOVERED,
                 Role::Fixture => GROUND,
@@ -191,7 +206,7 @@ impl<'a> Figure<'a> {
         };
         let [x, y, z, w] = strip.words;
         let Some(span) = batch.strip([x, y | instance, z, w], strip.clusters) else { return };
-        let mut add = |layer, page| {
+        let mut add = |layer, kind, page| {
             if self.stance.layers.has(layer) {
                 batch.add(
                     Style { layer, kind, page, lighting: self.stance.lighting },
@@ -200,13 +215,16 @@ impl<'a> Figure<'a> {
                 );
             }
         };
-        add(Layer::Beyond, strip.page);
-        add(Layer::Here, strip.page);
-        add(Layer::Outdoors, strip.page);
+        // The solid pipelines discard no pixel, which keeps them quick.
+        let seen =
+            if kind == Kind::Solid && self.stance.may_hide_subject { Kind::Cutout } else { kind };
+        add(Layer::Beyond, seen, strip.page);
+        add(Layer::Here, seen, strip.page);
+        add(Layer::Outdoors, seen, strip.page);
         match kind {
             // Solid casters need no texture, so they all share page 0.
-            Kind::Solid => add(Layer::Shadow, 0),
-            Kind::Cutout if strip.direct => add(Layer::Shadow, strip.page),
+            Kind::Solid => add(Layer::Shadow, kind, 0),
+            Kind::Cutout if strip.direct => add(Layer::Shadow, kind, strip.page),
             _ => {}
         }
     }

@@ -80,6 +80,8 @@ pub(crate) struct Globals {
     fog_colour: Vec4,
     fog: Vec4,
     ring: Vec4,
+    to_subject: Vec4,
+    to_focus: Vec4,
     ground: [Vec4; MAX_GROUNDS],
     lights: [[Vec4; 2]; MAX_LAMPS],
 }
@@ -131,6 +133,7 @@ impl Plan {
             screen: Frustum::new(&view.to_clip, Rect::SCREEN),
             outdoors,
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
+            slack: 0.0,
         };
         self.cast.begin(grain);
         stage.objects(scene, actors, &mut self.cast);
@@ -163,6 +166,8 @@ impl Plan {
         globals.to_shadow =
             shadow_projection(view, light.to_sun, settings.shadow_radius, shadow_texel);
         globals.eye = view.eye.extend((scene.server_time % CLOCK_PERIOD) as f32);
+        let sight_lines = view.sight_lines().unwrap_or([Vec3::Y; 2]);
+        [globals.to_subject, globals.to_focus] = sight_lines.map(|line| line.extend(0.0));
         globals.to_sun = light.to_sun.extend(shadow_texel);
         let grain = region.filter(|_| !settings.frugal).map_or([0.0; 2], |it| it.detail_tilings);
         globals.sun = light.sun.extend(grain[0]);

@@ -118,6 +118,7 @@ impl Scenery {
             screen: survey.screen,
             outdoors: frame.outdoors.map(|it| slack.loosen(it, survey.eye)),
             sunlit: frame.sunlit.map(|it| it.moving(shadow_drift)),
+            slack: slack.metres,
             ..*frame
         };
         let (world, mut complete) = (stage.world, true);

@@ -44,6 +44,8 @@ pub(super) struct Stage<'a> {
     pub outdoors: Option<Frustum>,
     /// What the shadow map covers.
     pub sunlit: Option<Frustum>,
+    /// How far the camera and its subject may move while what is listed now is drawn, in metres.
+    pub slack: f32,
 }
 
 /// The room that something stands in, or `None` out of doors.
@@ -132,7 +134,9 @@ impl Stage<'_> {
         if let Some(poses) =
             model.animation.as_ref().map(|it| &it.0.poses).filter(|it| !it.is_empty())
         {
-            stance.pose = &poses[(self.viewer.time * POSES_A_SECOND) as usize % poses.len()].parts;
+            // The count of steps since the server's clock began is too large for a `usize` on wasm32.
+            let step = (self.viewer.time * POSES_A_SECOND) as i64;
+            stance.pose = &poses[step.rem_euclid(poses.len() as i64) as usize].parts;
         }
         (left > 0.0).then(|| Figure::new(model, stance))
     }
@@ -177,7 +181,11 @@ impl Stage<'_> {
 
     /// Adds a static, if it shows.
     pub(super) fn add(&mut self, mut figure: Figure<'_>, home: Home<'_>) {
-        if self.place(&mut figure.stance, home, (figure.model.centre, figure.model.radius)) {
+        let Figure { model, stance, .. } = &mut figure;
+        if self.place(stance, home, (model.centre, model.radius)) {
+            let centre = stance.frame.to_parent(model.centre * stance.scale);
+            stance.may_hide_subject =
+                self.view.is_near_sight_line(centre, model.radius * stance.scale + self.slack);
             figure.add_to(self.batch, &self.viewer);
         }
     }

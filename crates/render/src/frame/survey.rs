@@ -23,6 +23,7 @@ pub(super) struct Survey {
     /// If something was missing, the store's edition.
     pub incomplete_at: Option<u32>,
     basis: Basis,
+    subject: Option<Vec3>,
     rotation: Quat,
     window: Rect,
     /// The place and reach of each wandering lamp.
@@ -79,6 +80,7 @@ impl Survey {
                 is_dark: lamps.is_dark(),
                 grain,
             },
+            subject: view.subject,
             rotation: view.rotation,
             window,
             pools: Vec::new(),
@@ -104,6 +106,10 @@ impl Survey {
         self.grain() == Grain::Batches
             && self.basis == wanted.basis
             && self.eye.distance(wanted.eye) <= self.slack.metres
+            && match (self.subject, wanted.subject) {
+                (Some(before), Some(now)) => before.distance(now) <= self.slack.metres,
+                (before, now) => before == now,
+            }
             && turn <= self.slack.radians
             && self.window.union(wanted.window) == self.window
             && lamps.wandering().all(is_foreseen)

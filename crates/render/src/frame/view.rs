@@ -1,11 +1,19 @@
 //! The camera's matrices, and what can be seen through a part of the screen.
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
-use portalspace_base::{Landblock, scene::Camera};
+use portalspace_base::{Landblock, scene::Scene};
+
+/// Statics are cut away within this many metres of a line of sight. `mesh.wgsl` has the same.
+const CUTAWAY_RADIUS: f32 = 0.8;
+/// How far beyond the subject the view ahead is cleared, in metres. This is less than a body's
+/// radius, so that a wall which the subject faces stays whole.
+const FOCUS_OVERSHOOT: f32 = 0.3;
 
 pub(crate) struct View {
     pub landblock: Landblock,
     pub eye: Vec3,
+    /// The point that no static may hide.
+    pub subject: Option<Vec3>,
     pub rotation: Quat,
     pub projection: Mat4,
     pub to_clip: Mat4,
@@ -14,16 +22,33 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub(crate) fn new(camera: &Camera, height: u32) -> Self {
+    pub(crate) fn new(Scene { camera, subject, .. }: &Scene, height: u32) -> Self {
         let projection = camera.projection();
         Self {
             landblock: camera.position.cell.landblock(),
             eye: camera.position.frame.origin,
+            subject: *subject,
             rotation: camera.position.frame.rotation,
             projection,
             to_clip: projection * camera.view(),
             pixels_a_radian: projection.y_axis.y * height as f32 / 2.0,
         }
+    }
+
+    /// The two lines from the eye round which statics are cut away: one to the subject, and one
+    /// straight ahead to just beyond it. They are far apart when a wall has pushed the camera in.
+    pub(super) fn sight_lines(&self) -> Option<[Vec3; 2]> {
+        let (to_subject, ahead) = (self.subject? - self.eye, self.rotation * Vec3::Y);
+        Some([to_subject, ahead * (to_subject.dot(ahead).max(0.0) + FOCUS_OVERSHOOT)])
+    }
+
+    /// Whether a sphere reaches the space that is cut away.
+    pub(super) fn is_near_sight_line(&self, centre: Vec3, radius: f32) -> bool {
+        let offset = centre - self.eye;
+        self.sight_lines().into_iter().flatten().any(|line| {
+            let along = (offset.dot(line) / line.length_squared()).clamp(0.0, 1.0);
+            offset.distance(line * along) <= radius + CUTAWAY_RADIUS
+        })
     }
 
     /// From another landblock's coordinates to the camera's.

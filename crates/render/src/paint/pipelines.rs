@@ -80,8 +80,10 @@ impl Pipelines {
         let lit = if lighting == Lighting::AtVertices { "lit_" } else { "" };
         let mesh = |fragment| (format!("{lit}mesh_vertex"), Some(format!("{lit}{fragment}")));
         let (vertex, fragment) = match pipeline {
-            Solid | Blended => mesh("direct_surface"),
-            SolidIndexed | BlendedIndexed => mesh("indexed_surface"),
+            Solid => mesh("direct_surface"),
+            SolidIndexed => mesh("indexed_surface"),
+            Blended => mesh("direct_blended"),
+            BlendedIndexed => mesh("indexed_blended"),
             Cutout => mesh("direct_cutout"),
             CutoutIndexed => mesh("indexed_cutout"),
             Terrain => ("terrain_vertex".into(), Some(format!("{lit}terrain_surface"))),

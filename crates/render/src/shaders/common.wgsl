@@ -19,6 +19,8 @@ struct Globals {
     fog_colour: vec4f,
     fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
+    to_subject: vec4f, // from the eye to the point that no static may hide
+    to_focus: vec4f,   // from the eye straight ahead, to just beyond that point
     ground: array<vec4f, 64>, // for each layer: repeats in a cell, 1 for water
     lights: array<Light, 128>,
 }

@@ -13,9 +13,15 @@ const SEALED = 2u;
 const GROUND = 4u;
 const HOVERED = 8u;
 const DETAILED = 16u;
+const CUTAWAY = 32u;
 
 const SEALED_AMBIENT = vec3f(0.2);
 const JOINT_REACH = 16.0;
+const CUTAWAY_RADIUS = 0.8;
+// A building's walls hide its rooms' backs, so less of them is cut away.
+const BUILDING_CUTAWAY_RADIUS = 0.45;
+// Nothing that the camera collides with can show this near it.
+const EYE_CUTAWAY_RADIUS = 0.48;
 const CLIP_ALPHA = 0.45;
 const SKY_DEPTH = 0.999999;
 
@@ -29,6 +35,8 @@ struct Point {
     @location(4) @interpolate(flat, either) tint: vec4f,
     // The entry's flags and layer, the palette row above the instance's flags, and the lamps.
     @location(5) @interpolate(flat, either) words: vec4u,
+    // Near the eye, `world` is too coarse to give a surface's slope.
+    @location(6) from_eye: vec3f,
 }
 
 fn rotated(by: vec4f, point: vec3f) -> vec3f {
@@ -67,6 +75,7 @@ fn place(index: u32) -> Point {
 
     var out: Point;
     out.world = vec4f(local, 1.0) * rows;
+    out.from_eye = out.world - globals.eye.xyz;
     out.normal = normalize(vec4f(normal, 0.0) * rows);
     out.uv = vec2f(bitcast<vec2i>(packed.zw) >> vec2u(8u)) / 8192.0 + scroll;
     out.finish = vec4f(1.0 / vec2f(shrink), unpack_bytes(entry.w).xy);
@@ -210,9 +219,34 @@ fn surface(shading: Shading, texel: vec4f) -> vec4f {
     return vec4f(colour, shading.haze.a) * texel.a;
 }
 
+// How much of a static's pixel is left, from 0 to 1, when the view of the camera's subject is cleared.
+fn uncut_share(from_eye: vec3f, flags: u32) -> f32 {
+    if (flags & CUTAWAY) == 0u {
+        return 1.0;
+    }
+    let normal = cross(dpdx(from_eye), dpdy(from_eye));
+    let radius = select(CUTAWAY_RADIUS, BUILDING_CUTAWAY_RADIUS, (flags & DETAILED) != 0u);
+    let aside = min(
+        distance_aside(globals.to_subject.xyz, from_eye, normal),
+        distance_aside(globals.to_focus.xyz, from_eye, normal),
+    );
+    return saturate(min(aside / radius, length(from_eye) / EYE_CUTAWAY_RADIUS) * 10.0 - 9.0);
+}
+
+// How far a point of a surface lies from a line of sight. It counts as far off unless its plane lies
+// across the line, so that a wall beside the line keeps its face, and so does a point that is lower
+// than both of the line's ends.
+fn distance_aside(sight: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
+    let along = dot(from_eye, sight) / dot(sight, sight);
+    let is_across = sign(dot(normal, from_eye)) != sign(dot(normal, from_eye - sight))
+        && along < 1.0
+        && from_eye.z > min(sight.z, 0.0) - 0.1;
+    return select(1000.0, distance(from_eye, sight * along), is_across);
+}
+
 // The edge of a clip map, sharpened to a pixel's width for alpha-to-coverage.
-fn cut_out(shading: Shading, texel: vec4f) -> vec4f {
-    let coverage = saturate((texel.a - CLIP_ALPHA) / max(fwidth(texel.a), 0.001) + 0.5);
+fn cut_out(shading: Shading, texel: vec4f, uncut: f32) -> vec4f {
+    let coverage = uncut * saturate((texel.a - CLIP_ALPHA) / max(fwidth(texel.a), 0.001) + 0.5);
     if coverage < select(0.5, 0.05, MULTISAMPLED) {
         discard;
     }
@@ -230,13 +264,23 @@ fn indexed_surface(in: Point) -> @location(0) vec4f {
 }
 
 @fragment
+fn direct_blended(in: Point) -> @location(0) vec4f {
+    return surface(pixel_shading(in), direct_colour(spot_of(in))) * uncut_share(in.from_eye, in.words.y);
+}
+
+@fragment
+fn indexed_blended(in: Point) -> @location(0) vec4f {
+    return surface(pixel_shading(in), indexed_colour(spot_of(in))) * uncut_share(in.from_eye, in.words.y);
+}
+
+@fragment
 fn direct_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(pixel_shading(in), direct_colour(spot_of(in)));
+    return cut_out(pixel_shading(in), direct_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
 }
 
 @fragment
 fn indexed_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(pixel_shading(in), indexed_colour(spot_of(in)));
+    return cut_out(pixel_shading(in), indexed_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
 }
 
 @fragment
@@ -266,6 +310,7 @@ struct LitPoint {
     @location(3) ring: vec3f,
     @location(4) @interpolate(flat, either) scale: vec2f,
     @location(5) @interpolate(flat, either) words: vec2u,
+    @location(6) from_eye: vec3f,
 }
 
 @vertex
@@ -273,25 +318,43 @@ fn lit_mesh_vertex(@builtin(vertex_index) index: u32) -> LitPoint {
     let in = place(index);
     let shading = shading_of(in, in.normal, 1.0);
     let clip = globals.to_clip * vec4f(in.world, 1.0);
-    return LitPoint(clip, in.uv, shading.gain, shading.haze, shading.ring, in.finish.xy, in.words.xy);
+    return LitPoint(clip, in.uv, shading.gain, shading.haze, shading.ring, in.finish.xy, in.words.xy, in.from_eye);
+}
+
+fn lit_shading(in: LitPoint) -> Shading {
+    return Shading(in.gain, in.haze, in.ring);
+}
+
+fn lit_spot(in: LitPoint) -> Spot {
+    return Spot(in.uv, in.scale, in.words);
 }
 
 @fragment
 fn lit_direct_surface(in: LitPoint) -> @location(0) vec4f {
-    return surface(Shading(in.gain, in.haze, in.ring), direct_colour(Spot(in.uv, in.scale, in.words)));
+    return surface(lit_shading(in), direct_colour(lit_spot(in)));
 }
 
 @fragment
 fn lit_indexed_surface(in: LitPoint) -> @location(0) vec4f {
-    return surface(Shading(in.gain, in.haze, in.ring), indexed_colour(Spot(in.uv, in.scale, in.words)));
+    return surface(lit_shading(in), indexed_colour(lit_spot(in)));
+}
+
+@fragment
+fn lit_direct_blended(in: LitPoint) -> @location(0) vec4f {
+    return surface(lit_shading(in), direct_colour(lit_spot(in))) * uncut_share(in.from_eye, in.words.y);
+}
+
+@fragment
+fn lit_indexed_blended(in: LitPoint) -> @location(0) vec4f {
+    return surface(lit_shading(in), indexed_colour(lit_spot(in))) * uncut_share(in.from_eye, in.words.y);
 }
 
 @fragment
 fn lit_direct_cutout(in: LitPoint) -> @location(0) vec4f {
-    return cut_out(Shading(in.gain, in.haze, in.ring), direct_colour(Spot(in.uv, in.scale, in.words)));
+    return cut_out(lit_shading(in), direct_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
 }
 
 @fragment
 fn lit_indexed_cutout(in: LitPoint) -> @location(0) vec4f {
-    return cut_out(Shading(in.gain, in.haze, in.ring), indexed_colour(Spot(in.uv, in.scale, in.words)));
+    return cut_out(lit_shading(in), indexed_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
 }

@@ -205,3 +205,19 @@ fn a_script_that_calls_itself_twice_stays_bounded() {
     studio.shoot(&scene);
     assert!((calm + 100..calm + 10_000).contains(&studio.renderer.stats().triangles));
 }
+
+#[test]
+fn a_hook_replaces_a_part_until_the_look_changes() {
+    let mut studio = studio(Quality::Low);
+    let (part, mesh) = (9, RecordId(0x0100_020B));
+    let mut armoured = plain(HUMAN);
+    armoured.appearance.parts.push(PartSwap { part, mesh });
+    let expected = studio.shoot(&portrait(&studio, armoured));
+    let mut scene = portrait(&studio, plain(HUMAN));
+    let before = studio.shoot(&scene);
+    assert!(before != expected);
+    studio.renderer.play_hook(FIRST, &Action::ReplacePart { part, mesh });
+    assert!(studio.shoot(&scene) == expected);
+    scene.objects[0].look = plain(HUMAN).into();
+    assert!(studio.shoot(&scene) == before);
+}

@@ -190,3 +190,22 @@ fn a_sky_objects_script_makes_particles_overhead_and_is_heard_at_the_camera() {
     assert!(sparks.0.difference(&storm.0) > 0.01);
     assert_eq!([sparks.1, storm.1], [0, 1]);
 }
+
+#[test]
+fn a_static_between_the_camera_and_its_subject_is_cut_away_and_one_behind_or_beside_is_not() {
+    // The sign at (90, 70) faces south.
+    let (eye, sign) = (vec3(90.0, 67.0, 95.5), vec3(90.1, 70.0, 95.4));
+    for quality in [Quality::Low, Quality::High] {
+        let mut studio = studio(quality);
+        let mut scene = studio.scene(YARD, eye, 0.0, 0.0);
+        let whole = studio.shoot(&scene);
+        let mut aimed_at = |subject| {
+            scene.subject = Some(subject);
+            let picture = studio.shoot(&scene);
+            (picture.at(&scene, sign) != whole.at(&scene, sign), picture.difference(&whole) > 0.0)
+        };
+        assert_eq!(aimed_at(vec3(90.0, 72.0, 95.2)), (true, true), "{quality}");
+        assert_eq!(aimed_at(vec3(90.0, 69.5, 95.2)), (false, false), "{quality}");
+        assert_eq!(aimed_at(vec3(80.0, 68.0, 95.2)), (false, false), "{quality}");
+    }
+}
