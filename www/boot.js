@@ -1,11 +1,49 @@
 // Starts the client. Everything else that the page does is in Rust.
 
+/**
+ * @typedef {{ requiredLimits?: Record<string, number> }} DeviceRequest
+ * @typedef {{ limits: object, requestDevice(request?: DeviceRequest): Promise<{ destroy(): void }> }} Adapter
+ * @typedef {{ requestAdapter(options: object): Promise<Adapter | null> }} Gpu
+ */
+
+/**
+ * wgpu names every limit that it knows of, and a browser must refuse a request that names one which
+ * is newer than itself. So this takes those out of each request. If the rest is refused too, it asks
+ * for the limits that every adapter has, which are enough.
+ * @param {Adapter} adapters the prototype that all adapters share
+ */
+function askOnlyForKnownLimits(adapters) {
+  const { requestDevice } = adapters;
+  adapters.requestDevice = function (request = {}) {
+    const limits = Object.entries(request.requiredLimits ?? {});
+    const requiredLimits = Object.fromEntries(limits.filter(([name]) => name in this.limits));
+    return requestDevice
+      .call(this, { ...request, requiredLimits })
+      .catch(() => requestDevice.call(this, { ...request, requiredLimits: {} }));
+  };
+}
+
+/** Whether WebGPU gives a device. This leaves the canvas untouched, so WebGL2 can still have it. */
+async function webGpuWorks() {
+  const { gpu } = /** @type {{ gpu?: Gpu }} */ (navigator);
+  if (!gpu || new URLSearchParams(location.search).getAll("graphics").includes("webgl2")) {
+    return false;
+  }
+  const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) {
+    return false;
+  }
+  (await adapter.requestDevice()).destroy();
+  askOnlyForKnownLimits(Object.getPrototypeOf(adapter));
+  return true;
+}
+
 /** The build that has no WebGL2 is much the smaller. `trunk serve` makes only the other. */
 async function chooseBuild() {
-  const { gpu } = /** @type {{ gpu?: { requestAdapter(): Promise<object | null> } }} */ (navigator);
-  const adapter = await gpu?.requestAdapter().catch(() => null);
-  const smaller = adapter && (await import("./portalspace-client-webgpu.js").catch(() => null));
-  return smaller ?? import("./portalspace-client-wasm.js");
+  const webGpu = await webGpuWorks().catch(() => false);
+  document.getElementById("view")?.setAttribute("data-graphics", webGpu ? "webgpu" : "webgl2");
+  const smaller = webGpu && (await import("./portalspace-client-webgpu.js").catch(() => null));
+  return smaller || import("./portalspace-client-wasm.js");
 }
 
 try {

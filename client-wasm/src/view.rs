@@ -40,18 +40,19 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// On WebGPU where there is that, or else on WebGL2.
+    /// Opens the back end that `boot.js` has chosen.
     pub(crate) async fn open(chosen: Option<Quality>) -> Result<Self, String> {
         let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
         context_restored(&canvas).await;
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        // WebGL copies what it is given, so wgpu need not hold uploads until the GPU is done.
-        descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
-        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
-        let surface = instance
-            .create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))
-            .map_err(|_| "the canvas has neither WebGPU nor WebGL2")?;
-        let gpu = Gpu::new(&instance, Some(&surface)).await.map_err(|error| error.to_string())?;
+        let on_webgpu = canvas.get_attribute("data-graphics").as_deref() == Some("webgpu");
+        let backend = if on_webgpu { wgpu::Backends::BROWSER_WEBGPU } else { wgpu::Backends::GL };
+        let (surface, gpu) = match open_gpu(&canvas, backend).await {
+            Err(cause) if on_webgpu => {
+                tracing::warn!("WebGPU has failed, so the page starts again on WebGL2: {cause}");
+                reload_on_webgl2().await.map_err(|_| cause)?
+            }
+            opened => opened?,
+        };
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
@@ -149,6 +150,32 @@ impl View {
             self.renderer.accept(built);
         }
     }
+}
+
+async fn open_gpu(
+    canvas: &HtmlCanvasElement,
+    backends: wgpu::Backends,
+) -> Result<(wgpu::Surface<'static>, Gpu), String> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = backends;
+    // WebGL copies what it is given, so wgpu need not hold uploads until the GPU is done.
+    descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
+    let instance = wgpu::Instance::new(descriptor);
+    let surface = instance
+        .create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))
+        .map_err(|_| "the canvas has neither WebGPU nor WebGL2")?;
+    let gpu = Gpu::new(&instance, Some(&surface)).await.map_err(|error| error.to_string())?;
+    Ok((surface, gpu))
+}
+
+/// Loads the page afresh, since a canvas that has had WebGPU cannot have WebGL2, and this build may
+/// lack it. This returns only if the browser refuses.
+async fn reload_on_webgl2<T>() -> Result<T, JsValue> {
+    let location = dom::window().location();
+    let query = location.search()?;
+    let joint = if query.is_empty() { '?' } else { '&' };
+    location.replace(&format!("{query}{joint}graphics=webgl2"))?;
+    std::future::pending().await
 }
 
 /// A canvas keeps its WebGL2 context for life, so after a loss there is nothing for it but to wait.

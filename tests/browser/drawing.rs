@@ -1,6 +1,8 @@
-//! The reference pack, which was not written by us, as the browser draws it.
+//! How the browser comes by a graphics device, and what it draws with it. The reference pack, which
+//! most of these use, was not written by us.
 
 use portalspace_tests::{Browser, Graphics, Picture, Pixel, Product};
+use serde_json::json;
 
 #[test]
 fn webgpu_draws_the_house_and_the_signs_colours_the_right_way_round() {
@@ -62,4 +64,77 @@ fn patch(picture: &Picture, lit: [bool; 3]) -> Pixel {
     assert!(found.len() > 500, "only {} pixels of {lit:?}", found.len());
     let mean = |of: fn(&Pixel) -> i64| found.iter().map(of).sum::<i64>() / found.len() as i64;
     Pixel { x: mean(|place| place.x), y: mean(|place| place.y) }
+}
+
+/// Plays in a browser whose `requestDevice` fails whenever `refuses` says so, given the names of the
+/// required limits and the request. Gives the back end, the page's count of refusals, and its query.
+fn backend_when(setup: &str, refuses: &str) -> String {
+    let source = format!(
+        "{setup}
+        const {{ requestDevice }} = GPUAdapter.prototype;
+        window.refusals = 0;
+        GPUAdapter.prototype.requestDevice = function (request) {{
+            return ({refuses})(Object.keys(request?.requiredLimits ?? {{}}), request)
+                ? (refusals++, Promise.reject(new DOMException('refused', 'OperationError')))
+                : requestDevice.call(this, request);
+        }};"
+    );
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
+    browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+    browser.visit(&product.url);
+    browser.wait("P?.stats().backend");
+    browser.click("#play");
+    browser.wait_for_world();
+    browser.wait("P.stats().triangles > 0");
+    browser.get("`${P.stats().backend} ${refusals} ${location.search}`.trim()")
+}
+
+const NEWER_LIMITS: &str = "/^maxStorage(Buffers|Textures)In(Vertex|Fragment)Stage$/";
+
+#[test]
+fn a_browser_that_lacks_the_newer_limits_is_not_asked_for_them() {
+    let forget = format!(
+        "for (const name of Object.keys(GPUSupportedLimits.prototype)) {{
+            if ({NEWER_LIMITS}.test(name)) delete GPUSupportedLimits.prototype[name];
+        }}"
+    );
+    let refuses = format!("(names) => names.some((name) => {NEWER_LIMITS}.test(name))");
+    assert_eq!(backend_when(&forget, &refuses), "webgpu 0");
+}
+
+#[test]
+fn a_browser_that_refuses_limits_which_it_lists_is_asked_for_none() {
+    assert_eq!(backend_when("", "(names) => names.length > 0"), "webgpu 1");
+}
+
+#[test]
+fn a_browser_that_gives_no_webgpu_device_plays_on_webgl2() {
+    assert_eq!(backend_when("", "() => true"), "webgl2 1");
+}
+
+#[test]
+fn if_webgpu_fails_only_after_the_first_try_the_page_starts_again_on_webgl2() {
+    assert_eq!(backend_when("", "(_, request) => request"), "webgl2 0 ?graphics=webgl2");
+}
+
+/// The server's clock is far too large for 32 bits of animation steps, which only wasm32 can show.
+#[test]
+fn the_mills_sails_turn() {
+    let before_the_mill = |world: &str| world.replacen("at = [84, 63]", "at = [58, 128]", 1);
+    let product = Product::in_practice_world_with(before_the_mill);
+    let browser = Browser::open(Graphics::WebGl2);
+    browser.play(&product.url);
+    browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#notices').style.visibility = 'hidden';");
+    browser.tap('v');
+    browser.face([42.0, 174.0]);
+    browser.wait("P.stats().pendingJobs === 0");
+    browser.wait_for_frames();
+    // The sails pass over this spot of the tower, where no cloud or tree can stir.
+    let first = browser.screenshot("mill-first");
+    let tower = first.at(0.5, 0.14);
+    let turned = (0..100).any(|_| {
+        browser.wait_for_frames();
+        browser.screenshot("mill-later").changed(&first, tower, 20) > 0.2
+    });
+    assert!(turned);
 }
