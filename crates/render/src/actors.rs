@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     assets::{Key, Link, Model},
-    effects::{Cue, Effects, Theatre},
-    frame::Seat,
+    effects::{Cue, EffectContext, Effects},
+    frame::Slot,
     store::Store,
 };
 
@@ -35,27 +35,29 @@ pub(crate) struct Actors {
     cues: Vec<(Guid, Cue)>,
     props: FxHashMap<PropId, Prop>,
     swept_at: f64,
-    pub theatre: Theatre,
+    pub context: EffectContext,
 }
 
 /// A static's room or landblock, and its place in that list. The sky's are in no cell.
 pub(crate) type PropId = (CellId, usize);
 
-/// It is small, since every frame reads every one.
+/// What is remembered of one object. It is kept small, since every frame reads every one.
 #[derive(Default)]
 pub(crate) struct Actor {
     guid: Guid,
     look: Option<Arc<Look>>,
-    /// Where the frame's kept lists have its model, if they do.
-    pub seat: Option<Seat>,
+    /// The object's place in the skinned batch, if it has one.
+    pub slot: Option<Slot>,
     pub has_lamps: bool,
-    /// It has no look on the way, no cues and no effects, so a frame need not read its kit.
+    /// Whether the object has no look on the way, no cues and no effects, so that a frame need not
+    /// read its visuals.
     pub is_idle: bool,
-    pub kit: Box<Kit>,
+    pub visuals: Box<Visuals>,
 }
 
+/// An object's model and effects, which most frames need not read.
 #[derive(Default)]
-pub(crate) struct Kit {
+pub(crate) struct Visuals {
     /// The last look to have arrived whole. It stays until the next has, so that nothing blinks.
     shown: Option<Link>,
     coming: Option<Link>,
@@ -68,31 +70,32 @@ impl Actor {
     }
 
     /// Puts on a look that has arrived, and acts on its cues.
-    fn update(&mut self, object: &Object, theatre: &mut Theatre, store: &mut Store) {
-        let kit = &mut *self.kit;
-        let arrived = kit.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
+    fn update(&mut self, object: &Object, context: &mut EffectContext, store: &mut Store) {
+        let visuals = &mut *self.visuals;
+        let arrived = visuals.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
         let is_new = arrived.is_some();
         if is_new {
-            (kit.shown, self.seat) = (arrived, None);
+            (visuals.shown, self.slot) = (arrived, None);
         }
-        if (is_new || kit.effects.has_cues())
-            && let Some((model, effects)) = kit.shown()
+        if (is_new || visuals.effects.has_cues())
+            && let Some((model, effects)) = visuals.shown()
         {
             self.has_lamps = !model.lamps.is_empty();
             let swaps_before = effects.swaps.clone();
-            effects.run_cues(Source::Object(object.guid), model, object.scale, theatre, store);
+            effects.run_cues(Source::Object(object.guid), model, object.scale, context, store);
             if effects.swaps != swaps_before {
                 let mut look = Look::clone(&object.look);
                 look.appearance.parts.extend(&effects.swaps);
-                kit.coming = Some(store.link(Key::Look(look.into()), 0.0));
+                visuals.coming = Some(store.link(Key::Look(look.into()), 0.0));
             }
         }
-        self.is_idle =
-            kit.coming.is_none() && !kit.effects.has_cues() && !kit.effects.can_be_seen();
+        self.is_idle = visuals.coming.is_none()
+            && !visuals.effects.has_cues()
+            && !visuals.effects.can_be_seen();
     }
 }
 
-impl Kit {
+impl Visuals {
     pub(crate) fn model(&self) -> Option<&Model> {
         self.shown.as_ref()?.model()
     }
@@ -121,17 +124,17 @@ impl Actors {
     pub(crate) fn update(&mut self, scene: &Scene, store: &mut Store) {
         let now = scene.server_time;
         if !self.present.iter().map(|it| it.guid).eq(scene.objects.iter().map(|it| it.guid)) {
-            self.call_the_roll(scene);
+            self.match_scene_order(scene);
         }
         for (guid, cue) in self.cues.drain(..) {
             let actor = match self.places.get(&guid) {
                 Some(&place) => &mut self.present[place],
                 None => &mut self.absent.entry(guid).or_insert_with(|| (Actor::new(guid), now)).0,
             };
-            actor.kit.effects.cue(cue);
+            actor.visuals.effects.cue(cue);
             actor.is_idle = false;
         }
-        self.theatre.now = now;
+        self.context.now = now;
         for (object, actor) in scene.objects.iter().zip(&mut self.present) {
             if !actor.look.as_ref().is_some_and(|look| Arc::ptr_eq(look, &object.look)) {
                 let key = match object.look.appearance == Appearance::default() {
@@ -139,12 +142,12 @@ impl Actors {
                     false => Key::Look(object.look.clone()),
                 };
                 let distance = object.frame.origin.distance(scene.camera.position.frame.origin);
-                actor.kit.coming = Some(store.link(key, distance));
-                actor.kit.effects.swaps.clear();
+                actor.visuals.coming = Some(store.link(key, distance));
+                actor.visuals.effects.swaps.clear();
                 (actor.look, actor.is_idle) = (Some(object.look.clone()), false);
             }
             if !actor.is_idle {
-                actor.update(object, &mut self.theatre, store);
+                actor.update(object, &mut self.context, store);
             }
         }
         if !(self.swept_at..self.swept_at + SECONDS_A_SWEEP).contains(&now) {
@@ -156,8 +159,8 @@ impl Actors {
     }
 
     /// Puts `present` in the scene's order.
-    fn call_the_roll(&mut self, scene: &Scene) {
-        let last_seen = self.theatre.now;
+    fn match_scene_order(&mut self, scene: &Scene) {
+        let last_seen = self.context.now;
         self.absent.extend(self.present.drain(..).map(|actor| (actor.guid, (actor, last_seen))));
         self.places.clear();
         for (place, &Object { guid, .. }) in scene.objects.iter().enumerate() {
@@ -180,8 +183,8 @@ impl Actors {
         model: &Model,
         scale: f32,
         store: &mut Store,
-    ) -> (&mut Effects, &mut Theatre) {
-        let now = self.theatre.now;
+    ) -> (&mut Effects, &mut EffectContext) {
+        let now = self.context.now;
         let fresh = || {
             let mut effects = Effects::default();
             effects.cue(Cue::Action(Action::RunScript { script, pause: 0.0 }));
@@ -200,7 +203,7 @@ impl Actors {
                 prop.effects.cue(Cue::Action(hook.action));
             }
         }
-        prop.effects.run_cues(source, model, scale, &mut self.theatre, store);
-        (&mut prop.effects, &mut self.theatre)
+        prop.effects.run_cues(source, model, scale, &mut self.context, store);
+        (&mut prop.effects, &mut self.context)
     }
 }

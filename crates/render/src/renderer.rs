@@ -10,7 +10,7 @@ use crate::{
     Built, Job, Quality,
     actors::Actors,
     effects::{Cue, is_sound},
-    frame::{Grain, Plan, Sources, View},
+    frame::{BatchMode, Plan, Sources, View},
     paint::{Painter, Tally},
     quality::Settings,
     sky::Sky,
@@ -36,7 +36,7 @@ pub struct Renderer {
     painter: Painter,
     tally: Tally,
     progress: Progress,
-    grain: Grain,
+    batch_mode: BatchMode,
     unsent_bytes: usize,
 }
 
@@ -101,7 +101,7 @@ impl Renderer {
             plan: Plan::default(),
             tally: Tally::default(),
             progress: Progress::default(),
-            grain: Grain::Batches,
+            batch_mode: BatchMode::ByStyle,
             unsent_bytes: 0,
         }
     }
@@ -113,7 +113,7 @@ impl Renderer {
     /// While it is off, no list outlasts its frame and each part of each model is a draw call.
     /// That shows what batching is worth.
     pub fn set_batching(&mut self, on: bool) {
-        self.grain = if on { Grain::Batches } else { Grain::Parts };
+        self.batch_mode = if on { BatchMode::ByStyle } else { BatchMode::ByPart };
     }
 
     /// Draws a frame and submits it.
@@ -138,7 +138,11 @@ impl Renderer {
         }
         actors.update(scene, store);
         let view = &View::new(scene, self.painter.size[1]);
-        plan.make(&Sources { scene, view, settings, world, sky, grain: self.grain }, actors, store);
+        plan.make(
+            &Sources { scene, view, settings, world, sky, batch_mode: self.batch_mode },
+            actors,
+            store,
+        );
         self.progress.advance(store.near_loaded, store.near_pending);
     }
 
@@ -183,7 +187,7 @@ impl Renderer {
 
     /// The sounds that scripts, and the animations of statics, have asked for since the last call.
     pub fn take_sounds(&mut self) -> impl Iterator<Item = (Source, Action)> {
-        self.actors.theatre.sounds.drain(..)
+        self.actors.context.sounds.drain(..)
     }
 
     pub fn progress(&self) -> Progress {

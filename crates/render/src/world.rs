@@ -24,7 +24,7 @@ pub(crate) struct World {
     pub terrain: Vec<(Landblock, Link)>,
     pub blocks: Vec<(Landblock, Link)>,
     /// Changes when those two lists do.
-    pub edition: u32,
+    pub generation: u32,
     pub whereabouts: Whereabouts,
     /// Each with the last frame in which it was wanted.
     rooms: FxHashMap<CellId, (Link, u64)>,
@@ -48,7 +48,7 @@ impl World {
             region: store.link(Key::Region, 0.0),
             terrain: Vec::new(),
             blocks: Vec::new(),
-            edition: 0,
+            generation: 0,
             whereabouts: Whereabouts::Unknown,
             rooms: FxHashMap::default(),
             centre: None,
@@ -98,7 +98,7 @@ impl World {
         if self.centre != Some(home) {
             // In a dungeon there is no landscape to load.
             self.centre = sees_out.then_some(home);
-            self.edition = self.edition.wrapping_add(1);
+            self.generation = self.generation.wrapping_add(1);
             let eye = camera.frame.origin.truncate();
             let mut around = |key: fn(Landblock) -> Key, reach| match sees_out {
                 true => landblocks_around(home, eye, reach, key, store),

@@ -12,13 +12,13 @@
 //! | `real_size` | pads the world out to the size of the game's own files, or with a town as heavy as its own |
 
 mod art;
-mod cast;
 mod effects;
 mod kit;
 mod land;
 mod magic;
 mod monsters;
 mod motion;
+mod names;
 mod people;
 mod places;
 mod props;
@@ -31,7 +31,7 @@ mod things;
 use portalspace_dat::FileKind;
 
 pub use crate::real_size::{write_real_size, write_town};
-use crate::{cast::Cast, store::Store};
+use crate::{names::RecordNames, store::Store};
 
 /// The practice world.
 pub struct World {
@@ -43,15 +43,15 @@ pub struct World {
 
 /// Makes the practice world, the same each time.
 pub fn generate() -> World {
-    let (mut store, mut cast) = (Store::new(), Cast::default());
+    let (mut store, mut names) = (Store::new(), RecordNames::default());
     sounds::write_table(&mut store);
     effects::write_script_table(&mut store);
     land::write(&mut store);
     places::write(&mut store);
-    people::write(&mut store, &mut cast);
-    monsters::write(&mut store, &mut cast);
-    things::write(&mut store, &mut cast);
-    magic::write(&mut store, &mut cast);
+    people::write(&mut store, &mut names);
+    monsters::write(&mut store, &mut names);
+    things::write(&mut store, &mut names);
+    magic::write(&mut store, &mut names);
     tables::write(&mut store);
 
     let files = [
@@ -62,5 +62,5 @@ pub fn generate() -> World {
     let files = files.map(|(kind, file)| {
         (kind.usual_name(), file.into_bytes().expect("each record is written once, to memory"))
     });
-    World { files, world_file: cast.world_file() }
+    World { files, world_file: names.world_file() }
 }

@@ -6,12 +6,12 @@ use portalspace_dat::{
 
 use crate::{
     art::*,
-    cast::Cast,
     kit::{
         Paint::{Gem, Tint},
         *,
     },
     motion::command::{MAGIC_BLAST, MAGIC_SELF_HEART},
+    names::RecordNames,
     props::furniture::bottle,
     store::Store,
     things::gear,
@@ -34,12 +34,12 @@ const OIL: u32 = 37;
 const THORN: u32 = 49;
 const APPLE: u32 = 50;
 
-pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
-    write_components(store, cast);
+pub(crate) fn write(store: &mut Store, names: &mut RecordNames) {
+    write_components(store, names);
     write_spells(store);
 }
 
-fn write_components(store: &mut Store, cast: &mut Cast) {
+fn write_components(store: &mut Store, names: &mut RecordNames) {
     let heap = lathe(8, &[(0.5, 0.0), (0.3, 0.25), (0.0, 0.5)], SLATE);
     let all = [
         (SCARAB, "scarab", "Clay Scarab", 1, NO_GESTURE, "", scarab()),
@@ -60,7 +60,7 @@ fn write_components(store: &mut Store, cast: &mut Cast) {
     ];
     let components = all.map(|(id, key, name, kind, gesture, syllable, model)| {
         let icon = store.icon(&model, &[]);
-        cast.name(key, "component", icon);
+        names.name(key, "component", icon);
         let component = Component {
             name: name.to_owned(),
             category: kind - 1,

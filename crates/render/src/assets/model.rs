@@ -106,7 +106,7 @@ impl Model {
     }
 
     /// Whether, as a static, it has a script or an animation to run.
-    pub(crate) fn is_lively(&self) -> bool {
+    pub(crate) fn is_animated(&self) -> bool {
         self.script.some().is_some() || self.animation.is_some()
     }
 

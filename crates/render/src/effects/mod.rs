@@ -7,7 +7,7 @@ use fastrand::Rng;
 use finish::Change;
 pub(crate) use finish::{Finish, Finishes};
 use glam::Vec3;
-pub(crate) use particles::Speck;
+pub(crate) use particles::DrawnParticle;
 use particles::{CATCH_UP, Emitter};
 use portalspace_base::{
     Frame, Landblock, RecordId,
@@ -29,13 +29,13 @@ const MAX_SOUNDS: usize = 64;
 const LOAD_DISTANCE: f32 = 201.0;
 
 /// What the effects of all objects share.
-pub(crate) struct Theatre {
+pub(crate) struct EffectContext {
     pub now: f64,
     pub sounds: Vec<(Source, Action)>,
     rng: Rng,
 }
 
-impl Default for Theatre {
+impl Default for EffectContext {
     fn default() -> Self {
         Self { now: 0.0, sounds: Vec::new(), rng: Rng::with_seed(1) }
     }
@@ -115,7 +115,7 @@ impl Effects {
         source: Source,
         model: &Model,
         scale: f32,
-        theatre: &mut Theatre,
+        context: &mut EffectContext,
         store: &mut Store,
     ) {
         if std::mem::replace(&mut self.default_script, model.script) != model.script {
@@ -123,10 +123,10 @@ impl Effects {
             let delay = if matches!(source, Source::Fixture { .. }) { -CATCH_UP } else { 0.0 };
             self.play(model.script, delay, store);
         }
-        let mut cast = Cast { source, model, scale, theatre, store };
+        let mut target = CueTarget { source, model, scale, context, store };
         for _ in 0..self.cues.len() {
             let cue = self.cues.remove(0);
-            if let Some(unfinished) = self.perform(cue, &mut cast) {
+            if let Some(unfinished) = self.perform(cue, &mut target) {
                 self.cues.push(unfinished);
             }
         }
@@ -137,20 +137,20 @@ impl Effects {
         &mut self,
         landblock: Landblock,
         frame_of: impl Fn(i32) -> Frame,
-        theatre: &mut Theatre,
+        context: &mut EffectContext,
     ) {
         if let Some(old) = self.landblock.replace(landblock).filter(|&old| old != landblock) {
             self.emitters.iter_mut().for_each(|emitter| emitter.shift(landblock.offset_to(old)));
         }
-        self.emitters.retain_mut(|it| it.update(theatre.now, frame_of(it.part), &mut theatre.rng));
+        self.emitters.retain_mut(|it| it.update(context.now, frame_of(it.part), &mut context.rng));
     }
 
     pub(crate) fn has_particles(&self) -> bool {
         !self.emitters.is_empty()
     }
 
-    pub(crate) fn specks(&self, now: f64) -> impl Iterator<Item = Speck<'_>> {
-        self.emitters.iter().flat_map(move |emitter| emitter.specks(now))
+    pub(crate) fn drawn_particles(&self, now: f64) -> impl Iterator<Item = DrawnParticle<'_>> {
+        self.emitters.iter().flat_map(move |emitter| emitter.drawn_particles(now))
     }
 
     fn play(&mut self, script: RecordId, delay: f64, store: &mut Store) {
@@ -161,13 +161,13 @@ impl Effects {
     }
 
     /// Gives back what is left to do.
-    fn perform(&mut self, cue: Cue, cast: &mut Cast<'_>) -> Option<Cue> {
+    fn perform(&mut self, cue: Cue, target: &mut CueTarget<'_>) -> Option<Cue> {
         match cue {
-            Cue::Action(action) => self.act(action, 0.0, cast),
+            Cue::Action(action) => self.act(action, 0.0, target),
             Cue::Effect { table, effect, intensity } => {
-                let id = table.some().or(cast.model.script_table.some())?;
-                let table = cast.store.link(Key::ScriptTable(id), LOAD_DISTANCE);
-                return self.perform(Cue::Lookup { table, effect, intensity }, cast);
+                let id = table.some().or(target.model.script_table.some())?;
+                let table = target.store.link(Key::ScriptTable(id), LOAD_DISTANCE);
+                return self.perform(Cue::Lookup { table, effect, intensity }, target);
             }
             Cue::Lookup { table: ref link, .. } | Cue::Script { script: ref link, .. }
                 if !link.has_arrived() =>
@@ -175,15 +175,15 @@ impl Effects {
                 return Some(cue);
             }
             Cue::Lookup { table, effect, intensity } => {
-                self.play(table.script_table()?.0.script(effect, intensity)?, 0.0, cast.store);
+                self.play(table.script_table()?.0.script(effect, intensity)?, 0.0, target.store);
             }
             Cue::Script { script, delay, began, mut next_step } => {
-                let (now, steps) = (cast.theatre.now, &script.script()?.record.0.steps);
+                let (now, steps) = (target.context.now, &script.script()?.record.0.steps);
                 let began = began.unwrap_or(now + delay);
                 while let Some(&(time, hook)) =
                     steps.get(next_step).filter(|step| began + step.0 <= now)
                 {
-                    self.act(hook.action, (-delay - time).max(0.0), cast);
+                    self.act(hook.action, (-delay - time).max(0.0), target);
                     next_step += 1;
                 }
                 let more = next_step < steps.len();
@@ -199,8 +199,8 @@ impl Effects {
     }
 
     /// `head_start` is how many seconds ago this is taken to have happened.
-    fn act(&mut self, action: Action, head_start: f64, cast: &mut Cast<'_>) {
-        let now = cast.theatre.now;
+    fn act(&mut self, action: Action, head_start: f64, target: &mut CueTarget<'_>) {
+        let now = target.context.now;
         let mut change = |part, change| self.finishes.set(part, change, now);
         match action {
             Action::Translucency { ramp } => change(None, Change::Translucency(ramp)),
@@ -214,7 +214,7 @@ impl Effects {
             Action::ScrollTexture { speed } => change(None, Change::Scroll(speed)),
             Action::ScrollPartTexture { part, speed } => change(Some(part), Change::Scroll(speed)),
             Action::Scale { end, seconds } => {
-                let start = self.scale(now).unwrap_or(cast.scale);
+                let start = self.scale(now).unwrap_or(target.scale);
                 self.growth = Some((now, Ramp { start, end, seconds }));
             }
             Action::ReplacePart { part, mesh } => {
@@ -230,7 +230,7 @@ impl Effects {
             | Action::StartParticlesOnce { emitter, part, offset, slot } => {
                 self.emitters.retain(|old| slot == 0 || old.slot != slot);
                 if self.emitters.len() < MAX_EMITTERS {
-                    let link = cast.store.link(Key::Emitter(emitter), LOAD_DISTANCE);
+                    let link = target.store.link(Key::Emitter(emitter), LOAD_DISTANCE);
                     self.emitters.push(Emitter::new(link, part, slot, offset.origin, head_start));
                 }
             }
@@ -241,25 +241,29 @@ impl Effects {
                 self.emitters.iter_mut().for_each(|it| it.stopped |= slot != 0 && it.slot == slot);
             }
             Action::RunScript { script, pause } => {
-                self.play(script, f64::from(pause.max(0.0) * cast.theatre.rng.f32()), cast.store);
+                self.play(
+                    script,
+                    f64::from(pause.max(0.0) * target.context.rng.f32()),
+                    target.store,
+                );
             }
             _ if is_sound(&action)
                 && head_start == 0.0
-                && cast.theatre.sounds.len() < MAX_SOUNDS =>
+                && target.context.sounds.len() < MAX_SOUNDS =>
             {
-                cast.theatre.sounds.push((cast.source, action));
+                target.context.sounds.push((target.source, action));
             }
             _ => {}
         }
     }
 }
 
-/// What a cue is performed with.
-struct Cast<'a> {
+/// The thing that a cue is performed on, and what performing it needs.
+struct CueTarget<'a> {
     source: Source,
     model: &'a Model,
     scale: f32,
-    theatre: &'a mut Theatre,
+    context: &'a mut EffectContext,
     store: &'a mut Store,
 }
 

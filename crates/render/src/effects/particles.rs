@@ -53,14 +53,14 @@ struct Particle {
 }
 
 /// A particle as it is now.
-pub(crate) struct Speck<'a> {
+pub(crate) struct DrawnParticle<'a> {
     pub model: &'a Model,
     pub frame: Frame,
     pub scale: f32,
     pub opacity: f32,
 }
 
-impl Speck<'_> {
+impl DrawnParticle<'_> {
     /// The same picture from a little nearer, so that a wall behind a glow does not slice it.
     pub(crate) fn pulled_towards(self, eye: Vec3) -> Self {
         let pull = (self.model.part_reach * self.scale * 0.6).min(MAX_PULL);
@@ -133,14 +133,14 @@ impl Emitter {
         self.run.iter_mut().for_each(|run| run.last_place += by);
     }
 
-    pub(super) fn specks(&self, now: f64) -> impl Iterator<Item = Speck<'_>> {
+    pub(super) fn drawn_particles(&self, now: f64) -> impl Iterator<Item = DrawnParticle<'_>> {
         let loaded = self.link.emitter().and_then(|it| Some((&it.record.0, it.model.model()?)));
         loaded.into_iter().flat_map(move |(record, model)| {
             self.particles.iter().map(move |particle| {
                 let age = (now - particle.birth) as f32;
                 let parent = if record.follows_parent { self.parent } else { particle.parent };
                 let aged = |[start, end]: [f32; 2]| start.lerp(end, age / particle.lifespan);
-                Speck {
+                DrawnParticle {
                     model,
                     frame: particle.frame(record.flight, parent, age),
                     scale: aged(particle.scale),

@@ -109,12 +109,12 @@ impl Instance {
 
 /// How much one draw call covers.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Grain {
+pub(crate) enum BatchMode {
     /// All that has one [`Style`].
     #[default]
-    Batches,
+    ByStyle,
     /// One part of one model. This only serves to show what batching is worth.
-    Parts,
+    ByPart,
 }
 
 /// A strip's entries.
@@ -129,7 +129,7 @@ pub(crate) struct Batch {
     pub strips: Vec<Texel>,
     pub entries: Vec<u32>,
     /// Changes when the strips and entries do.
-    pub edition: u32,
+    pub generation: u32,
     draws: Vec<Draw>,
     /// A bit for each layer and kind that has any.
     drawn: u32,
@@ -149,7 +149,7 @@ impl Default for Batch {
             entries: Vec::new(),
             draws: Vec::new(),
             drawn: 0,
-            edition: 0,
+            generation: 0,
             buckets: vec![Vec::new(); LAYERS * UNORDERED * LIGHTINGS * MAX_PAGES],
             filled: Vec::new(),
             ordered: Vec::new(),
@@ -207,8 +207,8 @@ impl Batch {
     }
 
     /// Lays the entries out in one list, and works out the draw calls.
-    pub(super) fn finish(&mut self, grain: Grain) {
-        self.edition = self.edition.wrapping_add(1);
+    pub(super) fn finish(&mut self, batch_mode: BatchMode) {
+        self.generation = self.generation.wrapping_add(1);
         let (entries, draws) = (&mut self.entries, &mut self.draws);
         let mut append = |style, spans: &[Span]| {
             let start = entries.len() as u32;
@@ -230,7 +230,7 @@ impl Batch {
             .sort_unstable_by_key(|draw| (draw.style.layer, draw.style.kind, draw.entries.start));
         self.drawn =
             self.draws.iter().fold(0, |bits, it| bits | bit(it.style.layer, it.style.kind));
-        if grain == Grain::Parts {
+        if batch_mode == BatchMode::ByPart {
             self.split_by_part();
         }
     }

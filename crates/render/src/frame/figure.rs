@@ -39,7 +39,7 @@ pub(super) enum Role {
 
 /// Where and how a thing stands, and in what light. None of it needs the thing's model.
 #[derive(Clone, Copy)]
-pub(super) struct Stance<'a> {
+pub(super) struct DrawParams<'a> {
     pub role: Role,
     pub frame: Frame,
     pub scale: f32,
@@ -56,7 +56,7 @@ pub(super) struct Stance<'a> {
 
 pub(super) struct Figure<'a> {
     pub model: &'a Model,
-    pub stance: Stance<'a>,
+    pub params: DrawParams<'a>,
     pub finish: Finish,
     /// What hooks have changed, part by part.
     pub finishes: Option<&'a Finishes>,
@@ -70,8 +70,8 @@ pub(super) struct Viewer {
     pub time: f64,
 }
 
-impl Stance<'_> {
-    /// At rest out of doors, and in no layer yet.
+impl DrawParams<'_> {
+    /// A thing at rest out of doors, which is in no layer yet.
     pub(super) fn new(role: Role, frame: Frame, scale: f32) -> Self {
         let (space, lighting) = (Space::Outdoors, Lighting::AtPixels);
         Self {
@@ -87,8 +87,8 @@ impl Stance<'_> {
         }
     }
 
-    /// What its distance models are chosen by.
-    pub(super) fn remoteness(&self, viewer: &Viewer) -> f32 {
+    /// The distance by which the thing's level of detail is chosen, in metres.
+    pub(super) fn lod_distance(&self, viewer: &Viewer) -> f32 {
         let distance = self.distance_to(self.frame.origin, viewer);
         larger(distance / larger(self.scale, 1.0) - FULL_DETAIL_DISTANCE, 0.0)
     }
@@ -98,7 +98,7 @@ impl Stance<'_> {
         if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) }
     }
 
-    /// For a part that has a scale of its own.
+    /// The instance of one part, which has a scale of its own.
     #[inline]
     pub(super) fn instance(&self, origin: Vec3, axes: Mat3, scale: Vec3, scroll: Vec2) -> Instance {
         let flags = self.space as u32
@@ -121,25 +121,25 @@ impl Stance<'_> {
 
 impl<'a> Figure<'a> {
     /// In the model's own materials.
-    pub(super) fn new(model: &'a Model, stance: Stance<'a>) -> Self {
-        Self { model, stance, finish: Finish::PLAIN, finishes: None }
+    pub(super) fn new(model: &'a Model, params: DrawParams<'a>) -> Self {
+        Self { model, params, finish: Finish::PLAIN, finishes: None }
     }
 
     /// Where an emitter sits: on a part, or for a negative one on the figure itself.
     pub(super) fn anchor(&self, part: i32) -> Frame {
-        usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.stance.frame)
+        usize::try_from(part).ok().and_then(|it| self.part_frame(it)).unwrap_or(self.params.frame)
     }
 
     /// Relative to the figure, and before scaling.
     #[inline]
     pub(super) fn joint(&self, part: usize) -> Option<&Frame> {
-        self.stance.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))
+        self.params.pose.get(part).or_else(|| Some(&self.model.parts.get(part)?.rest))
     }
 
     #[inline]
     fn part_frame(&self, part: usize) -> Option<Frame> {
         let local = self.joint(part)?;
-        Some(self.stance.frame.then(&Frame { origin: local.origin * self.stance.scale, ..*local }))
+        Some(self.params.frame.then(&Frame { origin: local.origin * self.params.scale, ..*local }))
     }
 
     /// Whether its materials are the model's own.
@@ -150,11 +150,11 @@ impl<'a> Figure<'a> {
     /// Each part's distance model, if that has anything to draw.
     #[inline]
     pub(super) fn pieces(&self, viewer: &Viewer) -> impl Iterator<Item = &'a Piece> + use<'a> {
-        let (remoteness, detail, mut next_part) =
-            (self.stance.remoteness(viewer), viewer.detail, 0);
+        let (lod_distance, detail, mut next_part) =
+            (self.params.lod_distance(viewer), viewer.detail, 0);
         let pieces = self.model.packed().map_or(&[][..], |packed| &packed.pieces);
         pieces.iter().filter(move |piece| {
-            let passed_over = piece.part < next_part || remoteness >= piece.until[detail];
+            let passed_over = piece.part < next_part || lod_distance >= piece.until[detail];
             if !passed_over {
                 next_part = piece.part + 1;
             }
@@ -179,11 +179,11 @@ impl<'a> Figure<'a> {
                     speed => (speed.as_dvec2() * viewer.time).fract_gl().as_vec2(),
                 };
                 let Some(instance) =
-                    batch.instance(self.stance.instance(origin, axes, piece.scale, scroll))
+                    batch.instance(self.params.instance(origin, axes, piece.scale, scroll))
                 else {
                     return;
                 };
-                let distance = self.stance.distance_to(origin, viewer);
+                let distance = self.params.distance_to(origin, viewer);
                 for strip in &packed.strips[piece.strips.clone()] {
                     let strip = if plain { *strip } else { finished(*strip, &finish) };
                     self.add_strip(batch, &strip, instance, distance);
@@ -194,11 +194,11 @@ impl<'a> Figure<'a> {
 
     #[inline]
     pub(super) fn add_strip(&self, batch: &mut Batch, strip: &Strip, instance: u32, distance: f32) {
-        if strip.alpha() == 0 || (self.stance.role == Role::Structure && !strip.is_textured()) {
+        if strip.alpha() == 0 || (self.params.role == Role::Structure && !strip.is_textured()) {
             return;
         }
         let kind = match strip.blend {
-            _ if self.stance.role == Role::Sky => Kind::Sky,
+            _ if self.params.role == Role::Sky => Kind::Sky,
             _ if strip.is_blended() => Kind::Blended,
             Blend::Add => Kind::Additive,
             Blend::Cutout => Kind::Cutout,
@@ -207,9 +207,9 @@ impl<'a> Figure<'a> {
         let [x, y, z, w] = strip.words;
         let Some(span) = batch.strip([x, y | instance, z, w], strip.clusters) else { return };
         let mut add = |layer, kind, page| {
-            if self.stance.layers.has(layer) {
+            if self.params.layers.has(layer) {
                 batch.add(
-                    Style { layer, kind, page, lighting: self.stance.lighting },
+                    Style { layer, kind, page, lighting: self.params.lighting },
                     span,
                     distance,
                 );
@@ -217,7 +217,7 @@ impl<'a> Figure<'a> {
         };
         // The solid pipelines discard no pixel, which keeps them quick.
         let seen =
-            if kind == Kind::Solid && self.stance.may_hide_subject { Kind::Cutout } else { kind };
+            if kind == Kind::Solid && self.params.may_hide_subject { Kind::Cutout } else { kind };
         add(Layer::Beyond, seen, strip.page);
         add(Layer::Here, seen, strip.page);
         add(Layer::Outdoors, seen, strip.page);

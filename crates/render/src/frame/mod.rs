@@ -1,26 +1,25 @@
 //! Decides what a frame shows and lays it out for the GPU.
 //!
 //! There are four batches. The [`Scenery`]'s lasts while the camera stays about where it is, and
-//! that of its distant particles for a few frames. The [`Cast`]'s is only posed anew. Whatever fits
+//! that of its distant particles for a few frames. The [`SkinnedBatch`] is only posed anew. Whatever fits
 //! none of these is listed afresh in each frame.
 
 mod batch;
-mod cast;
+mod builder;
+mod culling_view;
 mod figure;
 mod flat;
 mod lamps;
 mod objects;
 mod portals;
 mod scenery;
-mod stage;
-mod survey;
+mod skinned;
 mod view;
 
 use batch::Layers;
-pub(crate) use batch::{Batch, Draw, Grain, Kind, Layer, Lighting};
+pub(crate) use batch::{Batch, BatchMode, Draw, Kind, Layer, Lighting};
+use builder::BatchBuilder;
 use bytemuck::Zeroable;
-use cast::Cast;
-pub(crate) use cast::Seat;
 use figure::Viewer;
 use flat::Flat;
 pub(crate) use flat::FlatVertex;
@@ -29,7 +28,8 @@ use lamps::{Lamps, MAX_LAMPS};
 use portals::Sight;
 use portalspace_base::scene::{Emphasis, Scene};
 use scenery::Scenery;
-use stage::Stage;
+use skinned::SkinnedBatch;
+pub(crate) use skinned::Slot;
 use view::Frustum;
 pub(crate) use view::{Rect, View};
 
@@ -60,9 +60,9 @@ pub(crate) struct Plan {
     pub flat: Flat,
     pub sight: Sight,
     pub background: Vec3,
-    pub grain: Grain,
+    pub batch_mode: BatchMode,
     fresh: Batch,
-    cast: Cast,
+    skinned: SkinnedBatch,
     scenery: Scenery,
     lamps: Lamps,
 }
@@ -99,20 +99,20 @@ pub(crate) struct Sources<'a> {
     pub settings: &'a Settings,
     pub world: &'a World,
     pub sky: &'a Sky,
-    pub grain: Grain,
+    pub batch_mode: BatchMode,
 }
 
 impl Plan {
     /// Each with whether its instances change from frame to frame. What is blended in the
     /// scenery lies behind what is in the fresh batch, so it comes first.
     pub(crate) fn batches(&self) -> [(&Batch, bool); BATCHES] {
-        let Self { cast, scenery, fresh, .. } = self;
-        [(&cast.batch, true), (&scenery.batch, false), (&scenery.distant, false), (fresh, true)]
+        let Self { skinned, scenery, fresh, .. } = self;
+        [(&skinned.batch, true), (&scenery.batch, false), (&scenery.distant, false), (fresh, true)]
     }
 
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
-        let Sources { scene, view, settings, world, sky, grain } = *from;
-        self.grain = grain;
+        let Sources { scene, view, settings, world, sky, batch_mode } = *from;
+        self.batch_mode = batch_mode;
         self.sight.look(world, view, settings);
         self.set_globals(from);
         self.light(from, actors);
@@ -122,7 +122,7 @@ impl Plan {
         let shadows = has_shadows.then(|| shadow_direction(sky.light.to_sun));
         self.scenery.review(from, self.sight.outdoors, shadows, &mut self.lamps, store);
         self.lamps.finish(&mut self.globals.lights);
-        let mut stage = Stage {
+        let mut builder = BatchBuilder {
             batch: &mut self.fresh,
             world,
             view,
@@ -135,13 +135,13 @@ impl Plan {
             sunlit: has_shadows.then(|| Frustum::new(&self.globals.to_shadow, Rect::SCREEN)),
             slack: 0.0,
         };
-        self.cast.begin(grain);
-        stage.objects(scene, actors, &mut self.cast);
-        self.cast.end();
-        stage.rooms(actors, store);
-        self.scenery.show(&mut stage, actors, store);
-        stage.sky(sky, scene.camera.position, actors, store);
-        self.fresh.finish(grain);
+        self.skinned.begin(batch_mode);
+        builder.objects(scene, actors, &mut self.skinned);
+        self.skinned.end();
+        builder.rooms(actors, store);
+        self.scenery.show(&mut builder, actors, store);
+        builder.sky(sky, scene.camera.position, actors, store);
+        self.fresh.finish(batch_mode);
 
         let Daylight { fog_colour, ambient, .. } = sky.light;
         self.background =
@@ -169,9 +169,9 @@ impl Plan {
         let sight_lines = view.sight_lines().unwrap_or([Vec3::Y; 2]);
         [globals.to_subject, globals.to_focus] = sight_lines.map(|line| line.extend(0.0));
         globals.to_sun = light.to_sun.extend(shadow_texel);
-        let grain = region.filter(|_| !settings.frugal).map_or([0.0; 2], |it| it.detail_tilings);
-        globals.sun = light.sun.extend(grain[0]);
-        globals.ambient = light.ambient.extend(grain[1]);
+        let tilings = region.filter(|_| !settings.frugal).map_or([0.0; 2], |it| it.detail_tilings);
+        globals.sun = light.sun.extend(tilings[0]);
+        globals.ambient = light.ambient.extend(tilings[1]);
         globals.fog_colour = light.fog_colour.extend(0.0);
         globals.fog =
             Vec4::new(fog_start, thickness, region.map_or(0, |it| it.road_layer) as f32, 0.0);
@@ -200,8 +200,8 @@ impl Plan {
             if !actor.has_lamps && object.emphasis != Emphasis::Selected {
                 continue;
             }
-            let Some(model) = actor.kit.model() else { continue };
-            for lamp in model.lamps.iter().filter(|_| !actor.kit.effects.lamps_out) {
+            let Some(model) = actor.visuals.model() else { continue };
+            for lamp in model.lamps.iter().filter(|_| !actor.visuals.effects.lamps_out) {
                 let place = object.frame.to_parent(lamp.place * object.scale);
                 add(&mut self.lamps, lamp, place, object.cell.is_outdoors());
             }

@@ -1,19 +1,24 @@
-//! Puts the scene's objects on the stage: in their seats in the cast, or else listed afresh.
+//! Adds the scene's objects to a frame: in their slots of the skinned batch, or else listed afresh.
 
 use portalspace_base::scene::{Emphasis, Object, Scene};
 
 use super::{
-    cast::{Cast, Extent},
-    figure::{Figure, Role, Stance},
-    stage::{Home, Stage},
+    builder::{BatchBuilder, Home},
+    figure::{DrawParams, Figure, Role},
+    skinned::{Extent, SkinnedBatch},
 };
 use crate::{
     actors::{Actor, Actors},
-    effects::{Finish, Theatre},
+    effects::{EffectContext, Finish},
 };
 
-impl Stage<'_> {
-    pub(super) fn objects(&mut self, scene: &Scene, actors: &mut Actors, cast: &mut Cast) {
+impl BatchBuilder<'_> {
+    pub(super) fn objects(
+        &mut self,
+        scene: &Scene,
+        actors: &mut Actors,
+        skinned: &mut SkinnedBatch,
+    ) {
         for (object, actor) in scene.objects.iter().zip(&mut actors.present) {
             let home = match self.world.room(object.cell) {
                 Some(room) => Some((object.cell, room)),
@@ -23,17 +28,18 @@ impl Stage<'_> {
             let role =
                 if object.emphasis == Emphasis::Hovered { Role::Hovered } else { Role::Object };
             let pose = scene.parts.get(object.parts.clone()).unwrap_or_default();
-            let mut stance = Stance { pose, ..Stance::new(role, object.frame, object.scale) };
+            let mut params =
+                DrawParams { pose, ..DrawParams::new(role, object.frame, object.scale) };
             // Most of a crowd goes this way, which reads nothing that lies scattered over the heap.
             if actor.is_idle
                 && object.translucency == 0.0
-                && let Some(seat) = actor.seat.as_ref().filter(|seat| cast.has(seat))
-                && (!self.place(&mut stance, home, seat.extent.around(pose))
-                    || cast.pose(&stance, seat, &self.viewer))
+                && let Some(slot) = actor.slot.as_ref().filter(|slot| skinned.has(slot))
+                && (!self.place(&mut params, home, slot.extent.around(pose))
+                    || skinned.pose(&params, slot, &self.viewer))
             {
                 continue;
             }
-            self.object(object, stance, home, actor, &mut actors.theatre, cast);
+            self.object(object, params, home, actor, &mut actors.context, skinned);
         }
     }
 
@@ -41,23 +47,23 @@ impl Stage<'_> {
     fn object(
         &mut self,
         object: &Object,
-        stance: Stance<'_>,
+        params: DrawParams<'_>,
         home: Home<'_>,
-        Actor { seat, kit, .. }: &mut Actor,
-        theatre: &mut Theatre,
-        cast: &mut Cast,
+        Actor { slot, visuals, .. }: &mut Actor,
+        context: &mut EffectContext,
+        skinned: &mut SkinnedBatch,
     ) {
-        let Some((model, effects)) = kit.shown() else { return };
+        let Some((model, effects)) = visuals.shown() else { return };
         let finish = Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN };
-        let mut figure = Figure { finish, ..Figure::new(model, stance) };
+        let mut figure = Figure { finish, ..Figure::new(model, params) };
         let has_effects = effects.can_be_seen();
         if has_effects {
-            self.advance(&mut figure, effects, theatre);
+            self.advance(&mut figure, effects, context);
             figure.finishes = Some(&effects.finishes);
         }
         if !effects.hidden
-            && self.place(&mut figure.stance, home, Extent::of(model).around(stance.pose))
-            && !cast.take(&figure, seat, &self.viewer)
+            && self.place(&mut figure.params, home, Extent::of(model).around(params.pose))
+            && !skinned.take(&figure, slot, &self.viewer)
         {
             figure.add_to(self.batch, &self.viewer);
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Layer, Layers, Rect,
-    stage::GROWING_DISTANCE,
+    builder::GROWING_DISTANCE,
     view::{Frustum, View, clip_polygon},
 };
 use crate::{

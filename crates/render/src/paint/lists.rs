@@ -12,7 +12,7 @@ const FIRST_BYTES: usize = 8 << 10;
 pub(super) struct Lists {
     /// Instances, strips and entries.
     pub lists: [List; STORAGE_BUFFERS as usize],
-    edition: Option<u32>,
+    generation: Option<u32>,
 }
 
 pub(super) enum List {
@@ -28,7 +28,7 @@ impl Lists {
         };
         let formats =
             [TextureFormat::Rgba32Uint, TextureFormat::Rgba32Uint, TextureFormat::R32Uint];
-        Self { lists: formats.map(list), edition: None }
+        Self { lists: formats.map(list), generation: None }
     }
 
     pub(super) fn binding_type(device: &wgpu::Device) -> wgpu::BindingType {
@@ -58,7 +58,7 @@ impl Lists {
         batch: &Batch,
         moves: bool,
     ) -> bool {
-        let is_new = self.edition.replace(batch.edition) != Some(batch.edition);
+        let is_new = self.generation.replace(batch.generation) != Some(batch.generation);
         let changes = [
             (is_new || moves).then_some(bytemuck::cast_slice(&batch.instances)),
             is_new.then_some(bytemuck::cast_slice(&batch.strips)),

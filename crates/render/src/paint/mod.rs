@@ -12,7 +12,7 @@ pub(crate) use lists::STORAGE_BUFFERS;
 use pipelines::{DEPTH, Pipeline, Pipelines};
 
 use crate::{
-    frame::{BATCHES, Draw, Grain, Kind, Layer, Lighting, Plan, Rect},
+    frame::{BATCHES, BatchMode, Draw, Kind, Layer, Lighting, Plan, Rect},
     gpu::drawable,
     quality::Settings,
     store::{Memory, Pages},
@@ -241,7 +241,7 @@ impl Pass<'_> {
             _ => self.pages.binding(style.page),
         };
         // A renderer that draws part by part has a transform and a material to bind for each.
-        if !std::ptr::eq(self.page, page) || self.plan.grain == Grain::Parts {
+        if !std::ptr::eq(self.page, page) || self.plan.batch_mode == BatchMode::ByPart {
             self.raw.set_bind_group(1, page, &[]);
             self.page = page;
         }

@@ -51,7 +51,7 @@ fn place(index: u32) -> Point {
     var local = vec3f(bitcast<vec3i>(vec3u(packed.xy, z)) >> vec3u(11u)) * step;
     var normal = unpack_normal(packed.zw);
     var instance = entry.y & 0xFFFFFFu;
-    // Then that is the number of a rig. See frame/cast.rs.
+    // For a skinned object, that number names a rig instead. See frame/skinned.rs.
     if (entry.x & POSED) != 0u {
         let rig = strip_at(instance);
         instance = rig.w & 0x3FFFFu;

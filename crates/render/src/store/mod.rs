@@ -21,8 +21,8 @@ const MAX_IN_FLIGHT: usize = 96;
 /// What lies within this many metres counts as the camera's surroundings.
 const SURROUNDINGS: f32 = 200.0;
 const FRAMES_A_SWEEP: u32 = 30;
-/// Each edition has the scenery listed again, which costs more than all the rest of a frame.
-const FRAMES_AN_EDITION: u32 = 15;
+/// Each generation has the scenery listed again, which costs more than all the rest of a frame.
+const FRAMES_A_GENERATION: u32 = 15;
 /// How many sweeps an unused asset outlives while memory is plentiful.
 const SWEEPS_KEPT: u32 = 30;
 
@@ -37,8 +37,8 @@ pub(crate) struct Store {
     pub near_pending: u32,
     pub near_loaded: u32,
     /// Changes when something has come: at once if it is in the surroundings or the last to come,
-    /// and otherwise within [`FRAMES_AN_EDITION`].
-    pub edition: u32,
+    /// and otherwise within [`FRAMES_A_GENERATION`].
+    pub generation: u32,
     has_news: bool,
 }
 
@@ -46,11 +46,11 @@ struct Entry {
     slot: Arc<OnceLock<Asset>>,
     /// From the camera to its nearest user, when that asked.
     distance: f32,
-    stage: Stage,
+    builder: BatchBuilder,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum BatchBuilder {
     Queued,
     Running,
     Loaded { idle_sweeps: u32 },
@@ -76,7 +76,7 @@ impl Store {
             frames: 0,
             near_pending: 0,
             near_loaded: 0,
-            edition: 0,
+            generation: 0,
             has_news: false,
         }
     }
@@ -91,7 +91,7 @@ impl Store {
     fn connect(&mut self, link: &mut Link, distance: f32) {
         let entry = self.entries.entry(link.key.clone()).or_insert_with(|| {
             self.queue.push(link.key.clone());
-            Entry { slot: Arc::default(), distance: f32::MAX, stage: Stage::Queued }
+            Entry { slot: Arc::default(), distance: f32::MAX, builder: BatchBuilder::Queued }
         });
         let was_near = entry.is_near();
         entry.distance = entry.distance.min(distance);
@@ -113,9 +113,9 @@ impl Store {
             && let Some(key) = self.queue.pop()
         {
             if let Some(entry) = self.entries.get_mut(&key)
-                && entry.stage == Stage::Queued
+                && entry.builder == BatchBuilder::Queued
             {
-                entry.stage = Stage::Running;
+                entry.builder = BatchBuilder::Running;
                 self.in_flight += 1;
                 jobs.push(Job(key));
             }
@@ -129,15 +129,16 @@ impl Store {
         if self.frames == 0 {
             self.sweep(if self.memory.is_tight() { 0 } else { SWEEPS_KEPT });
         }
-        if self.has_news && (self.frames.is_multiple_of(FRAMES_AN_EDITION) || self.pending() == 0) {
-            (self.edition, self.has_news) = (self.edition.wrapping_add(1), false);
+        if self.has_news && (self.frames.is_multiple_of(FRAMES_A_GENERATION) || self.pending() == 0)
+        {
+            (self.generation, self.has_news) = (self.generation.wrapping_add(1), false);
         }
     }
 
     /// Uploads a result at once. To queue them would hold a rush of them in memory, which wasm
     /// never gives back, and building takes so much longer that it sets the pace anyway.
     pub(crate) fn accept(&mut self, Built { key, mut asset, bulk, warnings }: Built) {
-        let running = self.entries.get(&key).filter(|entry| entry.stage == Stage::Running);
+        let running = self.entries.get(&key).filter(|entry| entry.builder == BatchBuilder::Running);
         let Some(distance) = running.map(|entry| entry.distance) else { return };
         for warning in warnings {
             tracing::warn!("{warning}");
@@ -153,9 +154,9 @@ impl Store {
         }
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.slot.get_or_init(|| asset);
-            entry.stage = Stage::Loaded { idle_sweeps: 0 };
+            entry.builder = BatchBuilder::Loaded { idle_sweeps: 0 };
             self.in_flight -= 1;
-            self.edition = self.edition.wrapping_add(entry.is_near().into());
+            self.generation = self.generation.wrapping_add(entry.is_near().into());
             self.has_news |= !entry.is_near();
             self.near_pending -= u32::from(entry.is_near());
             self.near_loaded = self.near_loaded.wrapping_add(entry.is_near().into());
@@ -167,13 +168,13 @@ impl Store {
         let before = self.entries.len();
         self.entries.retain(|_, entry| {
             let held = entry.is_held();
-            match &mut entry.stage {
-                Stage::Queued if !held => {
+            match &mut entry.builder {
+                BatchBuilder::Queued if !held => {
                     self.near_pending -= u32::from(entry.is_near());
                     false
                 }
-                Stage::Queued | Stage::Running => true,
-                Stage::Loaded { idle_sweeps } => {
+                BatchBuilder::Queued | BatchBuilder::Running => true,
+                BatchBuilder::Loaded { idle_sweeps } => {
                     *idle_sweeps = if held { 0 } else { *idle_sweeps + 1 };
                     let kept = *idle_sweeps <= patience;
                     if !kept && let Some(asset) = entry.slot.get() {

@@ -7,10 +7,10 @@ use glam::Vec3;
 use portalspace_dat::{Setup, Sphere};
 
 use crate::{
-    cast::Cast,
     effects::SCRIPT_TABLE,
     kit::Model,
     motion::{Basics, Clip, Repertoire, command::*},
+    names::RecordNames,
     sounds::SOUND_TABLE,
     store::Store,
 };
@@ -26,7 +26,7 @@ struct Monster {
     height: f32,
 }
 
-pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
+pub(crate) fn write(store: &mut Store, names: &mut RecordNames) {
     for (name, monster) in [
         ("capling", bipeds::capling()),
         ("tusker", tusker::tusker()),
@@ -60,8 +60,8 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
             default_script_table: SCRIPT_TABLE,
             ..standing
         };
-        cast.name(name, "setup", store.add(&setup));
-        cast.name(name, "motions", motions);
-        cast.name(name, "icon", store.icon(&whole.facing(180.0), &[]));
+        names.name(name, "setup", store.add(&setup));
+        names.name(name, "motions", motions);
+        names.name(name, "icon", store.icon(&whole.facing(180.0), &[]));
     }
 }

@@ -14,9 +14,9 @@ use portalspace_dat::{self as dat, Attachment, Colour, Palette, Setup, Sphere};
 pub(crate) use self::body::{Parts, form, pair};
 use self::dyes::Colours;
 use crate::{
-    cast::Cast,
     effects::SCRIPT_TABLE,
     motion::{PERSON, Pose, part},
+    names::RecordNames,
     sounds::SOUND_TABLE,
     store::Store,
 };
@@ -50,7 +50,7 @@ impl Sex {
     }
 }
 
-pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
+pub(crate) fn write(store: &mut Store, names: &mut RecordNames) {
     store.portal.add(BASE_PALETTE, &Colours::base().record());
     let motions = store.motion_table(&moves::repertoire());
     store.portal.add(MOTION_TABLE, &motions);
@@ -59,7 +59,7 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         let setup = setup(store, sex);
         store.portal.add(sex.setup(), &setup);
     }
-    let wardrobe = wardrobe::write(store, cast);
+    let wardrobe = wardrobe::write(store, names);
     chargen::write(store, &wardrobe);
 }
 

@@ -8,9 +8,9 @@ use portalspace_dat::{ClothedPart, ClothingTable, Dye, DyePatch, Garment, Palett
 
 use super::{Parts, Sex, body, dyes::*, head};
 use crate::{
-    cast::Cast,
     kit::{Art, Finish, Ink, Model},
     motion::{PERSON, Pose, part},
+    names::RecordNames,
     store::Store,
 };
 
@@ -61,7 +61,7 @@ fn bands(at: Vec2, _: u8) -> u16 {
 }
 
 /// Writes every garment, and lists them. The first of each slot is the plainest.
-pub(super) fn write(store: &mut Store, cast: &mut Cast) -> Vec<(Slot, Garment)> {
+pub(super) fn write(store: &mut Store, names: &mut RecordNames) -> Vec<(Slot, Garment)> {
     let garments: [(&str, Slot, Cut); 14] = [
         ("Tunic", Slot::Shirt, body::tunic),
         ("Jerkin", Slot::Shirt, body::jerkin),
@@ -101,8 +101,8 @@ pub(super) fn write(store: &mut Store, cast: &mut Cast) -> Vec<(Slot, Garment)> 
         });
         let clothing_table = store.add(&ClothingTable { fits: fits.into(), dyes: dyes.collect() });
         let key = name.to_lowercase().replace(' ', "_");
-        cast.name(&key, "clothing", clothing_table);
-        cast.name(&key, "icon", icon);
+        names.name(&key, "clothing", clothing_table);
+        names.name(&key, "icon", icon);
         (slot, Garment { name: name.to_owned(), clothing_table, class: slot.class() })
     });
     written.to_vec()

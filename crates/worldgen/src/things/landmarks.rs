@@ -8,23 +8,23 @@ use portalspace_dat::{Cylinder, Setup, Sphere};
 
 use crate::{
     art::*,
-    cast::Cast,
     effects::SCRIPT_TABLE,
     kit::*,
     motion::{Clip, Cue, Repertoire},
+    names::RecordNames,
     places::DOORWAY,
     sounds::SOUND_TABLE,
     store::Store,
 };
 
-pub(super) fn write(store: &mut Store, cast: &mut Cast) {
+pub(super) fn write(store: &mut Store, names: &mut RecordNames) {
     let mut finish = |store: &mut Store, name, parts: &[Model], setup: Setup| {
         let setup =
             Setup { default_sound_table: SOUND_TABLE, default_script_table: SCRIPT_TABLE, ..setup };
-        cast.name(name, "setup", store.add(&setup));
-        cast.name(name, "icon", store.icon(&parts[0], &[]));
+        names.name(name, "setup", store.add(&setup));
+        names.name(name, "icon", store.icon(&parts[0], &[]));
         if let Some(table) = setup.default_motion_table.some() {
-            cast.name(name, "motions", table);
+            names.name(name, "motions", table);
         }
     };
     for (name, (parts, opening)) in [("door", door()), ("chest", chest())] {

@@ -8,8 +8,8 @@ use portalspace_base::Frame;
 use portalspace_dat::{Pose, Setup, Sphere};
 
 use crate::{
-    cast::Cast, effects::SCRIPT_TABLE, kit::Model, props::furniture::loaf, sounds::SOUND_TABLE,
-    store::Store,
+    effects::SCRIPT_TABLE, kit::Model, names::RecordNames, props::furniture::loaf,
+    sounds::SOUND_TABLE, store::Store,
 };
 
 /// The game's placements for the right hand in war and peace, the left hand, a shield, a weapon on
@@ -18,7 +18,7 @@ const IN_USE: [u32; 6] = [1, 2, 3, 6, 7, 52];
 /// Things lie this far above the ground, clear of paving and floors.
 const CLEARANCE: f32 = 0.04;
 
-pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
+pub(crate) fn write(store: &mut Store, names: &mut RecordNames) {
     let on_its_side = Quat::from_rotation_y(90f32.to_radians());
     let face_up = Quat::from_rotation_y(180f32.to_radians());
     let long = [
@@ -31,9 +31,9 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("mallet", gear::mallet()),
     ];
     for (name, model) in long {
-        item(store, cast, name, &model, on_its_side, &gear::displayed(model.clone()));
+        item(store, names, name, &model, on_its_side, &gear::displayed(model.clone()));
     }
-    item(store, cast, "shield", &gear::shield(), face_up, &gear::shield().tipped(90.0));
+    item(store, names, "shield", &gear::shield(), face_up, &gear::shield().tipped(90.0));
     let upright = [
         ("bolt", gear::bolt()),
         ("basket", gear::apple_basket()),
@@ -53,24 +53,24 @@ pub(crate) fn write(store: &mut Store, cast: &mut Cast) {
         ("stone", gear::mana_stone()),
     ];
     for (name, model) in upright {
-        item(store, cast, name, &model, Quat::IDENTITY, &model);
+        item(store, names, name, &model, Quat::IDENTITY, &model);
     }
-    cast.name("corpse", "icon", store.icon(&gear::gravestone(), &[]));
+    names.name("corpse", "icon", store.icon(&gear::gravestone(), &[]));
     let glow =
         |at: Vec2| vec4(0.45, 0.85, 0.9, (1.0 - 1.9 * at.distance(Vec2::splat(0.5))).max(0.0));
     let sparkle = |at: Vec2| {
         let off = (at - Vec2::splat(0.2)).abs();
         vec4(1.0, 0.92, 0.6, (6.0 - 13.0 * (off.x.sqrt() + off.y.sqrt())).clamp(0.0, 1.0))
     };
-    cast.name("heirloom", "underlay", store.icon_layer(glow));
-    cast.name("heirloom", "overlay", store.icon_layer(sparkle));
-    landmarks::write(store, cast);
+    names.name("heirloom", "underlay", store.icon_layer(glow));
+    names.name("heirloom", "overlay", store.icon_layer(sparkle));
+    landmarks::write(store, names);
 }
 
 /// `lying` turns the model as it rests on the ground, and `portrait` is what its icon shows.
 fn item(
     store: &mut Store,
-    cast: &mut Cast,
+    names: &mut RecordNames,
     name: &str,
     model: &Model,
     lying: Quat,
@@ -93,6 +93,6 @@ fn item(
         default_script_table: SCRIPT_TABLE,
         ..store.setup(&[(model, resting)])
     };
-    cast.name(name, "setup", store.add(&setup));
-    cast.name(name, "icon", store.icon(portrait, &[]));
+    names.name(name, "setup", store.add(&setup));
+    names.name(name, "icon", store.icon(portrait, &[]));
 }

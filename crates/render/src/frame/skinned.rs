@@ -1,8 +1,9 @@
-//! Objects whose strips stay listed from frame to frame, so that only their poses are written.
+//! The batch of skinned objects, whose strips stay listed from frame to frame, so that only their
+//! poses are written.
 //!
-//! Each has a *seat*: an instance for its whole figure, followed by a *joint* for each part, four to
-//! an instance. Its strips name *rigs*: a texel among the strips with a part's scale, and where its
-//! instance and joint are. The vertex shader puts the three together.
+//! Each object has a *slot*: an instance for its whole figure, followed by a *joint* for each part,
+//! four to an instance. Its strips name *rigs*: a texel among the strips with a part's scale, and
+//! where its instance and joint are. The vertex shader puts the three together.
 
 use std::ops::Range;
 
@@ -11,8 +12,8 @@ use glam::{Mat3, Vec2, Vec3, Vec4};
 use portalspace_base::Frame;
 
 use super::{
-    batch::{Batch, Grain, Instance, Layers, Lighting, MAX_INSTANCES, Texel},
-    figure::{Figure, Stance, Viewer, larger},
+    batch::{Batch, BatchMode, Instance, Layers, Lighting, MAX_INSTANCES, Texel},
+    figure::{DrawParams, Figure, Viewer, larger},
 };
 use crate::assets::Model;
 
@@ -23,33 +24,35 @@ const JOINTS_AN_INSTANCE: usize = 4;
 /// A rig names a joint in the bits above an instance's number.
 const MAX_JOINTS: usize = u32::MAX as usize / MAX_INSTANCES;
 
-/// An object that no longer fits its seat goes into the frame's fresh batch, and its instance here
-/// draws nothing. Once that has cost as much as listing everyone would, everyone is listed again.
+/// An object that no longer fits its slot goes into the frame's fresh batch, and its instance here
+/// draws nothing. Once that has cost as much as listing every object would, all are listed again.
 #[derive(Default)]
-pub(super) struct Cast {
+pub(super) struct SkinnedBatch {
     pub batch: Batch,
-    /// Each seat's instance, and whether it has been posed in this frame.
-    seats: Vec<(usize, bool)>,
-    /// Counts the listings.
-    edition: u32,
+    /// Each slot's instance, and whether the slot has been posed in this frame.
+    slots: Vec<(usize, bool)>,
+    /// How many times the objects have been listed.
+    generation: u32,
     is_open: bool,
     is_listing: bool,
-    /// Empty seats and objects without one, summed over the frames since the listing.
+    /// The number of empty slots and of objects without one, summed over the frames since the
+    /// listing.
     waste: usize,
 }
 
-/// An object's place in the cast, and what it was like when it was listed.
-pub(crate) struct Seat {
+/// An object's place in the skinned batch, and what the object was like when it was listed.
+pub(crate) struct Slot {
     pub(super) extent: Extent,
-    edition: u32,
+    generation: u32,
     number: usize,
-    /// How long its pose was, and how many joints follow that. Any others stay at rest.
+    /// The length of the object's pose, and how many joints follow the pose. Any others stay at
+    /// rest.
     pose_length: usize,
     moving_joints: usize,
     layers: Layers,
     lighting: Lighting,
-    /// Within this, it has the same distance models.
-    remoteness: Range<f32>,
+    /// The LOD distances at which the object has the same distance models.
+    lod_distance: Range<f32>,
 }
 
 /// As much of a [`Model`] as it takes to cull it.
@@ -75,27 +78,28 @@ impl Extent {
     }
 }
 
-impl Cast {
-    pub(super) fn begin(&mut self, grain: Grain) {
-        self.is_open = grain == Grain::Batches;
-        self.is_listing = self.waste > self.seats.len() || !self.is_open;
+impl SkinnedBatch {
+    pub(super) fn begin(&mut self, batch_mode: BatchMode) {
+        self.is_open = batch_mode == BatchMode::ByStyle;
+        self.is_listing = self.waste > self.slots.len() || !self.is_open;
         if self.is_listing {
-            (self.edition, self.waste) = (self.edition.wrapping_add(1), 0);
+            (self.generation, self.waste) = (self.generation.wrapping_add(1), 0);
             self.batch.clear();
-            self.seats.clear();
+            self.slots.clear();
         }
     }
 
-    /// Whether the seat is from the present listing.
-    pub(super) fn has(&self, seat: &Seat) -> bool {
-        seat.edition == self.edition
+    /// Whether the slot is from the present listing.
+    pub(super) fn has(&self, slot: &Slot) -> bool {
+        slot.generation == self.generation
     }
 
-    /// Says whether the figure is drawn from here.
+    /// Poses a figure in its slot, giving it one during a listing. Says whether this batch draws
+    /// it.
     pub(super) fn take(
         &mut self,
         figure: &Figure<'_>,
-        seat: &mut Option<Seat>,
+        slot: &mut Option<Slot>,
         viewer: &Viewer,
     ) -> bool {
         let is_rigid = figure.model.packed().is_some_and(|it| !it.depends_on_the_eye);
@@ -103,32 +107,32 @@ impl Cast {
             return false;
         }
         if self.is_listing {
-            *seat = self.list(figure, viewer);
+            *slot = self.list(figure, viewer);
         }
-        let is_posed = seat
+        let is_posed = slot
             .as_ref()
-            .is_some_and(|seat| self.has(seat) && self.pose(&figure.stance, seat, viewer));
+            .is_some_and(|slot| self.has(slot) && self.pose(&figure.params, slot, viewer));
         self.waste += usize::from(!is_posed);
         is_posed
     }
 
-    /// Says whether it still fits its seat.
+    /// Writes an object's pose into its slot, and says whether the object still fits the slot.
     #[inline]
-    pub(super) fn pose(&mut self, stance: &Stance<'_>, seat: &Seat, viewer: &Viewer) -> bool {
-        let (instance, is_posed) = &mut self.seats[seat.number];
+    pub(super) fn pose(&mut self, params: &DrawParams<'_>, slot: &Slot, viewer: &Viewer) -> bool {
+        let (instance, is_posed) = &mut self.slots[slot.number];
         let [whole, rest @ ..] = &mut self.batch.instances[*instance..] else { return false };
-        *is_posed = seat.fits(stance, viewer)
-            && bend(bytemuck::cast_slice_mut(rest), &stance.pose[..seat.moving_joints]);
-        let axes = Mat3::from_quat(stance.frame.rotation);
-        *whole = stance.instance(stance.frame.origin, axes, Vec3::ONE, Vec2::ZERO);
+        *is_posed = slot.fits(params, viewer)
+            && write_joints(bytemuck::cast_slice_mut(rest), &params.pose[..slot.moving_joints]);
+        let axes = Mat3::from_quat(params.frame.rotation);
+        *whole = params.instance(params.frame.origin, axes, Vec3::ONE, Vec2::ZERO);
         *is_posed
     }
 
     pub(super) fn end(&mut self) {
         if self.is_listing {
-            self.batch.finish(Grain::Batches);
+            self.batch.finish(BatchMode::ByStyle);
         }
-        for (instance, is_posed) in &mut self.seats {
+        for (instance, is_posed) in &mut self.slots {
             if !std::mem::take(is_posed) {
                 self.batch.instances[*instance] = Instance::zeroed();
                 self.waste += 1;
@@ -136,9 +140,9 @@ impl Cast {
         }
     }
 
-    /// `None` if the batch is full, or the figure too large.
-    fn list(&mut self, figure: &Figure<'_>, viewer: &Viewer) -> Option<Seat> {
-        let (packed, stance) = (figure.model.packed()?, &figure.stance);
+    /// Gives a figure a slot, unless the batch is full or the figure is too large.
+    fn list(&mut self, figure: &Figure<'_>, viewer: &Viewer) -> Option<Slot> {
+        let (packed, params) = (figure.model.packed()?, &figure.params);
         // The game's people end in many parts that draw nothing.
         let joints = figure.pieces(viewer).last().map_or(0, |piece| piece.part + 1);
         let instance = self.batch.instance(Instance::zeroed()).filter(|_| joints <= MAX_JOINTS)?;
@@ -146,7 +150,7 @@ impl Cast {
             self.batch.instance(Instance::zeroed())?;
         }
         let texels = bytemuck::cast_slice_mut(&mut self.batch.instances[instance as usize + 1..]);
-        bend(texels, (0..joints).filter_map(|part| figure.joint(part))).then_some(())?;
+        write_joints(texels, (0..joints).filter_map(|part| figure.joint(part))).then_some(())?;
         for piece in figure.pieces(viewer) {
             let [x, y, z] = piece.scale.to_array().map(f32::to_bits);
             let rig = self.batch.strips.len() as u32;
@@ -155,31 +159,31 @@ impl Cast {
                 figure.add_strip(&mut self.batch, &strip.posed(), rig, 0.0);
             }
         }
-        self.seats.push((instance as usize, false));
+        self.slots.push((instance as usize, false));
 
-        let (now, mut remoteness) = (stance.remoteness(viewer), 0.0..f32::MAX);
+        let (now, mut lod_distance) = (params.lod_distance(viewer), 0.0..f32::MAX);
         for piece in &packed.pieces {
             match piece.until[viewer.detail] {
-                edge if edge <= now => remoteness.start = edge.max(remoteness.start),
-                edge => remoteness.end = edge.min(remoteness.end),
+                edge if edge <= now => lod_distance.start = edge.max(lod_distance.start),
+                edge => lod_distance.end = edge.min(lod_distance.end),
             }
         }
-        Some(Seat {
+        Some(Slot {
             extent: Extent::of(figure.model),
-            edition: self.edition,
-            number: self.seats.len() - 1,
-            pose_length: stance.pose.len(),
-            moving_joints: stance.pose.len().min(joints),
-            layers: stance.layers,
-            lighting: stance.lighting,
-            remoteness,
+            generation: self.generation,
+            number: self.slots.len() - 1,
+            pose_length: params.pose.len(),
+            moving_joints: params.pose.len().min(joints),
+            layers: params.layers,
+            lighting: params.lighting,
+            lod_distance,
         })
     }
 }
 
 /// Writes the joints, and says whether every one is within reach.
 #[inline]
-fn bend<'a>(joints: &mut [Texel], pose: impl IntoIterator<Item = &'a Frame>) -> bool {
+fn write_joints<'a>(joints: &mut [Texel], pose: impl IntoIterator<Item = &'a Frame>) -> bool {
     let mut farthest = Vec4::ZERO;
     for (joint, frame) in joints.iter_mut().zip(pose) {
         farthest = farthest.max(frame.origin.extend(0.0).abs());
@@ -199,11 +203,11 @@ fn packed(frame: &Frame) -> Texel {
     std::array::from_fn(|n| origin[n] << 16 | rotation[n] & 0xFFFF)
 }
 
-impl Seat {
+impl Slot {
     #[inline]
-    fn fits(&self, stance: &Stance<'_>, viewer: &Viewer) -> bool {
-        (self.layers, self.lighting) == (stance.layers, stance.lighting)
-            && self.pose_length == stance.pose.len()
-            && self.remoteness.contains(&stance.remoteness(viewer))
+    fn fits(&self, params: &DrawParams<'_>, viewer: &Viewer) -> bool {
+        (self.layers, self.lighting) == (params.layers, params.lighting)
+            && self.pose_length == params.pose.len()
+            && self.lod_distance.contains(&params.lod_distance(viewer))
     }
 }

@@ -6,9 +6,9 @@ use portalspace_base::RecordId;
 
 /// The records that the world file may name.
 #[derive(Default)]
-pub(crate) struct Cast(BTreeMap<String, RecordId>);
+pub(crate) struct RecordNames(BTreeMap<String, RecordId>);
 
-impl Cast {
+impl RecordNames {
     /// Lets the world file write `id` as `$name_role`.
     pub(crate) fn name(&mut self, name: &str, role: &str, id: RecordId) {
         self.0.insert(format!("{name}_{role}"), id);

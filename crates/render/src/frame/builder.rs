@@ -5,7 +5,7 @@ use portalspace_base::{CellId, Frame, Landblock, Position, RecordId, scene::Sour
 
 use super::{
     batch::{Batch, Layer, Layers, Lighting},
-    figure::{Figure, Role, Space, Stance, Viewer, larger},
+    figure::{DrawParams, Figure, Role, Space, Viewer, larger},
     lamps::Lamps,
     portals::Sight,
     view::{Frustum, View},
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     actors::{Actors, POSES_A_SECOND, PropId},
     assets::{Key, Link, Placed, Room},
-    effects::{Effects, Finish, Theatre},
+    effects::{EffectContext, Effects, Finish},
     quality::Settings,
     sky::Sky,
     store::Store,
@@ -31,7 +31,8 @@ const PARTICLE_REACH: f32 = 1.5;
 /// The radius, in metres, above which a thing's vertices may be too far apart for lamps.
 const LARGE: f32 = 3.0;
 
-pub(super) struct Stage<'a> {
+/// A batch that is being filled, with all that decides what goes into it.
+pub(super) struct BatchBuilder<'a> {
     pub batch: &'a mut Batch,
     pub world: &'a World,
     pub view: &'a View,
@@ -51,7 +52,7 @@ pub(super) struct Stage<'a> {
 /// The room that something stands in, or `None` out of doors.
 pub(super) type Home<'a> = Option<(CellId, &'a Room)>;
 
-impl Stage<'_> {
+impl BatchBuilder<'_> {
     pub(super) fn sky(
         &mut self,
         sky: &Sky,
@@ -65,7 +66,8 @@ impl Stage<'_> {
             let frame = Frame { origin: Vec3::Z * body.height, rotation: body.rotation };
             let (opacity, scroll_speed) = (body.opacity, body.scroll_speed);
             let layers = Layers::only_if(Layer::Outdoors, true);
-            let stance = |frame, scale| Stance { layers, ..Stance::new(Role::Sky, frame, scale) };
+            let params =
+                |frame, scale| DrawParams { layers, ..DrawParams::new(Role::Sky, frame, scale) };
             let figure = Figure {
                 finish: Finish {
                     opacity,
@@ -73,20 +75,20 @@ impl Stage<'_> {
                     luminosity: body.luminosity,
                     diffuse: body.diffuse,
                 },
-                ..Figure::new(model, stance(frame, 1.0))
+                ..Figure::new(model, params(frame, 1.0))
             };
             figure.add_to(self.batch, &viewer);
             if self.outdoors.is_none() || body.script.some().or(model.script.some()).is_none() {
                 continue;
             }
             let prop = ((CellId(0), body.number), source_of(&body.model, camera));
-            let (effects, theatre) = actors.prop(prop, body.script, model, 1.0, store);
+            let (effects, context) = actors.prop(prop, body.script, model, 1.0, store);
             // The sky goes wherever the viewer does, so it never changes landblock.
-            effects.move_particles(Landblock(0), |part| figure.anchor(part), theatre);
-            for speck in effects.specks(theatre.now) {
+            effects.move_particles(Landblock(0), |part| figure.anchor(part), context);
+            for drawn in effects.drawn_particles(context.now) {
                 let particle = Figure {
-                    finish: Finish { opacity: speck.opacity, ..Finish::PLAIN },
-                    ..Figure::new(speck.model, stance(speck.frame, speck.scale))
+                    finish: Finish { opacity: drawn.opacity, ..Finish::PLAIN },
+                    ..Figure::new(drawn.model, params(drawn.frame, drawn.scale))
                 };
                 particle.add_to(self.batch, &viewer);
             }
@@ -99,7 +101,8 @@ impl Stage<'_> {
             let frame = self.moved(room.frame, cell.landblock());
             let (centre, layers) = (frame.to_parent(room.walls.centre), self.sight.layers_of(cell));
             if layers != Layers::NONE {
-                let mut walls = Stance { layers, ..Stance::new(Role::Structure, frame, 1.0) };
+                let mut walls =
+                    DrawParams { layers, ..DrawParams::new(Role::Structure, frame, 1.0) };
                 self.light(&mut walls, Some((cell, room)), centre, room.walls.radius);
                 Figure::new(&room.walls, walls).add_to(self.batch, &self.viewer);
             }
@@ -130,15 +133,16 @@ impl Stage<'_> {
         let (model, frame) = (placed.model.model()?, self.moved(placed.frame, landblock));
         let left = self.settings.object_distance - frame.origin.distance(self.view.eye);
         let growth = if left < GROWING_DISTANCE { left / GROWING_DISTANCE } else { 1.0 };
-        let mut stance = Stance::new(role, frame, placed.scale * growth);
+        let mut params = DrawParams::new(role, frame, placed.scale * growth);
         if let Some(poses) =
             model.animation.as_ref().map(|it| &it.0.poses).filter(|it| !it.is_empty())
         {
-            // The count of steps since the server's clock began is too large for a `usize` on wasm32.
+            // The count of steps since the server's clock began is too large for a `usize` on
+            // wasm32.
             let step = (self.viewer.time * POSES_A_SECOND) as i64;
-            stance.pose = &poses[step.rem_euclid(poses.len() as i64) as usize].parts;
+            params.pose = &poses[step.rem_euclid(poses.len() as i64) as usize].parts;
         }
-        (left > 0.0).then(|| Figure::new(model, stance))
+        (left > 0.0).then(|| Figure::new(model, params))
     }
 
     /// Runs a static's scripts, if it has any and is near enough, and gives their effects.
@@ -150,21 +154,21 @@ impl Stage<'_> {
         actors: &'a mut Actors,
         store: &mut Store,
     ) -> Option<&'a Effects> {
-        if !figure.model.is_lively()
-            || figure.stance.frame.origin.distance(self.view.eye) > PROP_DISTANCE
+        if !figure.model.is_animated()
+            || figure.params.frame.origin.distance(self.view.eye) > PROP_DISTANCE
         {
             return None;
         }
         let source = source_of(&placed.model, Position { cell: id.0, frame: placed.frame });
-        let (effects, theatre) =
+        let (effects, context) =
             actors.prop((id, source), RecordId::NONE, figure.model, placed.scale, store);
         if let Some(axis) = effects.spin.try_normalize() {
             let steps = self.viewer.time * POSES_A_SECOND;
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
-            figure.stance.frame.rotation =
-                Quat::from_axis_angle(axis, angle as f32) * figure.stance.frame.rotation;
+            figure.params.frame.rotation =
+                Quat::from_axis_angle(axis, angle as f32) * figure.params.frame.rotation;
         }
-        self.advance(figure, effects, theatre);
+        self.advance(figure, effects, context);
         Some(effects)
     }
 
@@ -173,19 +177,19 @@ impl Stage<'_> {
         &self,
         figure: &mut Figure<'_>,
         effects: &mut Effects,
-        theatre: &mut Theatre,
+        context: &mut EffectContext,
     ) {
-        figure.stance.scale = effects.scale(theatre.now).unwrap_or(figure.stance.scale);
-        effects.move_particles(self.view.landblock, |part| figure.anchor(part), theatre);
+        figure.params.scale = effects.scale(context.now).unwrap_or(figure.params.scale);
+        effects.move_particles(self.view.landblock, |part| figure.anchor(part), context);
     }
 
     /// Adds a static, if it shows.
     pub(super) fn add(&mut self, mut figure: Figure<'_>, home: Home<'_>) {
-        let Figure { model, stance, .. } = &mut figure;
-        if self.place(stance, home, (model.centre, model.radius)) {
-            let centre = stance.frame.to_parent(model.centre * stance.scale);
-            stance.may_hide_subject =
-                self.view.is_near_sight_line(centre, model.radius * stance.scale + self.slack);
+        let Figure { model, params, .. } = &mut figure;
+        if self.place(params, home, (model.centre, model.radius)) {
+            let centre = params.frame.to_parent(model.centre * params.scale);
+            params.may_hide_subject =
+                self.view.is_near_sight_line(centre, model.radius * params.scale + self.slack);
             figure.add_to(self.batch, &self.viewer);
         }
     }
@@ -196,7 +200,7 @@ impl Stage<'_> {
         }
     }
 
-    /// Adds those that show, and gives how far any of them reaches from `owner`.
+    /// Adds the particles that show, and gives how far any particle reaches from `owner`.
     pub(super) fn add_particles(
         &mut self,
         owner: &Figure<'_>,
@@ -206,55 +210,55 @@ impl Stage<'_> {
         if !effects.has_particles() {
             return 0.0;
         }
-        let origin = owner.stance.frame.origin;
+        let origin = owner.params.frame.origin;
         let layers = match home {
             Some(home) => self.layers_in_room(home, origin, PARTICLE_REACH),
             None => Layers::only_if(Layer::Outdoors, self.outdoors.is_some()),
         };
         let (space, mut lamps, mut farthest) = (space_of(home), None, 0.0);
-        effects.specks(self.viewer.time).for_each(|speck| {
-            let reach = speck.model.part_reach * speck.scale;
-            farthest = larger(speck.frame.origin.distance(origin) + reach, farthest);
-            if self.screen.touches(speck.frame.origin, reach)
-                && self.is_big_enough(speck.frame.origin, reach)
+        effects.drawn_particles(self.viewer.time).for_each(|drawn| {
+            let reach = drawn.model.part_reach * drawn.scale;
+            farthest = larger(drawn.frame.origin.distance(origin) + reach, farthest);
+            if self.screen.touches(drawn.frame.origin, reach)
+                && self.is_big_enough(drawn.frame.origin, reach)
             {
-                let speck = speck.pulled_towards(self.view.eye);
-                let stance = Stance {
+                let drawn = drawn.pulled_towards(self.view.eye);
+                let params = DrawParams {
                     lighting: self.lighting(space, [0; 2], reach),
                     layers,
                     space,
                     lamps: *lamps
                         .get_or_insert_with(|| self.lamps.reaching(space, origin, PARTICLE_REACH)),
-                    ..Stance::new(Role::Object, speck.frame, speck.scale)
+                    ..DrawParams::new(Role::Object, drawn.frame, drawn.scale)
                 };
-                let finish = Finish { opacity: speck.opacity, ..Finish::PLAIN };
-                Figure { finish, ..Figure::new(speck.model, stance) }
+                let finish = Finish { opacity: drawn.opacity, ..Finish::PLAIN };
+                Figure { finish, ..Figure::new(drawn.model, params) }
                     .add_to(self.batch, &self.viewer);
             }
         });
         farthest
     }
 
-    /// Sets a stance's layers and light, and says whether it shows at all. The sphere round the
+    /// Sets a thing's layers and light, and says whether it shows at all. The sphere round the
     /// thing is in its own coordinates, unscaled.
     #[inline(always)]
     pub(super) fn place(
         &self,
-        stance: &mut Stance<'_>,
+        params: &mut DrawParams<'_>,
         home: Home<'_>,
         (centre, radius): (Vec3, f32),
     ) -> bool {
         let (centre, radius) =
-            (stance.frame.to_parent(centre * stance.scale), radius * stance.scale);
+            (params.frame.to_parent(centre * params.scale), radius * params.scale);
         let within = |frustum: &Option<Frustum>| {
             frustum.as_ref().is_some_and(|it| it.touches(centre, radius))
         };
         let on_screen = self.screen.touches(centre, radius);
-        stance.layers = match home {
+        params.layers = match home {
             Some(home) if on_screen => self.layers_in_room(home, centre, radius),
             Some(_) => return false,
             None => {
-                let reaches_in = on_screen && stance.role != Role::Structure;
+                let reaches_in = on_screen && params.role != Role::Structure;
                 Layers::only_if(Layer::Outdoors, within(&self.outdoors))
                     | Layers::only_if(Layer::Shadow, within(&self.sunlit))
                     | if reaches_in {
@@ -264,19 +268,19 @@ impl Stage<'_> {
                     }
             }
         };
-        let shows = stance.layers != Layers::NONE && self.is_big_enough(centre, radius);
+        let shows = params.layers != Layers::NONE && self.is_big_enough(centre, radius);
         if shows {
-            self.light(stance, home, centre, radius);
+            self.light(params, home, centre, radius);
         }
         shows
     }
 
-    fn light(&self, stance: &mut Stance<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
-        stance.space = space_of(home);
-        if stance.layers.is_seen() {
-            stance.lamps = self.lamps.reaching(stance.space, centre, radius);
+    fn light(&self, params: &mut DrawParams<'_>, home: Home<'_>, centre: Vec3, radius: f32) {
+        params.space = space_of(home);
+        if params.layers.is_seen() {
+            params.lamps = self.lamps.reaching(params.space, centre, radius);
         }
-        stance.lighting = self.lighting(stance.space, stance.lamps, radius);
+        params.lighting = self.lighting(params.space, params.lamps, radius);
     }
 
     /// Out of doors, a lamp may shine on a large thing and miss all its vertices. Rooms are cut up
