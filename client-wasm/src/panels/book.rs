@@ -1,6 +1,6 @@
 //! The window for a book, letter or sign.
 
-use portalspace_game::{Command, OpenBook, Panel, Reading, Session};
+use portalspace_game::{BookCommand, BookView, Command, Panel, Session};
 use web_sys::Event;
 
 use super::{Shown, window};
@@ -8,13 +8,13 @@ use crate::{app, dom::by_id};
 
 #[derive(Default)]
 pub(super) struct BookPanel {
-    shown: Shown<Option<OpenBook>>,
+    shown: Shown<Option<BookView>>,
 }
 
 pub(super) fn install() {
     window::add(Panel::Book, "Book", include_str!("book.html"));
     by_id("book-writing").on("change", |_: &Event| {
-        app::command(Command::Book(Reading::Write(by_id("book-writing").field().value())));
+        app::command(Command::Book(BookCommand::Write(by_id("book-writing").field().value())));
     });
 }
 
@@ -36,7 +36,7 @@ impl BookPanel {
             (book.page.checked_sub(1), Some(book.page + 1).filter(|&it| it < book.page_count));
         for (id, page) in [("book-back", before), ("book-next", after)] {
             let button = by_id(id);
-            button.sends(&Command::Book(Reading::TurnTo(page.unwrap_or(book.page))));
+            button.sends(&Command::Book(BookCommand::TurnTo(page.unwrap_or(book.page))));
             button.field().set_disabled(page.is_none());
         }
         let number = (book.page + 1).min(book.page_count);

@@ -104,7 +104,7 @@ impl Map {
         if !session.is_open(Panel::Map) {
             return;
         }
-        let here = session.place_on_map(session.player());
+        let here = session.radar().place_on_map(session.player());
         self.centre = here.filter(|_| self.following).unwrap_or(self.centre);
         if self.level == Tile::TOP_LEVEL {
             self.centre = Vec2::splat(Tile::WORLD / 2.0);
@@ -198,7 +198,7 @@ impl Map {
     }
 
     fn draw_marks(&self, pen: &Pen, session: &Session) {
-        for (object, colour, place) in session.landmarks() {
+        for (object, colour, place) in session.radar().landmarks() {
             let at = self.on_sheet(place);
             radar::circle(pen, at, 6.0);
             pen.set_stroke_style_str("#14111a");
@@ -211,7 +211,8 @@ impl Map {
             }
         }
         let player = session.player();
-        if let Some((place, position)) = session.place_on_map(player).zip(session.position(player))
+        if let Some((place, position)) =
+            session.radar().place_on_map(player).zip(session.position(player))
         {
             radar::draw_arrow(pen, self.on_sheet(place), position.frame.heading().into(), 13.0);
         }

@@ -31,7 +31,8 @@ pub(super) struct Radar {
 
 pub(super) fn install() {
     let dial = by_id("radar-dial");
-    let under = |event: &MouseEvent| app::with(|app| app.session()?.blip_near(place_of(event)));
+    let under =
+        |event: &MouseEvent| app::with(|app| app.session()?.radar().blip_near(place_of(event)));
     dial.on("click", move |event: &MouseEvent| {
         under(event).into_iter().for_each(|guid| app::command(Command::Select(Some(guid))));
     });
@@ -58,17 +59,18 @@ impl Radar {
         self.swept_at = dom::now();
 
         let heading = here.frame.heading();
-        let pointed = self.pointer.and_then(|at| session.object(session.blip_near(at)?));
+        let pointed = self.pointer.and_then(|at| session.object(session.radar().blip_near(at)?));
         let facing = POINTS[(heading / 45.0).round() as usize % POINTS.len()];
         by_id("radar-dial").class("pointing", pointed.is_some());
-        by_id("coordinates").text(&match (pointed, session.coordinates()) {
+        by_id("coordinates").text(&match (pointed, session.radar().coordinates()) {
             (Some(object), _) => object.name().into(),
             (None, Some(coordinates)) => coordinates.to_string(),
             (None, None) => "Underground".into(),
         });
         by_id("facing").show(pointed.is_none()).text(facing);
 
-        let seen = (heading, session.blips().collect(), session.selection().map(|it| it.guid()));
+        let seen =
+            (heading, session.radar().blips().collect(), session.selection().map(|it| it.guid()));
         if let Some((_, blips, selection)) = self.drawn.changed(seen)
             && let Some(pen) = dom::pen(&by_id("radar-dial"))
         {

@@ -107,7 +107,7 @@ impl Screens {
                 Some("failure")
             }
             (_, Some(Phase::World)) => None,
-            (_, Some(Phase::Characters)) => app.game().map(|game| match game.design() {
+            (_, Some(Phase::Characters)) => app.game().map(|game| match game.creation() {
                 Some(form) => {
                     self.designer.refresh(form, game.refusal());
                     DESIGNER

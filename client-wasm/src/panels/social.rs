@@ -2,8 +2,8 @@
 
 use portalspace_base::Guid;
 use portalspace_game::{
-    Allegiance, Circle, Class, Command, Fellowship, Gauge, Member, Panel, Preference, Session,
-    Social,
+    Allegiance, Class, Command, Fellowship, Gauge, Member, Panel, Preference, Session,
+    SocialCommand, SocialView,
 };
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
@@ -18,7 +18,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct SocialPanel {
     /// Without the fellows' vitals, so that those do not rebuild a button under the pointer.
-    circle: Shown<(Guid, Circle)>,
+    circle: Shown<(Guid, SocialView)>,
     /// The selected player.
     other: Shown<Option<(Guid, String)>>,
     bars: Vec<Node>,
@@ -30,13 +30,13 @@ pub(super) fn install() {
     window.on("change", |event: &Event| {
         if let (Some(preference), Some(target)) = (named(event, "preference"), event.target()) {
             let on = target.unchecked_ref::<HtmlInputElement>().checked();
-            app::command(Command::Social(Social::Prefer(preference, on)));
+            app::command(Command::Social(SocialCommand::Prefer(preference, on)));
         }
     });
     for (form, asks) in [
-        ("found", Social::Found as fn(String) -> Social),
-        ("friend", Social::AddFriend),
-        ("squelch", Social::Squelch),
+        ("found", SocialCommand::Found as fn(String) -> SocialCommand),
+        ("friend", SocialCommand::AddFriend),
+        ("squelch", SocialCommand::Squelch),
     ] {
         by_id(&format!("{form}-form")).on("submit", move |event: &Event| {
             event.prevent_default();
@@ -53,7 +53,7 @@ impl SocialPanel {
         if !session.is_open(Panel::Social) {
             return;
         }
-        let (me, mut circle) = (session.player(), session.circle().clone());
+        let (me, mut circle) = (session.player(), session.social().clone());
         let fellows = circle.fellowship.iter_mut().flat_map(|it| &mut it.fellows);
         let vitals: Vec<Gauge> =
             fellows.flat_map(|fellow| std::mem::take(&mut fellow.vitals)).collect();
@@ -71,10 +71,10 @@ impl SocialPanel {
             let (guid, name) = other.clone().unwrap_or((Guid::NONE, "the selected player".into()));
             by_id("recruit")
                 .text(&format!("Recruit {name}"))
-                .sends(&Command::Social(Social::Recruit(guid)));
+                .sends(&Command::Social(SocialCommand::Recruit(guid)));
             by_id("swear")
                 .text(&format!("Swear to {name}"))
-                .sends(&Command::Social(Social::Swear(guid)));
+                .sends(&Command::Social(SocialCommand::Swear(guid)));
             if let Some((_, name)) = other {
                 dom::all("#friend-name, #squelch-name").for_each(|it| it.field().set_value(name));
             }
@@ -112,14 +112,14 @@ fn fellowship(fellowship: Option<&Fellowship>, me: Guid) -> Vec<Node> {
     by_id("fellowship-open")
         .show(leads)
         .text(reverse)
-        .sends(&Command::Social(Social::SetOpen(!it.open)));
+        .sends(&Command::Social(SocialCommand::SetOpen(!it.open)));
     by_id("fellowship-disband").show(leads);
     for fellow in &it.fellows {
         let role = if fellow.guid == it.leader { ", leader" } else { "" };
         let row = person(&list, &fellow.name, &format!("level {}{role}", fellow.level), true);
         if leads && fellow.guid != me {
-            offer(&row, "Promote", Social::MakeLeader(fellow.guid));
-            offer(&row, "Dismiss", Social::Dismiss(fellow.guid));
+            offer(&row, "Promote", SocialCommand::MakeLeader(fellow.guid));
+            offer(&row, "Dismiss", SocialCommand::Dismiss(fellow.guid));
         }
         let vitals = list.add("div");
         vitals.class("fellow-vitals", true).sends(&Command::Select(Some(fellow.guid)));
@@ -158,27 +158,27 @@ fn allegiance(allegiance: Option<&Allegiance>) {
             member(&it.monarch, "monarch");
         }
         let row = member(patron, if is_monarch { "patron and monarch" } else { "patron" });
-        offer(&row, "Break", Social::Break(patron.guid));
+        offer(&row, "Break", SocialCommand::Break(patron.guid));
     }
     for vassal in &it.vassals {
-        offer(&member(vassal, "vassal"), "Break", Social::Break(vassal.guid));
+        offer(&member(vassal, "vassal"), "Break", SocialCommand::Break(vassal.guid));
     }
 }
 
-fn lists(circle: &Circle) {
+fn lists(circle: &SocialView) {
     let (friends, squelched) = (by_id("friends"), by_id("squelched"));
     friends.clear();
     squelched.clear();
     for it in &circle.friends {
         let row =
             person(&friends, &it.name, if it.online { "online" } else { "offline" }, it.online);
-        offer(&row, "Remove", Social::RemoveFriend(it.guid));
+        offer(&row, "Remove", SocialCommand::RemoveFriend(it.guid));
     }
     for it in &circle.squelched {
         offer(
             &person(&squelched, &it.name, &it.extent, false),
             "Hear again",
-            Social::Unsquelch(it.guid),
+            SocialCommand::Unsquelch(it.guid),
         );
     }
     if circle.friends.is_empty() {
@@ -201,7 +201,7 @@ fn person(list: &Node, name: &str, note: &str, there: bool) -> Node {
     row
 }
 
-fn offer(row: &Node, label: &str, social: Social) {
+fn offer(row: &Node, label: &str, social: SocialCommand) {
     row.add_button(label).sends(&Command::Social(social));
 }
 

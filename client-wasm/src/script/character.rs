@@ -39,7 +39,7 @@ impl Portalspace {
     }
 
     pub fn design(&self) -> JsValue {
-        app::with(|app| to_js(&app.game().and_then(Game::design)))
+        app::with(|app| to_js(&app.game().and_then(Game::creation)))
     }
 
     pub fn sheet(&self) -> JsValue {

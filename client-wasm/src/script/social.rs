@@ -8,7 +8,7 @@ use crate::app;
 #[wasm_bindgen]
 impl Portalspace {
     pub fn circle(&self) -> JsValue {
-        app::with(|app| to_js(&app.session().map(|session| session.circle())))
+        app::with(|app| to_js(&app.session().map(|session| session.social())))
     }
 
     pub fn prefers(&self, preference: JsValue) -> Result<bool, JsError> {

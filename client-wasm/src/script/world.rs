@@ -1,6 +1,5 @@
 //! The radar and the sound, for scripts.
 
-use portalspace_game::Session;
 use wasm_bindgen::prelude::*;
 
 use super::{Portalspace, list, to_js};
@@ -9,11 +8,11 @@ use crate::{app, audio};
 #[wasm_bindgen]
 impl Portalspace {
     pub fn radar(&self) -> JsValue {
-        list(|session| session.blips().map(|blip| to_js(&blip)).collect())
+        list(|session| session.radar().blips().map(|blip| to_js(&blip)).collect())
     }
 
     pub fn coordinates(&self) -> JsValue {
-        app::with(|app| to_js(&app.session().and_then(Session::coordinates)))
+        app::with(|app| to_js(&app.session().and_then(|it| it.radar().coordinates())))
     }
 
     pub fn sound(&self) -> JsValue {

@@ -4,7 +4,9 @@ use glam::Vec2;
 use portalspace_base::Guid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, DesignCommand, Event, ItemCommand, Reading, Social, SpellCommand, Stat};
+use crate::{
+    BookCommand, Control, CreationCommand, Event, SocialCommand, SpellCommand, Stat, WornSlot,
+};
 
 /// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +18,8 @@ pub enum Command {
         sex: Sex,
     },
     Enter(Guid),
-    Design(DesignCommand),
+    #[serde(rename = "design")]
+    Creation(CreationCommand),
     /// The server keeps a deleted character for a while, and until then can restore it.
     Delete(Guid),
     Restore(Guid),
@@ -48,10 +51,10 @@ pub enum Command {
     /// A line typed into the chat box, slash commands included.
     Say(String),
     Recall,
-    Social(Social),
+    Social(SocialCommand),
     /// Answers the [`Question`](crate::Question) with that id.
     Answer(u32, bool),
-    Book(Reading),
+    Book(BookCommand),
     /// Writes on what is being examined.
     Inscribe(String),
 
@@ -72,6 +75,7 @@ pub enum Command {
 impl Command {
     /// What to tell a player who asks this outside the world, if they would wonder why nothing happened.
     pub fn refusal_outside_world(&self) -> Option<Event> {
+        // Every command is named, so that a new one cannot be forgotten.
         let worth_a_word = match self {
             Self::Press(control) => matches!(
                 control,
@@ -92,13 +96,84 @@ impl Command {
             | Self::Items(_)
             | Self::OpenMenu(..)
             | Self::Social(_)
-            | Self::Say(_) => true,
-            Self::Spells(_) | Self::Raise { .. } | Self::Train(_) => true,
-            Self::Recall | Self::Cast(_) | Self::Face(_) | Self::LogOff => true,
-            _ => false,
+            | Self::Say(_)
+            | Self::Book(_)
+            | Self::Inscribe(_)
+            | Self::Spells(_)
+            | Self::Raise { .. }
+            | Self::Train(_)
+            | Self::Recall
+            | Self::Cast(_)
+            | Self::Face(_)
+            | Self::LogOff => true,
+            Self::CreateCharacter { .. }
+            | Self::Enter(_)
+            | Self::Creation(_)
+            | Self::Delete(_)
+            | Self::Restore(_)
+            | Self::Disconnect
+            | Self::Release(_)
+            | Self::ReleaseAll
+            | Self::Point(_)
+            | Self::Drag(_)
+            | Self::Close(_)
+            | Self::Answer(..)
+            | Self::SetPower(_)
+            | Self::SetRepeat(_) => false,
         };
         worth_a_word.then(|| Event::Toast("Not in world".into()))
     }
+}
+
+/// What the item windows ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ItemCommand {
+    /// What dragging an item does. With no `amount`, a whole stack goes.
+    Move {
+        item: Guid,
+        to: Destination,
+        amount: Option<u16>,
+    },
+    /// Shows a side pack, or with the player's guid the main pack. What is picked up goes there.
+    ShowPack(Guid),
+    /// How much of the selected stack the verbs move, or with `None` all of it.
+    SetAmount(Option<u16>),
+    /// Empties the open container into the packs.
+    TakeAll,
+    UseShortcut(usize),
+    ClearShortcut(usize),
+    Buy {
+        item: Guid,
+        amount: u16,
+    },
+    /// Sells what has been moved to the vendor.
+    Sell,
+    /// Salvages what has been moved to the salvage tool.
+    Salvage,
+    /// Takes an item off the list for selling or salvaging.
+    Withdraw(Guid),
+    AcceptTrade,
+    DeclineTrade,
+    /// Empties both sides of the trade.
+    ResetTrade,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Destination {
+    /// The end of a pack or of the open container. The main pack has the player's guid.
+    Into(Guid),
+    /// Merges with a stack, enters a pack, takes an item's place, or is given to a creature.
+    Onto(Guid),
+    Slot(WornSlot),
+    /// Whichever slot suits it.
+    Body,
+    Ground,
+    Shortcut(usize),
+    Vendor,
+    Trade,
+    Salvage,
 }
 
 /// Something that can be done to an object.

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, fmt};
 use portalspace_base::{Guid, RecordId};
 use portalspace_protocol::message::{Action, ClientMessage};
 
-use crate::{ChatLine, Phase, Trace, Transmit};
+use crate::{ChatKind, ChatLine, Phase, Trace, Transmit};
 
 #[derive(Debug)]
 pub enum Event {
@@ -45,13 +45,18 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// The link numbers actions as it sends them.
+    /// The link numbers actions as it sends them. A feature calls `Context::send` instead.
     pub(crate) fn act(&mut self, action: Action) {
         self.messages.push(ClientMessage::Action { sequence: 0, action });
     }
 
     pub(crate) fn toast(&mut self, text: impl Into<String>) {
         self.events.push_back(Event::Toast(text.into()));
+    }
+
+    /// Puts a line of the client's own in the chat log.
+    pub(crate) fn log(&mut self, kind: ChatKind, text: impl Into<String>) {
+        self.events.push_back(Event::Chat(ChatLine::new(kind, text)));
     }
 
     pub(crate) fn trace(&mut self, kind: Trace, guid: Guid, line: fmt::Arguments<'_>) {

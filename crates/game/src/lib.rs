@@ -4,18 +4,19 @@
 mod bindings;
 mod camera;
 mod character;
-mod chart;
 mod chat;
 mod command;
+mod context;
 mod creation;
 mod event;
+mod features;
 mod link;
 mod lobby;
+mod map;
 mod names;
 mod numbers;
 mod options;
 mod picking;
-mod questions;
 mod session;
 mod world;
 
@@ -33,23 +34,37 @@ pub use crate::{
     bindings::{Bindings, Control, Preset, SLOTS},
     camera::CameraMode,
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
-    chart::Tile,
     chat::{ChatKind, ChatLine, ChatTab},
-    command::{Command, Panel, Sex, Verb},
-    creation::{AttributeField, Choice, ChoiceField, DesignCommand, DesignForm, Shade, SkillField},
+    command::{Command, Destination, ItemCommand, Panel, Sex, Verb},
+    context::Question,
+    creation::{
+        AttributeField, Choice, ChoiceField, CreationCommand, CreationForm, Shade, SkillField,
+    },
     event::{Effect, Event},
+    features::{
+        activity::{CombatBar, Stance},
+        book::{BookCommand, BookView},
+        examine::{Examination, Row, Section},
+        inventory::WornSlot,
+        item::{Contents, Item, Load},
+        name_tags::NameTag,
+        pointer::Hover,
+        radar::{Blip, BlipColour, BlipShape, Coordinates, Radar},
+        social::{
+            Allegiance, Fellow, Fellowship, Friend, Member, Preference, SocialCommand, SocialView,
+            Squelched,
+        },
+        sound::Voice,
+        spellbook::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand, components::Component},
+        trade::{Offer, TradeView},
+        vendor::{Priced, Shop},
+    },
     link::NetworkFigures,
     lobby::{DataIterations, Ending, Login},
+    map::Tile,
     numbers::grouped,
     options::{Options, Trace},
-    questions::Question,
-    session::{
-        ActiveSpell, Allegiance, Blip, BlipColour, BlipShape, Circle, CombatBar, Component,
-        Contents, Coordinates, Destination, Examination, Fellow, Fellowship, Friend, Hover, Item,
-        ItemCommand, Load, Member, NameTag, Offer, OpenBook, Preference, Priced, Reading, Row,
-        SPELL_BARS, Section, Session, Shop, Social, SpellChoice, SpellCommand, Squelched, Stance,
-        Trade, Voice, WornSlot,
-    },
+    session::Session,
     world::{Class, Object},
 };
 use crate::{event::Outbox, link::Link, lobby::Lobby};
@@ -104,7 +119,9 @@ impl Game {
         match (command, &mut self.session) {
             (Command::Disconnect, _) => self.lobby.end(Ending::Left),
             (Command::CreateCharacter { name, sex }, None) => self.lobby.create(name, sex),
-            (Command::Design(command), None) => self.lobby.design(now, command, &mut self.out),
+            (Command::Creation(command), None) => {
+                self.lobby.handle_creation(now, command, &mut self.out)
+            }
             (Command::Delete(character), None) => self.lobby.ask_to_delete(character),
             (Command::Answer(id, yes), None) => self.lobby.answer(now, id, yes, &mut self.out),
             (Command::Restore(character), None) => {
@@ -119,7 +136,9 @@ impl Game {
 
     /// The renderer runs scripts, and hands over the hooks in them that are sounds.
     pub fn handle_script_sound(&mut self, source: Source, hook: portalspace_dat::Action) {
-        self.session.iter_mut().for_each(|session| session.hear_hook(source, hook));
+        if let Some(session) = &mut self.session {
+            session.handle_script_sound(source, hook);
+        }
     }
 
     /// Runs timers and physics up to `now`, and composes the session's scene.
@@ -173,7 +192,7 @@ impl Game {
     }
 
     /// The character that is being designed.
-    pub fn design(&self) -> Option<DesignForm> {
+    pub fn creation(&self) -> Option<CreationForm> {
         self.lobby.form()
     }
 
@@ -218,19 +237,19 @@ impl Game {
             ServerMessage::CharacterLogOff | ServerMessage::CharacterList(_) => self.session = None,
             _ => {}
         }
-        if let Some(line) = chat::line_for(&message, self.session.as_ref()) {
-            self.out.events.push_back(Event::Chat(line));
-        }
         self.lobby.handle_message(&message, &mut self.out);
-        if let Some(session) = &mut self.session {
-            session.handle_message(now, message, &self.options);
-            self.out.append(&mut session.out);
+        match &mut self.session {
+            Some(session) => {
+                session.handle_message(now, message, &self.options);
+                self.out.append(session.outbox());
+            }
+            None => self.out.events.extend(chat::line_for(&message, None).map(Event::Chat)),
         }
     }
 
     fn flush(&mut self) {
         if let Some(session) = &mut self.session {
-            self.out.append(&mut session.out);
+            self.out.append(session.outbox());
         }
         if self.lobby.ending().is_some() {
             self.session = None;

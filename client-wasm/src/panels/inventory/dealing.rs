@@ -2,7 +2,7 @@
 
 use portalspace_base::Guid;
 use portalspace_game::{
-    Command, Destination, Item, ItemCommand, Panel, Priced, Session, Shop, Trade, grouped,
+    Command, Destination, Item, ItemCommand, Panel, Priced, Session, Shop, TradeView, grouped,
 };
 
 use super::{
@@ -89,7 +89,7 @@ impl Dealing {
         );
     }
 
-    fn show_trade(&mut self, Trade { name, own, theirs, .. }: Trade, chosen: Option<Guid>) {
+    fn show_trade(&mut self, TradeView { name, own, theirs, .. }: TradeView, chosen: Option<Guid>) {
         by_id("trade-title").text(&format!("Trade with {name}"));
         let (label, command) = match own.accepted {
             true => ("Take back", ItemCommand::DeclineTrade),

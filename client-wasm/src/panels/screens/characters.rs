@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use portalspace_base::Guid;
-use portalspace_game::{CharacterSummary, Command, DesignCommand, Game};
+use portalspace_game::{CharacterSummary, Command, CreationCommand, Game};
 use web_sys::Event;
 
 use crate::{
@@ -24,7 +24,7 @@ pub(super) struct CharacterList {
 }
 
 pub(super) fn install() {
-    by_id("design").sends(&Command::Design(DesignCommand::Begin));
+    by_id("design").sends(&Command::Creation(CreationCommand::Begin));
     by_id("create-form").on("submit", |event: &Event| {
         event.prevent_default();
         if let Ok(sex) = script::from_js(by_id("new-sex").field().value().into()) {

@@ -1,7 +1,7 @@
 //! The screen where a character is designed, laid over the game's preview of it.
 
 use portalspace_game::{
-    AttributeField, Choice, ChoiceField, Command, DesignCommand, DesignForm, Expertise, Shade,
+    AttributeField, Choice, ChoiceField, Command, CreationCommand, CreationForm, Expertise, Shade,
     SkillField,
 };
 use serde::de::DeserializeOwned;
@@ -22,7 +22,7 @@ const EXPERTISES: [Expertise; 3] =
 
 #[derive(Default)]
 pub(super) struct Designer {
-    shown: Shown<DesignForm>,
+    shown: Shown<CreationForm>,
 }
 
 pub(super) fn install() {
@@ -36,37 +36,37 @@ pub(super) fn install() {
                 .value()
                 .parse()
                 .into_iter()
-                .for_each(|it| send(DesignCommand::Choose(choice, it)))
+                .for_each(|it| send(CreationCommand::Choose(choice, it)))
         });
         row.add_button("‹").attribute("aria-label", "Previous");
         row.add_button("›").attribute("aria-label", "Next");
     }
     for (row, shade) in rows::<Shade>("shade") {
-        slider(&row, [0, 100], move |percent| DesignCommand::Shade(shade, percent / 100.0));
+        slider(&row, [0, 100], move |percent| CreationCommand::Shade(shade, percent / 100.0));
     }
     for (id, command) in [
-        ("design-left", DesignCommand::Turn(-TURN_STEP)),
-        ("design-right", DesignCommand::Turn(TURN_STEP)),
-        ("design-face", DesignCommand::CloseUp(true)),
-        ("design-figure", DesignCommand::CloseUp(false)),
-        ("design-shuffle", DesignCommand::Shuffle),
-        ("design-cancel", DesignCommand::Cancel),
+        ("design-left", CreationCommand::Turn(-TURN_STEP)),
+        ("design-right", CreationCommand::Turn(TURN_STEP)),
+        ("design-face", CreationCommand::CloseUp(true)),
+        ("design-figure", CreationCommand::CloseUp(false)),
+        ("design-shuffle", CreationCommand::Shuffle),
+        ("design-cancel", CreationCommand::Cancel),
     ] {
-        by_id(id).sends(&Command::Design(command));
+        by_id(id).sends(&Command::Creation(command));
     }
     by_id("design-stage").on("pointermove", |event: &MouseEvent| {
         if event.buttons() != 0 {
-            send(DesignCommand::Turn(event.movement_x() as f32 * TURN_RATE));
+            send(CreationCommand::Turn(event.movement_x() as f32 * TURN_RATE));
         }
     });
     by_id("design-form").on("submit", |event: &Event| {
         event.prevent_default();
-        send(DesignCommand::Finish(by_id("design-name").field().value()));
+        send(CreationCommand::Finish(by_id("design-name").field().value()));
     });
 }
 
 impl Designer {
-    pub(super) fn refresh(&mut self, form: DesignForm, refusal: Option<&str>) {
+    pub(super) fn refresh(&mut self, form: CreationForm, refusal: Option<&str>) {
         by_id("design-error").text(refusal.unwrap_or_default());
         let old = self.shown.0.take();
         if old.is_none() {
@@ -90,7 +90,7 @@ impl Designer {
 }
 
 /// Controls that are still right are left in place, so that they keep the focus.
-fn show(form: &DesignForm, old: Option<&DesignForm>) {
+fn show(form: &CreationForm, old: Option<&CreationForm>) {
     for (index, field) in form.choices.iter().enumerate() {
         let same = old.is_some_and(|old| old.choices[index].options == field.options);
         row("choice", &field.choice).for_each(|row| show_choice(&row, field, same));
@@ -99,7 +99,7 @@ fn show(form: &DesignForm, old: Option<&DesignForm>) {
         let inputs = row("shade", shade).flat_map(|row| row.all("input"));
         inputs.for_each(|input| input.field().set_value_as_number(value * 100.0));
     }
-    let offers = |form: &DesignForm| {
+    let offers = |form: &CreationForm| {
         form.skills.iter().map(|it| (it.id, it.prices.clone())).collect::<Vec<_>>()
     };
     if old.map(offers) != Some(offers(form)) {
@@ -135,20 +135,22 @@ fn show_choice(
         list.field().set_value(&chosen.to_string());
     }
     for (button, step) in row.all("button").zip([count.saturating_sub(1), 1]) {
-        button.sends(&Command::Design(DesignCommand::Choose(
+        button.sends(&Command::Creation(CreationCommand::Choose(
             *choice,
             (chosen + step) % count.max(1),
         )));
     }
 }
 
-fn list_attributes(form: &DesignForm) {
+fn list_attributes(form: &CreationForm) {
     let list = by_id("design-attributes");
     list.clear();
     for &AttributeField { id, name, .. } in &form.attributes {
         let row = list.add("label");
         row.text(name).attribute("data-stat", name);
-        slider(&row, form.attribute_range, move |value| DesignCommand::Attribute(id, value as u32));
+        slider(&row, form.attribute_range, move |value| {
+            CreationCommand::Attribute(id, value as u32)
+        });
         row.add("b");
     }
 }
@@ -165,13 +167,13 @@ fn list_skill(skill: &SkillField) {
             Some((_, cost)) => button
                 .text(&cost.to_string())
                 .tip(&format!("{cost} credits to be {word}"))
-                .sends(&Command::Design(DesignCommand::Skill(skill.id, expertise))),
+                .sends(&Command::Creation(CreationCommand::Skill(skill.id, expertise))),
             None => button.attribute("disabled", ""),
         };
     }
 }
 
-fn summarise(form: &DesignForm) {
+fn summarise(form: &CreationForm) {
     let summary = by_id("design-summary");
     summary.clear();
     let attributes = form.attributes.iter().map(|it| (it.name, it.value));
@@ -190,7 +192,7 @@ fn summarise(form: &DesignForm) {
     }
 }
 
-fn slider(row: &Node, [least, most]: [u32; 2], command: impl Fn(f64) -> DesignCommand + 'static) {
+fn slider(row: &Node, [least, most]: [u32; 2], command: impl Fn(f64) -> CreationCommand + 'static) {
     let input = row.add("input");
     input
         .attribute("type", "range")
@@ -211,6 +213,6 @@ fn row(attribute: &str, value: &impl serde::Serialize) -> impl Iterator<Item = N
     by_id("designer").all(&format!("[data-{attribute}={}]", name_of(value)))
 }
 
-fn send(command: DesignCommand) {
-    app::command(Command::Design(command));
+fn send(command: CreationCommand) {
+    app::command(Command::Creation(command));
 }

@@ -62,7 +62,7 @@ impl Active {
 }
 
 impl Enchantments {
-    pub(super) fn hear(&mut self, now: f64, event: &GameEvent) {
+    pub(super) fn handle_event(&mut self, now: f64, event: &GameEvent) {
         match event {
             GameEvent::PlayerDescription(sheet) => {
                 self.0.clear();
@@ -156,8 +156,8 @@ mod tests {
         };
         let mut enchantments = Enchantments::default();
         let flood = (1..=5000).map(|id| cast(id, 1)).collect();
-        enchantments.hear(0.0, &GameEvent::MagicUpdateMultipleEnchantments(flood));
-        enchantments.hear(0.0, &GameEvent::MagicUpdateEnchantment(cast(7, 2)));
+        enchantments.handle_event(0.0, &GameEvent::MagicUpdateMultipleEnchantments(flood));
+        enchantments.handle_event(0.0, &GameEvent::MagicUpdateEnchantment(cast(7, 2)));
         assert_eq!(enchantments.0.len(), MOST_ENCHANTMENTS);
         let winners = enchantments.all().filter(|&(_, overridden)| !overridden);
         assert_eq!(winners.map(|(it, _)| it.cast.spell.id).collect::<Vec<_>>(), [7]);

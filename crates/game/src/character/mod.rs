@@ -8,7 +8,7 @@ use portalspace_base::{Guid, Position};
 use portalspace_dat::{Formula, Library, SkillTable, VitalTable};
 use portalspace_physics::Abilities;
 use portalspace_protocol::message::{
-    AttributeId, BoolProperty, CharacterOptions, GameEvent, IntProperty, PlayerDescription,
+    AttributeId, BoolProperty, CombatMode, GameEvent, IntProperty, PlayerDescription,
     PositionProperty, PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
 };
 
@@ -19,7 +19,7 @@ pub(crate) use self::{
     sheet::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill, attribute_name},
 };
 
-use crate::Preference;
+use crate::{Preference, Stance};
 
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);
 
@@ -57,17 +57,21 @@ impl Character {
                 }
             }
             ServerMessage::PrivateUpdateVital { id, vital, .. } => {
-                self.vital(*id).into_iter().for_each(|own| *own = *vital)
+                if let Some(own) = self.vital(*id) {
+                    *own = *vital;
+                }
             }
             ServerMessage::CurrentVital { id, current, .. } => {
-                self.vital(*id).into_iter().for_each(|own| own.current = *current);
+                if let Some(own) = self.vital(*id) {
+                    own.current = *current;
+                }
             }
             _ => {}
         }
     }
 
     fn handle_event(&mut self, now: f64, event: &GameEvent) {
-        self.enchantments.hear(now, event);
+        self.enchantments.handle_event(now, event);
         match event {
             GameEvent::PlayerDescription(sheet) => {
                 self.sheet = (**sheet).clone();
@@ -116,6 +120,10 @@ impl Character {
         self.sheet.spells.entries().iter().map(|known| known.0)
     }
 
+    pub(crate) fn knows(&self, spell: u32) -> bool {
+        self.known_spells().any(|known| known == spell)
+    }
+
     pub(crate) fn spell_bar(&self, bar: usize) -> &[u32] {
         self.sheet.options.spell_bars.get(bar).map_or(&[], Vec::as_slice)
     }
@@ -146,12 +154,14 @@ impl Character {
         self.sheet.options.set(preference as u32, on);
     }
 
-    pub(crate) fn repeats_attacks(&self) -> bool {
-        self.sheet.options.is_on(CharacterOptions::REPEAT_ATTACKS)
-    }
-
-    pub(crate) fn set_repeats_attacks(&mut self, on: bool) {
-        self.sheet.options.set(CharacterOptions::REPEAT_ATTACKS, on);
+    /// The combat mode that the server last set.
+    pub(crate) fn stance(&self) -> Stance {
+        match CombatMode(self.count(IntProperty::COMBAT_MODE)) {
+            CombatMode::MELEE => Stance::Melee,
+            CombatMode::MISSILE => Stance::Missile,
+            CombatMode::MAGIC => Stance::Magic,
+            _ => Stance::Peace,
+        }
     }
 
     fn vital(&mut self, id: VitalId) -> Option<&mut Vital> {

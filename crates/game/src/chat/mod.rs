@@ -10,7 +10,7 @@ use portalspace_protocol::message::{
 };
 use serde::Serialize;
 
-use crate::{Preference, Session};
+use crate::{Preference, character::Character};
 
 /// What the server itself has to say to a fellowship. It has no speaker.
 const FELLOWSHIP_NEWS: Channel = Channel(0x400_0000);
@@ -98,13 +98,25 @@ pub(crate) fn plain_name(name: &str) -> &str {
     name.trim_end_matches(['^', '&'])
 }
 
-/// What a message puts in the log, if anything.
-pub(crate) fn line_for(message: &ServerMessage, session: Option<&Session>) -> Option<ChatLine> {
-    let is_me = |guid: &Guid| session.is_some_and(|session| session.player() == *guid);
+/// The character for whom lines are put in words.
+#[derive(Clone, Copy)]
+pub(crate) struct Listener<'a> {
+    pub(crate) player: Guid,
+    pub(crate) character: &'a Character,
+    /// Whether the player has squelched this kind of line from this sender.
+    pub(crate) squelches: &'a dyn Fn(Guid, ChatType) -> bool,
+}
+
+/// What a message puts in the log, if anything. Outside the world there is no `listener`.
+pub(crate) fn line_for(
+    message: &ServerMessage,
+    listener: Option<Listener<'_>>,
+) -> Option<ChatLine> {
+    let is_me = |guid: &Guid| listener.is_some_and(|it| it.player == *guid);
     Some(match message {
         ServerMessage::SystemChat { text, chat_type } => {
             let news = text.trim_end().strip_suffix(PK_DEATH_MARK);
-            if news.is_some() && !session?.prefers(Preference::HearPkDeaths) {
+            if news.is_some() && !listener?.character.prefers(Preference::HearPkDeaths) {
                 return None;
             }
             ChatLine::new(kind_of(*chat_type), news.unwrap_or(text).trim_end())
@@ -117,7 +129,8 @@ pub(crate) fn line_for(message: &ServerMessage, session: Option<&Session>) -> Op
         // ACE applies squelches to everything but these.
         ServerMessage::EmoteText { sender, sender_name, text }
         | ServerMessage::SoulEmote { sender, sender_name, text }
-            if !session.is_some_and(|session| session.squelches(*sender, ChatType::EMOTE)) =>
+            if is_me(sender)
+                || !listener.is_some_and(|it| (it.squelches)(*sender, ChatType::EMOTE)) =>
         {
             let speaker = (!is_me(sender)).then_some(&**sender_name);
             let text = format!("{sender_name} {text}");

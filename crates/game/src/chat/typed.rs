@@ -4,7 +4,7 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, Channel, ChatType, RoomKind};
 
 use super::{ChatKind, ChatLine};
-use crate::{Preference, Social};
+use crate::{Preference, SocialCommand};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Typed {
@@ -22,7 +22,7 @@ pub(crate) enum Typed {
     /// To whoever was last told something.
     Retell(String),
     Room(RoomKind, String),
-    Social(Social),
+    Social(SocialCommand),
     /// With a message for those who send a tell, or else the reverse of how things stand.
     Away(Option<String>),
     Unfriend(String),
@@ -70,7 +70,7 @@ const ROOMS: &str = "general | trade | lfg | roleplay | allegiance | society";
 const PEOPLE: &[Entry] = &[
     ("friends", "[add NAME | remove NAME]", |rest| match split(rest) {
         (word, _) if word.is_empty() => Some(Typed::ListFriends),
-        (word, name) if word == "add" => Some(Typed::Social(Social::AddFriend(text(name)?))),
+        (word, name) if word == "add" => Some(Typed::Social(SocialCommand::AddFriend(text(name)?))),
         (word, name) if word == "remove" => text(name).map(Typed::Unfriend),
         _ => None,
     }),
@@ -100,7 +100,7 @@ const PEOPLE: &[Entry] = &[
         let (word, name) = split(rest);
         act(match &*word {
             "on" | "off" => {
-                return Some(Typed::Social(Social::Prefer(
+                return Some(Typed::Social(SocialCommand::Prefer(
                     Preference::AcceptLooting,
                     word == "on",
                 )));
@@ -239,7 +239,7 @@ fn listen(room: &str, on: bool) -> Option<Typed> {
         "society" => Preference::HearSociety,
         _ => return None,
     };
-    Some(Typed::Social(Social::Prefer(preference, on)))
+    Some(Typed::Social(SocialCommand::Prefer(preference, on)))
 }
 
 fn squelchable(word: &str) -> Option<ChatType> {

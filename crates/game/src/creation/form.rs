@@ -3,7 +3,7 @@
 use portalspace_dat::{Formula, Garment};
 use serde::Serialize;
 
-use super::{Choice, Draft, Shade, talents::ATTRIBUTE_RANGE};
+use super::{Choice, Creation, Shade, talents::ATTRIBUTE_RANGE};
 use crate::{
     Expertise,
     character::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill},
@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct DesignForm {
+pub struct CreationForm {
     pub choices: Vec<ChoiceField>,
     pub shades: Vec<(Shade, f64)>,
     pub attributes: Vec<AttributeField>,
@@ -50,8 +50,8 @@ pub struct SkillField {
     pub value: u32,
 }
 
-impl Draft {
-    pub(crate) fn form(&self) -> DesignForm {
+impl Creation {
+    pub(crate) fn form(&self) -> CreationForm {
         let attribute =
             |id: u32| self.attributes.get(id.wrapping_sub(1) as usize).map_or(0, |&it| it);
         let derive = |formula: Formula| formula.apply(attribute);
@@ -85,7 +85,7 @@ impl Draft {
             value: attribute(id),
         };
         let vitals = [self.vital_table.health, self.vital_table.stamina, self.vital_table.mana];
-        DesignForm {
+        CreationForm {
             choices: Choice::ALL.map(field).into(),
             shades: Shade::ALL.into_iter().zip(self.shades).collect(),
             attributes: LISTED_ATTRIBUTES.map(listed).into(),

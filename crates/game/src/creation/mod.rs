@@ -12,7 +12,7 @@ use portalspace_dat::{self as dat, CharGen, Heritage, Library, Missing, SkillTab
 use portalspace_protocol::message::{Garment, NewCharacter, NewLooks};
 use serde::{Deserialize, Serialize};
 
-pub use self::form::{AttributeField, ChoiceField, DesignForm, SkillField};
+pub use self::form::{AttributeField, ChoiceField, CreationForm, SkillField};
 pub(crate) use self::{
     names::{invent_name, tidy_name},
     preview::Preview,
@@ -21,7 +21,7 @@ use crate::{Expertise, Sex};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum DesignCommand {
+pub enum CreationCommand {
     /// Starts a design, at the character list.
     Begin,
     Cancel,
@@ -95,7 +95,7 @@ listed! {
 }
 
 /// A character in the making. Every pick is within its list, and no more credits are spent than there are.
-pub(crate) struct Draft {
+pub(crate) struct Creation {
     tables: Arc<CharGen>,
     skill_table: Arc<SkillTable>,
     vital_table: Arc<VitalTable>,
@@ -108,7 +108,7 @@ pub(crate) struct Draft {
     skills: BTreeMap<u32, Expertise>,
 }
 
-impl Draft {
+impl Creation {
     /// Of the first heritage, with random looks and the first template that is ready-made.
     pub(crate) fn new(library: &Library, sex: Sex, random: &mut Rng) -> Result<Self, Missing> {
         let (tables, skills, vitals) =
@@ -123,7 +123,7 @@ impl Draft {
         if heritages.is_empty() {
             return Err(Missing::Absent);
         }
-        let mut draft = Self {
+        let mut creation = Self {
             tables,
             skill_table: skills?,
             vital_table: vitals?,
@@ -134,11 +134,11 @@ impl Draft {
             skills: BTreeMap::new(),
         };
         let gender = if sex == Sex::Male { 1 } else { 2 };
-        draft.picks[Choice::Sex as usize] =
-            draft.sexes().iter().position(|&(id, _)| id == gender).unwrap_or(0);
-        draft.take_first_profession();
-        draft.shuffle(random);
-        Ok(draft)
+        creation.picks[Choice::Sex as usize] =
+            creation.sexes().iter().position(|&(id, _)| id == gender).unwrap_or(0);
+        creation.take_first_profession();
+        creation.shuffle(random);
+        Ok(creation)
     }
 
     pub(crate) fn choose(&mut self, choice: Choice, option: usize) -> Result<(), String> {

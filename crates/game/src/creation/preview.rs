@@ -10,7 +10,7 @@ use portalspace_base::{
 use portalspace_dat::{ClothingTable, Library, Missing};
 use portalspace_physics::{self as physics, BodyDesc};
 
-use super::Draft;
+use super::Creation;
 
 const SITTER: Guid = Guid(1);
 const TIME_OF_DAY: f32 = 0.45;
@@ -70,10 +70,10 @@ impl Preview {
         }
     }
 
-    pub(crate) fn update(&mut self, now: f64, draft: &Draft, library: &Library, aspect: f32) {
+    pub(crate) fn update(&mut self, now: f64, creation: &Creation, library: &Library, aspect: f32) {
         // The last look stays until all of the next has arrived.
         if self.stale {
-            self.stale = self.dress(draft, library) == Err(Missing::Pending);
+            self.stale = self.dress(creation, library) == Err(Missing::Pending);
         }
         self.physics.update(now);
         while self.physics.poll_event().is_some() {}
@@ -84,12 +84,12 @@ impl Preview {
         self.compose(now, aspect);
     }
 
-    fn dress(&mut self, draft: &Draft, library: &Library) -> Result<(), Missing> {
-        let start = draft.town().and_then(|(_, town)| town.positions.first());
+    fn dress(&mut self, creation: &Creation, library: &Library) -> Result<(), Missing> {
+        let start = creation.town().and_then(|(_, town)| town.positions.first());
         let start = *start.ok_or(Missing::Absent)?;
         let home = start.cell.landblock();
-        let (ground, look) = (self.physics.load_landblock(library, home), draft.look(library));
-        let (look, body) = (look?, draft.body());
+        let (ground, look) = (self.physics.load_landblock(library, home), creation.look(library));
+        let (look, body) = (look?, creation.body());
         let model = self.physics.model(library, look.setup, body.motion_table)?;
         ground?;
         let scale = if body.scale_percent == 0 { 1.0 } else { body.scale_percent as f32 / 100.0 };
@@ -150,7 +150,7 @@ impl Preview {
     }
 }
 
-impl Draft {
+impl Creation {
     /// As the server will dress it.
     fn look(&self, library: &Library) -> Result<Look, Missing> {
         let (body, looks) = (self.body(), self.looks());

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use portalspace_dat::{Profession, Skill};
 use portalspace_protocol::message::{NewCharacter, Training};
 
-use super::{Choice, Draft};
+use super::{Choice, Creation};
 use crate::{Expertise, character::LISTED_ATTRIBUTES};
 
 pub(super) const ATTRIBUTE_RANGE: RangeInclusive<u32> = 10..=100;
 
-impl Draft {
+impl Creation {
     pub(crate) fn set_attribute(&mut self, id: u32, value: u32) -> Result<(), String> {
         let spare = self.attribute_credits();
         let own = self.attributes.get_mut(id.wrapping_sub(1) as usize);

@@ -1,6 +1,6 @@
 //! Everything outside the world: the data check, the character list, entering, and how a connection ends.
 
-mod design;
+mod creation;
 mod ending;
 mod iterations;
 
@@ -11,13 +11,13 @@ use portalspace_protocol::message::{
     CharacterError, CharacterList, ClientMessage, CreateResult, NewCharacter, ServerMessage,
 };
 
-use self::design::Studio;
+use self::creation::CreationScreen;
 pub use self::{ending::Ending, iterations::DataIterations};
 use crate::{
     Phase, Sex,
-    creation::{self, Draft},
+    context::Questions,
+    creation::{Creation, invent_name, tidy_name},
     event::Outbox,
-    questions::Questions,
 };
 
 /// Seconds to wait for an answer that ACE sometimes never gives.
@@ -46,7 +46,7 @@ pub(crate) struct Lobby {
     spare_names: u8,
     random: fastrand::Rng,
     step: Step,
-    studio: Studio,
+    creation: CreationScreen,
 }
 
 #[derive(PartialEq)]
@@ -60,7 +60,7 @@ enum Step {
     Connecting,
     Choosing,
     /// Waiting for the character-generation record.
-    Designing {
+    Preparing {
         name: String,
         sex: Sex,
     },
@@ -92,7 +92,7 @@ impl Lobby {
             spare_names: SPARE_NAMES,
             random: fastrand::Rng::with_seed(login.seed),
             step: Step::Connecting,
-            studio: Studio::Closed,
+            creation: CreationScreen::Closed,
         }
     }
 
@@ -119,8 +119,8 @@ impl Lobby {
 
     pub(crate) fn create(&mut self, name: String, sex: Sex) {
         if matches!(self.step, Step::Choosing) {
-            match self.check_room().and_then(|()| creation::tidy_name(&name)) {
-                Ok(name) => (self.step, self.refusal) = (Step::Designing { name, sex }, None),
+            match self.check_room().and_then(|()| tidy_name(&name)) {
+                Ok(name) => (self.step, self.refusal) = (Step::Preparing { name, sex }, None),
                 Err(cause) => self.refuse(cause),
             }
         }
@@ -130,7 +130,7 @@ impl Lobby {
         if self.slot_of(character, false).is_some() {
             (self.step, self.refusal, self.quick_start) =
                 (Step::Entering { character, since: now }, None, false);
-            self.studio = Studio::Closed;
+            self.creation = CreationScreen::Closed;
             self.questions.withdraw_own();
             out.messages.push(ClientMessage::CharacterEnterWorldRequest);
         }
@@ -166,22 +166,20 @@ impl Lobby {
 
     pub(crate) fn update(&mut self, now: f64, library: &Library, viewport: Vec2, out: &mut Outbox) {
         self.questions.update(now);
-        self.tend_studio(now, library, viewport.x / viewport.y.max(1.0));
+        self.update_creation(now, library, viewport.x / viewport.y.max(1.0));
         match &self.step {
             Step::Choosing if self.quick_start && self.check != DataCheck::Answered => {
                 match self.list.characters.iter().find(|known| known.deletion_seconds == 0) {
                     Some(first) => self.enter(now, first.guid, out),
                     None => {
                         let sex = self.any_sex();
-                        self.step = Step::Designing {
-                            name: creation::invent_name(sex, &mut self.random),
-                            sex,
-                        };
+                        self.step =
+                            Step::Preparing { name: invent_name(sex, &mut self.random), sex };
                     }
                 }
             }
-            Step::Designing { name, sex } => match Draft::new(library, *sex, &mut self.random) {
-                Ok(draft) => self.ask_for(now, draft.request(name), out),
+            Step::Preparing { name, sex } => match Creation::new(library, *sex, &mut self.random) {
+                Ok(creation) => self.ask_for(now, creation.request(name), out),
                 Err(Missing::Pending) => {}
                 Err(cause) => self.refuse(undescribed(&cause)),
             },
@@ -220,7 +218,7 @@ impl Lobby {
                     Some(restored) => restored.clone_from(character),
                     None => self.list.characters.push(character.clone()),
                 }
-                (self.step, self.studio) = (Step::Choosing, Studio::Closed);
+                (self.step, self.creation) = (Step::Choosing, CreationScreen::Closed);
             }
             (ServerMessage::CharacterCreateResponse { result, .. }, Step::Amending { .. }) => {
                 self.refuse(result)

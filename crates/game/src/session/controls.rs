@@ -1,124 +1,177 @@
 //! What each named control does.
 
-use glam::Vec2;
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::AttackHeight;
 
 use super::Session;
-use crate::{CameraMode, Control, Event, Panel, Verb};
+use crate::{
+    CameraMode, Control, Event, Panel, Stance, Verb,
+    features::{
+        Refusal,
+        activity::{Cast, armed_for, select_next_monster},
+    },
+};
 
 const ZOOM_STEP: f32 = 1.18;
+const POWER_STEP: f32 = 0.125;
 
 impl Session {
-    pub(super) fn press(&mut self, control: Control) {
-        if let Some(spell) = self.spell_on_key(control) {
-            return self.cast(spell);
+    pub(super) fn press(&mut self, control: Control) -> Result<(), Refusal> {
+        let Self { cx, activity, .. } = self;
+        // In the magic stance, the spell bar borrows as many of the quick bar's keys as it needs.
+        if cx.character.stance() == Stance::Magic
+            && let Some(place) = Control::SPELLS.iter().position(|&key| key == control)
+            && self.spellbook.spell_at(place, cx).is_some()
+        {
+            return self.cast_from_bar(place);
         }
+        let selected = cx.selection.guid().ok_or("Nothing selected");
         match control {
             Control::Forward
             | Control::Backward
             | Control::SidestepLeft
             | Control::SidestepRight
             | Control::TurnLeft
-            | Control::TurnRight => self.hold_direction(control),
-            Control::Walk => self.set_walking(true),
-            Control::Autorun => self.toggle_autorun(),
-            Control::Stop => self.stop(),
-            Control::Jump => self.charge_jump(),
-            Control::Wave => self.emote(MotionCommand::WAVE),
+            | Control::TurnRight => activity.hold_direction(control, true, cx),
+            Control::Walk => activity.set_walking(true, cx),
+            Control::Autorun => activity.toggle_autorun(cx),
+            Control::Stop => activity.stop(cx),
+            Control::Jump => activity.charge_jump(cx),
+            Control::Wave => activity.emote(MotionCommand::WAVE, cx),
 
             Control::Select | Control::Menu => self.pointer.press(control),
-            Control::SelectAndUse => self.double_click(),
-            Control::Use => self.with_selection(Self::activate),
-            Control::PickUp => {
-                self.with_selection(|session, guid| session.perform(Verb::PickUp, guid))
+            Control::SelectAndUse => {
+                if let Some(guid) = self.pointer.take_double_clicked() {
+                    self.perform(self.default_verb(guid), guid)?;
+                }
             }
-            Control::Examine => {
-                self.with_selection(|session, guid| session.perform(Verb::Examine, guid))
-            }
-            Control::NextMonster => self.select_next_monster(),
+            Control::Use => self.perform(self.default_verb(selected?), selected?)?,
+            Control::PickUp => self.perform(Verb::PickUp, selected?)?,
+            Control::Examine => self.perform(Verb::Examine, selected?)?,
+            Control::NextMonster => select_next_monster(cx),
             Control::Cancel => self.cancel(),
 
-            Control::ToggleCombat => self.toggle_combat(),
-            Control::AttackLow => self.strike(AttackHeight::LOW, 0),
-            Control::AttackMedium => self.strike(AttackHeight::MEDIUM, 1),
-            Control::AttackHigh => self.strike(AttackHeight::HIGH, 2),
+            Control::ToggleCombat => activity.toggle_combat(cx),
+            Control::AttackLow => self.attack(Some(AttackHeight::LOW), 0)?,
+            Control::AttackMedium => self.attack(Some(AttackHeight::MEDIUM), 1)?,
+            Control::AttackHigh => self.attack(Some(AttackHeight::HIGH), 2)?,
             Control::LessPower => self.step_power(-1),
             Control::MorePower => self.step_power(1),
 
-            Control::Shortcut1 => self.use_shortcut(0),
-            Control::Shortcut2 => self.use_shortcut(1),
-            Control::Shortcut3 => self.use_shortcut(2),
-            Control::Shortcut4 => self.use_shortcut(3),
-            Control::Shortcut5 => self.use_shortcut(4),
-            Control::Shortcut6 => self.use_shortcut(5),
-            Control::Shortcut7 => self.use_shortcut(6),
-            Control::Shortcut8 => self.use_shortcut(7),
-            Control::Shortcut9 => self.use_shortcut(8),
+            Control::Shortcut1 => self.use_shortcut(0)?,
+            Control::Shortcut2 => self.use_shortcut(1)?,
+            Control::Shortcut3 => self.use_shortcut(2)?,
+            Control::Shortcut4 => self.use_shortcut(3)?,
+            Control::Shortcut5 => self.use_shortcut(4)?,
+            Control::Shortcut6 => self.use_shortcut(5)?,
+            Control::Shortcut7 => self.use_shortcut(6)?,
+            Control::Shortcut8 => self.use_shortcut(7)?,
+            Control::Shortcut9 => self.use_shortcut(8)?,
 
-            Control::ZoomIn => self.camera.zoom(1.0 / ZOOM_STEP),
-            Control::ZoomOut => self.camera.zoom(ZOOM_STEP),
-            Control::OrbitLeft => self.pointer.orbit.x = 1.0,
-            Control::OrbitRight => self.pointer.orbit.x = -1.0,
-            Control::OrbitUp => self.pointer.orbit.y = -1.0,
-            Control::OrbitDown => self.pointer.orbit.y = 1.0,
-            Control::ResetCamera => self.camera.reset(),
-            Control::FirstPerson => self.camera.toggle(CameraMode::FirstPerson),
+            Control::ZoomIn => cx.camera.zoom(1.0 / ZOOM_STEP),
+            Control::ZoomOut => cx.camera.zoom(ZOOM_STEP),
+            Control::OrbitLeft | Control::OrbitRight | Control::OrbitUp | Control::OrbitDown => {
+                self.pointer.hold_orbit_key(control, true)
+            }
+            Control::ResetCamera => cx.camera.reset(),
+            Control::FirstPerson => cx.camera.toggle(CameraMode::FirstPerson),
             Control::FreeCamera => {
-                self.halt();
-                self.camera.toggle(CameraMode::Free);
+                activity.halt(cx);
+                cx.camera.toggle(CameraMode::Free);
             }
 
-            Control::Chat => self.out.events.push_back(Event::FocusChat),
-            Control::Inventory => self.toggle(Panel::Inventory),
-            Control::Sheet => self.toggle(Panel::Sheet),
-            Control::Spellbook => self.toggle(Panel::Spellbook),
-            Control::Social => self.toggle(Panel::Social),
-            Control::Map => self.toggle(Panel::Map),
-            Control::Options => self.toggle(Panel::Options),
-            Control::Keys => self.toggle(Panel::Keys),
-            Control::Debug => self.toggle(Panel::Debug),
+            Control::Chat => cx.out.events.push_back(Event::FocusChat),
+            Control::Inventory => cx.panels.toggle(Panel::Inventory),
+            Control::Sheet => cx.panels.toggle(Panel::Sheet),
+            Control::Spellbook => cx.panels.toggle(Panel::Spellbook),
+            Control::Social => cx.panels.toggle(Panel::Social),
+            Control::Map => cx.panels.toggle(Panel::Map),
+            Control::Options => cx.panels.toggle(Panel::Options),
+            Control::Keys => cx.panels.toggle(Panel::Keys),
+            Control::Debug => cx.panels.toggle(Panel::Debug),
         }
+        Ok(())
     }
 
     pub(super) fn release(&mut self, control: Control) {
+        let Self { cx, activity, .. } = self;
         match control {
-            Control::Walk => self.set_walking(false),
-            Control::Jump => self.jump(),
+            Control::Walk => activity.set_walking(false, cx),
+            Control::Jump => activity.jump(cx),
             Control::Select | Control::Menu => self.release_button(control),
-            Control::OrbitLeft | Control::OrbitRight => self.pointer.orbit.x = 0.0,
-            Control::OrbitUp | Control::OrbitDown => self.pointer.orbit.y = 0.0,
+            Control::OrbitLeft | Control::OrbitRight | Control::OrbitUp | Control::OrbitDown => {
+                self.pointer.hold_orbit_key(control, false)
+            }
             Control::Forward
             | Control::Backward
             | Control::SidestepLeft
             | Control::SidestepRight
             | Control::TurnLeft
-            | Control::TurnRight => self.release_direction(control),
+            | Control::TurnRight => activity.hold_direction(control, false, cx),
             _ => {}
         }
     }
 
-    pub(super) fn release_all(&mut self) {
-        (self.pointer.grip, self.pointer.orbit) = (None, Vec2::ZERO);
-        self.release_keys();
+    /// Attacks at `height`, or with a wand in hand casts the spell in `place` on the bar.
+    pub(super) fn attack(
+        &mut self,
+        height: Option<AttackHeight>,
+        place: usize,
+    ) -> Result<(), Refusal> {
+        if armed_for(&self.cx.world) == Stance::Magic {
+            return self.cast_from_bar(place);
+        }
+        self.activity.attack(height, &mut self.cx);
+        Ok(())
     }
 
+    fn cast_from_bar(&mut self, place: usize) -> Result<(), Refusal> {
+        let spell = self.spellbook.spell_at(place, &self.cx).ok_or("No spell there on the bar")?;
+        self.activity.cast(Cast::of(spell, &self.cx), &mut self.cx);
+        Ok(())
+    }
+
+    /// A step of power, or in the magic stance the next spell bar, as in the original.
+    fn step_power(&mut self, way: i8) {
+        let bar = self.activity.combat_bar(&self.cx);
+        match bar.stance {
+            Stance::Magic => self.spellbook.turn_bar(way.into()),
+            _ => self.activity.set_power(bar.power + POWER_STEP * f32::from(way)),
+        }
+    }
+
+    fn release_button(&mut self, button: Control) {
+        if !self.pointer.release(button) {
+            return;
+        }
+        let hit = self.pointer.at().and_then(|at| Some((self.pick(at)?, at)));
+        let selecting = button == Control::Select && self.activity.armed_tool().is_none();
+        self.pointer.note_click(hit.map(|(guid, _)| guid).filter(|_| selecting));
+        let had_menu = self.cx.panels.is_open(Panel::Menu);
+        self.cx.panels.close(Panel::Menu);
+        match hit {
+            Some((guid, at)) if button == Control::Menu => self.menu.open(guid, at, &mut self.cx),
+            Some((guid, _)) => self.click(guid),
+            None if had_menu || button == Control::Menu => {}
+            None => self.cx.out.toast("Nothing to select"),
+        }
+    }
+
+    /// Esc undoes one thing at a time, the most passing first.
     fn cancel(&mut self) {
-        if self.is_open(Panel::Menu) {
-            self.close(Panel::Menu);
-        } else if let Some(question) = self.question() {
-            self.answer(question.id, false);
-        } else if self.is_open(Panel::Popup) {
-            self.close(Panel::Popup);
-        } else if self.interaction.tool.take().is_some() {
-            self.out.toast("Cancelled");
-        } else if self.interaction.is_pending() || self.combat.is_attacking() {
-            self.stop();
-            self.out.toast("Cancelled");
-        } else if let Some(&panel) = self.panels.last() {
-            self.close(panel);
+        let cx = &mut self.cx;
+        if cx.panels.is_open(Panel::Menu) {
+            cx.panels.close(Panel::Menu);
+        } else if let Some(id) = cx.questions.current().map(|question| question.id) {
+            self.answer(id, false);
+        } else if cx.panels.is_open(Panel::Popup) {
+            cx.panels.close(Panel::Popup);
+        } else if self.activity.cancel(cx) {
+            cx.out.toast("Cancelled");
+        } else if let Some(&newest) = cx.panels.all().last() {
+            cx.panels.close(newest);
         } else {
-            self.set_selection(None);
+            cx.select(None);
         }
     }
 }

@@ -63,6 +63,20 @@ impl Order {
 }
 
 impl World {
+    /// Whether the player has it, worn or in a pack.
+    pub(crate) fn is_carried(&self, guid: Guid) -> bool {
+        self.owners(guid).any(|owner| owner == self.player)
+    }
+
+    /// What the player has in their packs.
+    pub(crate) fn carried(&self) -> impl Iterator<Item = &Object> {
+        self.objects().filter(|it| it.info.wielder.is_none() && self.is_carried(it.guid))
+    }
+
+    pub(crate) fn equipped(&self) -> impl Iterator<Item = &Object> {
+        self.objects().filter(|object| object.info.wielder == Some(self.player))
+    }
+
     /// One of a container's two rows: its packs and foci, or all the rest.
     pub(crate) fn row(&self, container: Guid, of_packs: bool) -> Vec<&Object> {
         let inside = |item: &&Object| {
@@ -98,7 +112,7 @@ impl World {
     pub(crate) fn forget_shown(&mut self, items: impl IntoIterator<Item = Guid>) {
         for item in items {
             let unseen = self.get(item).is_some_and(|it| it.physics.position.is_none());
-            if unseen && self.owners(item).all(|owner| owner != self.player) {
+            if unseen && !self.is_carried(item) {
                 self.remove(item);
             }
         }

@@ -97,7 +97,7 @@ impl World {
     }
 
     /// Once a frame: loads what has arrived, and lets go of what is no longer needed.
-    pub(crate) fn tend(&mut self, now: f64, out: &mut Outbox) {
+    pub(crate) fn update(&mut self, now: f64, out: &mut Outbox) {
         self.stream_landblocks();
         for guid in std::mem::take(&mut self.loading) {
             self.load(guid);

@@ -57,7 +57,7 @@ fn salvage_asks_before_it_is_applied_unless_the_server_will() {
     assert_eq!(stage.statuses()[0].split('?').next(), Some("Use the Steel Scraps on what"));
     assert!(asked(&stage).unwrap().starts_with("Apply the Steel Scraps to the Sword?"));
     stage.tap(Control::Cancel);
-    stage.command(Command::Social(Social::Prefer(Preference::AskBeforeCrafting, true)));
+    stage.command(Command::Social(SocialCommand::Prefer(Preference::AskBeforeCrafting, true)));
     use_on(&mut stage, bag, sword);
     assert_eq!((asked(&stage), stage.count("UseWithTarget")), (None, 1));
 }

@@ -32,8 +32,8 @@ fn delete(stage: &mut Stage, character: portalspace_base::Guid) {
     stage.run(0.5);
 }
 
-fn design(stage: &mut Stage, command: DesignCommand) -> String {
-    ask(stage, Command::Design(command))
+fn design(stage: &mut Stage, command: CreationCommand) -> String {
+    ask(stage, Command::Creation(command))
 }
 
 fn create(stage: &mut Stage, name: &str) -> String {
@@ -51,37 +51,37 @@ fn listed(stage: &Stage) -> Vec<(&str, bool)> {
 #[test]
 fn a_designed_character_enters_with_the_looks_and_figures_that_were_shown() {
     let mut stage = at_the_list();
-    design(&mut stage, DesignCommand::Begin);
+    design(&mut stage, CreationCommand::Begin);
     stage.until(2.0, |stage| stage.game.preview().is_some());
-    design(&mut stage, DesignCommand::Choose(Choice::Sex, 0));
+    design(&mut stage, CreationCommand::Choose(Choice::Sex, 0));
     let male = previewed(&stage);
-    design(&mut stage, DesignCommand::Choose(Choice::Sex, 1));
-    design(&mut stage, DesignCommand::Choose(Choice::Headgear, 1));
-    design(&mut stage, DesignCommand::Shade(Shade::Skin, 0.0));
+    design(&mut stage, CreationCommand::Choose(Choice::Sex, 1));
+    design(&mut stage, CreationCommand::Choose(Choice::Headgear, 1));
+    design(&mut stage, CreationCommand::Shade(Shade::Skin, 0.0));
     let pale = previewed(&stage);
-    design(&mut stage, DesignCommand::Shade(Shade::Skin, 1.0));
+    design(&mut stage, CreationCommand::Shade(Shade::Skin, 1.0));
     let look = previewed(&stage);
     assert!(male.setup != look.setup && pale.appearance.palettes != look.appearance.palettes);
 
     // From the blank template.
-    design(&mut stage, DesignCommand::Choose(Choice::Profession, 0));
+    design(&mut stage, CreationCommand::Choose(Choice::Profession, 0));
     for (id, value) in [(5, 100), (6, 500), (3, 0), (4, 40), (2, 100)] {
-        design(&mut stage, DesignCommand::Attribute(id, value));
+        design(&mut stage, CreationCommand::Attribute(id, value));
     }
     for (skill, expertise) in
         [(34, Expertise::Specialised), (33, Expertise::Trained), (14, Expertise::Specialised)]
     {
-        assert_eq!(design(&mut stage, DesignCommand::Skill(skill, expertise)), "");
+        assert_eq!(design(&mut stage, CreationCommand::Skill(skill, expertise)), "");
     }
-    let form = stage.game.design().unwrap();
+    let form = stage.game.creation().unwrap();
     let values: Vec<_> = form.attributes.iter().map(|it| it.value).collect();
     assert_eq!(
         (values, form.attribute_credits, form.skill_credits),
         (vec![10, 70, 40, 10, 100, 100], 0, 10)
     );
 
-    design(&mut stage, DesignCommand::Finish("mira".into()));
-    assert!(stage.game.design().is_none() && stage.game.preview().is_none());
+    design(&mut stage, CreationCommand::Finish("mira".into()));
+    assert!(stage.game.creation().is_none() && stage.game.preview().is_none());
     stage.command(Command::Enter(stage.game.characters()[0].guid));
     stage.settle(0);
     let drawn =
@@ -98,27 +98,32 @@ fn a_designed_character_enters_with_the_looks_and_figures_that_were_shown() {
 #[test]
 fn what_a_design_cannot_have_is_refused_in_words_and_the_design_stays() {
     let mut stage = at_the_list();
-    assert!(design(&mut stage, DesignCommand::Shuffle).contains("No character is being designed"));
+    assert!(
+        design(&mut stage, CreationCommand::Shuffle).contains("No character is being designed")
+    );
     create(&mut stage, "Ann");
-    design(&mut stage, DesignCommand::Begin);
-    let form = stage.game.design().unwrap();
+    design(&mut stage, CreationCommand::Begin);
+    let form = stage.game.creation().unwrap();
     for (command, words) in [
-        (DesignCommand::Skill(34, Expertise::Trained), "takes 16 skill credits, and there are 14"),
-        (DesignCommand::Skill(14, Expertise::Untrained), "Everybody is trained in Arcane Lore"),
-        (DesignCommand::Skill(18, Expertise::Specialised), "Credits cannot buy"),
-        (DesignCommand::Skill(1, Expertise::Trained), "no such skill"),
-        (DesignCommand::Attribute(0, 50), "no such attribute"),
-        (DesignCommand::Choose(Choice::Heritage, 1), "no such choice"),
-        (DesignCommand::Shade(Shade::Hair, f64::NAN), ""),
-        (DesignCommand::Finish("<b>".into()), "only the letters"),
-        (DesignCommand::Finish("ann".into()), "That name is taken"),
+        (
+            CreationCommand::Skill(34, Expertise::Trained),
+            "takes 16 skill credits, and there are 14",
+        ),
+        (CreationCommand::Skill(14, Expertise::Untrained), "Everybody is trained in Arcane Lore"),
+        (CreationCommand::Skill(18, Expertise::Specialised), "Credits cannot buy"),
+        (CreationCommand::Skill(1, Expertise::Trained), "no such skill"),
+        (CreationCommand::Attribute(0, 50), "no such attribute"),
+        (CreationCommand::Choose(Choice::Heritage, 1), "no such choice"),
+        (CreationCommand::Shade(Shade::Hair, f64::NAN), ""),
+        (CreationCommand::Finish("<b>".into()), "only the letters"),
+        (CreationCommand::Finish("ann".into()), "That name is taken"),
     ] {
         let refusal = design(&mut stage, command.clone());
         assert!(refusal.contains(words), "{command:?}: {refusal}");
-        assert_eq!(stage.game.design().as_ref(), Some(&form));
+        assert_eq!(stage.game.creation().as_ref(), Some(&form));
     }
-    design(&mut stage, DesignCommand::Cancel);
-    assert_eq!((stage.game.design(), stage.count("CharacterCreate")), (None, 2));
+    design(&mut stage, CreationCommand::Cancel);
+    assert_eq!((stage.game.creation(), stage.count("CharacterCreate")), (None, 2));
 }
 
 #[test]
@@ -154,6 +159,6 @@ fn a_full_account_is_told_so() {
     let refusals: Vec<_> =
         ('a'..='l').map(|end| create(&mut stage, &format!("Ann{end}"))).collect();
     assert_eq!(refusals.concat(), "This account has room for only 11 characters.");
-    assert_eq!(design(&mut stage, DesignCommand::Begin), refusals[11]);
-    assert_eq!((stage.game.design(), stage.count("CharacterCreate")), (None, 11));
+    assert_eq!(design(&mut stage, CreationCommand::Begin), refusals[11]);
+    assert_eq!((stage.game.creation(), stage.count("CharacterCreate")), (None, 11));
 }

@@ -132,7 +132,7 @@ fn the_panel_follows_the_selection_and_keeps_a_player_fresh() {
     stage.afresh(0, Command::Do(Verb::Examine, stage.find("Apple")));
     stage.afresh(0, Command::Select(Some(stage.peers[1].player())));
     assert_eq!(stage.session().examination().unwrap().name, bob);
-    stage.afresh(1, Command::Social(Social::Found("Band".into())));
+    stage.afresh(1, Command::Social(SocialCommand::Found("Band".into())));
     stage.until(4.0, |stage| rows(stage).contains(&"Standing: Fellowship = Band".into()));
     stage.afresh(0, Command::Close(Panel::Examine));
     stage.run(7.0);
@@ -188,17 +188,17 @@ fn a_carried_book_takes_pages_of_ones_own() {
         stage.session().book().unwrap()
     };
     stage.afresh(0, Command::Do(Verb::Use, stage.find("Diary")));
-    let open = does(&mut stage, Reading::TurnTo(1));
+    let open = does(&mut stage, BookCommand::TurnTo(1));
     assert_eq!((open.text.as_deref(), &*open.author), (Some("Deux"), "Zoë"));
-    does(&mut stage, Reading::Write("Forged".into()));
+    does(&mut stage, BookCommand::Write("Forged".into()));
     assert_eq!(stage.toasts(), ["You cannot change this page"]);
-    let open = does(&mut stage, Reading::AddPage);
+    let open = does(&mut stage, BookCommand::AddPage);
     assert_eq!((open.page, open.can_write, open.can_add), (2, true, false));
     assert_eq!(
-        does(&mut stage, Reading::Write("Troisième\nligne".into())).text.unwrap(),
+        does(&mut stage, BookCommand::Write("Troisième\nligne".into())).text.unwrap(),
         "Troisième\nligne"
     );
-    does(&mut stage, Reading::TearOut);
+    does(&mut stage, BookCommand::TearOut);
     stage.afresh(0, Command::Answer(stage.session().question().unwrap().id, true));
     assert!(stage.session().book().is_some_and(|open| (open.page, open.page_count) == (1, 2)));
 }

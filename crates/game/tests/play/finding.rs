@@ -17,7 +17,7 @@ const TOWN: &str = "d1_use_far";
 const CORNER: Vec2 = vec2(169.0 * 192.0, 180.0 * 192.0);
 
 fn blip(stage: &Stage, guid: Guid) -> Option<Blip> {
-    stage.session().blips().find(|blip| blip.guid == guid)
+    stage.session().radar().blips().find(|blip| blip.guid == guid)
 }
 
 /// A copy of the recording's greeter, `offset` metres from the player.
@@ -43,9 +43,9 @@ fn the_radar_turns_with_the_player_and_a_click_takes_the_nearest_blip() {
     for (heading, expected) in [(0.0, vec2(0.4, 0.0)), (90.0, vec2(0.0, 0.4))] {
         stage.face(heading);
         assert!(blip(&stage, east).unwrap().at.abs_diff_eq(expected, 0.01));
-        assert_eq!(stage.session().blip_near(expected + 0.02), Some(east));
+        assert_eq!(stage.session().radar().blip_near(expected + 0.02), Some(east));
     }
-    assert_eq!(stage.session().blip_near(vec2(0.7, -0.7)), None);
+    assert_eq!(stage.session().radar().blip_near(vec2(0.7, -0.7)), None);
     assert_eq!((blip(&stage, beyond), blip(&stage, stage.player())), (None, None));
 }
 
@@ -115,8 +115,9 @@ fn near_creatures_are_named_and_a_far_one_only_when_selected() {
 #[test]
 fn the_start_has_coordinates_and_landmarks() {
     let stage = Stage::playing(REFERENCE);
-    assert_eq!(stage.session().coordinates().unwrap().to_string(), "42.3N, 33.6E");
-    let colours: Vec<_> = stage.session().landmarks().map(|(_, colour, _)| colour).collect();
+    assert_eq!(stage.session().radar().coordinates().unwrap().to_string(), "42.3N, 33.6E");
+    let colours: Vec<_> =
+        stage.session().radar().landmarks().map(|(_, colour, _)| colour).collect();
     assert!(colours.contains(&BlipColour::Blue) && colours.contains(&BlipColour::Purple));
 }
 

@@ -110,6 +110,6 @@ fn the_land_is_heard_out_of_doors_and_not_in_a_dungeon() {
 
     let below = "start = { cell = 0x01250100, at = [10, -30, 0.005] }\n#";
     let mut stage = Stage::playing(&REFERENCE.replacen("start = ", below, 1));
-    assert!(stage.session().coordinates().is_none());
+    assert!(stage.session().radar().coordinates().is_none());
     assert!(stage.listen(20.0).1.is_empty());
 }

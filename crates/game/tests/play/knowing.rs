@@ -249,7 +249,7 @@ fn a_caster_shows_its_figures_and_a_player_their_title() {
 fn news_of_a_player_kill_has_no_marker_and_follows_the_option() {
     let mut stage = Stage::entered(TOWN);
     for on in [false, true] {
-        stage.command(Command::Social(Social::Prefer(Preference::HearPkDeaths, on)));
+        stage.command(Command::Social(SocialCommand::Prefer(Preference::HearPkDeaths, on)));
         let text = "Ann has defeated Bea!\n[PKDe]".into();
         stage.say(ServerMessage::SystemChat { text, chat_type: ChatType(0) });
     }

@@ -5,7 +5,7 @@ use portalspace_protocol::message::{Action, Confirmation, GameEvent};
 
 use crate::stage::{REFERENCE, Stage};
 
-fn asks(stage: &mut Stage, peer: usize, social: Social) {
+fn asks(stage: &mut Stage, peer: usize, social: SocialCommand) {
     stage.afresh(peer, Command::Social(social));
 }
 
@@ -17,8 +17,8 @@ fn answers(stage: &mut Stage, peer: usize, about: &str, yes: bool) {
     stage.afresh(peer, Command::Answer(question.id, yes));
 }
 
-fn circle(stage: &Stage, peer: usize) -> &Circle {
-    stage.peers[peer].session().circle()
+fn circle(stage: &Stage, peer: usize) -> &SocialView {
+    stage.peers[peer].session().social()
 }
 
 fn fellows(stage: &Stage, peer: usize) -> Vec<&str> {
@@ -29,19 +29,19 @@ fn fellows(stage: &Stage, peer: usize) -> Vec<&str> {
 fn a_fellowship_from_its_founding_to_its_end() {
     let (mut stage, [ann, bob]) = Stage::company();
     let [first, second] = [0, 1].map(|peer| stage.peers[peer].player());
-    asks(&mut stage, 0, Social::Found("Les Élus".into()));
+    asks(&mut stage, 0, SocialCommand::Found("Les Élus".into()));
     assert_eq!(stage.chat(), ["You are now in the fellowship Les Élus."]);
-    asks(&mut stage, 0, Social::Found("Another".into()));
+    asks(&mut stage, 0, SocialCommand::Found("Another".into()));
     assert!(stage.heard("Leave your fellowship first") && stage.count("FellowshipCreate") == 0);
 
     assert!(stage.peers[1].session().prefers(Preference::IgnoreFellowship), "as on ACE");
-    asks(&mut stage, 0, Social::Recruit(second));
+    asks(&mut stage, 0, SocialCommand::Recruit(second));
     assert!(stage.heard("not taking invitations"));
-    asks(&mut stage, 1, Social::Prefer(Preference::IgnoreFellowship, false));
-    asks(&mut stage, 0, Social::Recruit(second));
+    asks(&mut stage, 1, SocialCommand::Prefer(Preference::IgnoreFellowship, false));
+    asks(&mut stage, 0, SocialCommand::Recruit(second));
     answers(&mut stage, 1, &format!("{ann} invites you"), false);
     assert_eq!((fellows(&stage, 0).len(), fellows(&stage, 1).len()), (1, 0));
-    asks(&mut stage, 0, Social::Recruit(second));
+    asks(&mut stage, 0, SocialCommand::Recruit(second));
     answers(&mut stage, 1, &ann, true);
     assert_eq!(stage.chat(), [format!("{bob} has joined the fellowship.")]);
     assert_eq!(fellows(&stage, 1), [&ann, &bob]);
@@ -56,22 +56,22 @@ fn a_fellowship_from_its_founding_to_its_end() {
     );
     stage.run(20.0);
 
-    asks(&mut stage, 1, Social::Disband);
+    asks(&mut stage, 1, SocialCommand::Disband);
     assert!(stage.peers[1].heard("Only the fellowship's leader"));
-    asks(&mut stage, 0, Social::SetOpen(true));
-    asks(&mut stage, 0, Social::MakeLeader(second));
+    asks(&mut stage, 0, SocialCommand::SetOpen(true));
+    asks(&mut stage, 0, SocialCommand::MakeLeader(second));
     assert!(circle(&stage, 1).fellowship.as_ref().is_some_and(|it| it.open && it.leader == second));
-    asks(&mut stage, 1, Social::Dismiss(first));
+    asks(&mut stage, 1, SocialCommand::Dismiss(first));
     assert_eq!((fellows(&stage, 0), fellows(&stage, 1)), (vec![], vec![&*bob]));
 
-    asks(&mut stage, 0, Social::Prefer(Preference::AcceptFellowship, true));
-    asks(&mut stage, 1, Social::Recruit(first));
-    asks(&mut stage, 1, Social::Leave);
+    asks(&mut stage, 0, SocialCommand::Prefer(Preference::AcceptFellowship, true));
+    asks(&mut stage, 1, SocialCommand::Recruit(first));
+    asks(&mut stage, 1, SocialCommand::Leave);
     assert_eq!(
         stage.chat(),
         [format!("{bob} has left the fellowship."), format!("{ann} now leads the fellowship.")]
     );
-    asks(&mut stage, 0, Social::Disband);
+    asks(&mut stage, 0, SocialCommand::Disband);
     assert_eq!([&circle(&stage, 0).fellowship, &circle(&stage, 1).fellowship], [&None; 2]);
 }
 
@@ -82,7 +82,7 @@ fn oaths_make_a_tree_with_its_channels_and_a_break_cuts_it() {
     stage.hold(Control::Backward, 2.0);
     stage.run(1.5);
     for (vassal, name) in [(1, &bob), (2, &cy)] {
-        asks(&mut stage, vassal, Social::Swear(guids[vassal - 1]));
+        asks(&mut stage, vassal, SocialCommand::Swear(guids[vassal - 1]));
         answers(&mut stage, vassal - 1, &format!("{name} wants to swear"), true);
     }
     let low = circle(&stage, 2).allegiance.as_ref().unwrap();
@@ -98,10 +98,10 @@ fn oaths_make_a_tree_with_its_channels_and_a_break_cuts_it() {
     stage.types(2, "/p help");
     assert_eq!(stage.peers[1].chat(), [format!("[Vassal] {cy} says, \"help\"")]);
     assert!(stage.chat().is_empty());
-    asks(&mut stage, 2, Social::Swear(guids[0]));
+    asks(&mut stage, 2, SocialCommand::Swear(guids[0]));
     assert!(stage.peers[2].heard("You already have a patron."));
 
-    asks(&mut stage, 1, Social::Break(guids[0]));
+    asks(&mut stage, 1, SocialCommand::Break(guids[0]));
     answers(&mut stage, 1, &ann, true);
     assert_eq!(circle(&stage, 0).allegiance, None);
     assert_eq!(circle(&stage, 2).allegiance.as_ref().unwrap().monarch.name, bob);
@@ -115,7 +115,7 @@ fn a_friend_is_seen_to_come_and_go() {
     stage.types(0, &format!("/friends add {}", bob.to_uppercase()));
     assert_eq!((online(&stage), &circle(&stage, 0).friends[0].name), (vec![true], &bob));
     for hidden in [true, false] {
-        asks(&mut stage, 1, Social::Prefer(Preference::AppearOffline, hidden));
+        asks(&mut stage, 1, SocialCommand::Prefer(Preference::AppearOffline, hidden));
         assert_eq!(online(&stage), [!hidden]);
     }
     stage.command_as(1, Command::LogOff);
@@ -136,12 +136,12 @@ fn a_squelch_silences_speech_tells_rooms_and_the_emotes_that_the_server_lets_thr
             !stage.chat().is_empty()
         })
     };
-    asks(&mut stage, 0, Social::Squelch(bob.clone()));
+    asks(&mut stage, 0, SocialCommand::Squelch(bob.clone()));
     assert_eq!(circle(&stage, 0).squelched[0].extent, "everything");
     assert_eq!(heard(&mut stage), [false; 4]);
     assert!(stage.peers[1].heard("not delivered"));
     let squelched = circle(&stage, 0).squelched[0].guid;
-    asks(&mut stage, 0, Social::Unsquelch(squelched));
+    asks(&mut stage, 0, SocialCommand::Unsquelch(squelched));
     assert_eq!(heard(&mut stage), [true; 4]);
     stage.types(0, &format!("/squelch -tell {bob}"));
     stage.types(0, "/filter emote");
@@ -185,7 +185,7 @@ fn crafting_gives_the_odds_to_those_who_want_them_and_a_lapsed_question_blocks_n
         stage.command(Command::Do(Verb::UseOn, knife));
         stage.afresh(0, Command::Select(Some(bread)));
     };
-    asks(&mut stage, 0, Social::Prefer(Preference::AskBeforeCrafting, true));
+    asks(&mut stage, 0, SocialCommand::Prefer(Preference::AskBeforeCrafting, true));
     use_knife(&mut stage);
     answers(&mut stage, 0, "100 times", false);
     assert_eq!(stage.chat(), ["You think better of it."]);

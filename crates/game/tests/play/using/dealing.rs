@@ -88,7 +88,7 @@ fn trading() -> (Stage, usize) {
 
 /// Each side's number of items, and whether it has accepted.
 fn table(peer: &Peer) -> [(usize, bool); 2] {
-    let Trade { own, theirs, .. } = peer.session().trade().unwrap();
+    let TradeView { own, theirs, .. } = peer.session().trade().unwrap();
     [own, theirs].map(|offer| (offer.items.len(), offer.accepted))
 }
 

@@ -1,0 +1,128 @@
+//! The player's packs, what they wear, and the chest or corpse that they have open.
+//!
+//! Nothing moves until the server says so. An item is only marked as waiting, so a refusal leaves
+//! it where it was.
+
+mod equipment;
+mod moves;
+mod refusals;
+
+use portalspace_base::Guid;
+use portalspace_protocol::message::{Action, GameEvent};
+
+pub use self::equipment::WornSlot;
+pub(crate) use self::moves::Lot;
+use self::{equipment::Swap, refusals::Refusals};
+use super::{activity::Activity, trade::Trade};
+use crate::{
+    Class, Object, Panel,
+    context::{Context, MoveAnswer},
+    world::World,
+};
+
+#[derive(Default)]
+pub(crate) struct Inventory {
+    shown_pack: Option<Guid>,
+    /// The open chest or corpse.
+    container: Option<Guid>,
+    /// What is still to be taken from it, last first.
+    loot: Vec<Guid>,
+    swap: Option<Swap>,
+    refusals: Refusals,
+}
+
+impl Inventory {
+    /// The side pack that is being shown, or else the player.
+    pub(crate) fn shown_pack(&self, world: &World) -> Guid {
+        self.shown_pack.filter(|&pack| world.is_carried(pack)).unwrap_or(world.player)
+    }
+
+    pub(crate) fn container(&self) -> Option<Guid> {
+        self.container
+    }
+
+    /// Whether an object is carried, or in the open container.
+    pub(crate) fn is_at_hand(&self, guid: Guid, world: &World) -> bool {
+        world.is_carried(guid) || self.is_in_open_container(guid, world)
+    }
+
+    /// Whether an object is there for the taking.
+    pub(crate) fn is_loose(&self, object: &Object, world: &World) -> bool {
+        let lies =
+            object.reported_position().is_some() || self.is_in_open_container(object.guid, world);
+        object.class() == Class::Item && lies && !world.is_carried(object.guid)
+    }
+
+    pub(crate) fn show_pack(&mut self, pack: Guid, cx: &mut Context) {
+        if pack == cx.world.player || cx.world.get(pack).is_some_and(Object::is_pack) {
+            self.shown_pack = Some(pack);
+            cx.panels.open(Panel::Inventory);
+        }
+    }
+
+    pub(crate) fn take_all(&mut self, cx: &mut Context) {
+        let Some(container) = self.container else { return cx.out.toast("Nothing is open") };
+        let rows = [true, false].map(|of_packs| cx.world.row(container, of_packs));
+        self.loot = rows.iter().flat_map(|row| row.iter().rev()).map(|it| it.guid).collect();
+    }
+
+    /// `moved` is the move that the event ends, if it ends one.
+    pub(crate) fn handle_event(
+        &mut self,
+        event: &GameEvent,
+        moved: Option<MoveAnswer>,
+        cx: &mut Context,
+    ) {
+        let refused = moved.filter(|answer| answer.refused).map(|answer| answer.item);
+        if let Some(item) = refused {
+            self.loot.clear();
+            self.swap.take_if(|swap| swap.is_held_up_by(item));
+        }
+        self.refusals.handle_event(event, refused, cx);
+        match *event {
+            // Our own packs are listed this way too, some before they are created.
+            GameEvent::ViewContents { container, .. }
+                if cx.world.position(container).is_some() && !cx.world.is_carried(container) =>
+            {
+                self.container = Some(container);
+                cx.panels.open(Panel::Container);
+            }
+            GameEvent::CloseGroundContainer { container } if self.container == Some(container) => {
+                self.container = None;
+                cx.panels.close(Panel::Container);
+            }
+            _ => {}
+        }
+    }
+
+    /// Tells the server when the player has closed the container.
+    pub(crate) fn follow_panel(&mut self, cx: &mut Context) {
+        let Some(container) = self.container else { return };
+        let object = cx.world.get(container);
+        let stands = object.is_some_and(|it| it.is_drawn() && it.reported_position().is_some());
+        if !cx.panels.keep_open_if(Panel::Container, stands) {
+            self.container = None;
+            if object.is_some() {
+                cx.send(Action::NoLongerViewingContents { container });
+            }
+        }
+    }
+
+    pub(crate) fn update(&mut self, trade: &Trade, activity: &mut Activity, cx: &mut Context) {
+        self.refusals.update(cx);
+        self.finish_swap(activity, cx);
+        // Loot goes one item at a time, since ACE refuses a second request while the player stoops.
+        if !cx.requests.is_moving_anything()
+            && let Some(item) = self.loot.pop()
+            && let Some(object) = cx.world.get(item)
+            && self.is_in_open_container(item, &cx.world)
+            && let Err(refusal) = self.pick_up(Lot::of(object, None), trade, activity, cx)
+        {
+            cx.out.toast(refusal);
+        }
+    }
+
+    fn is_in_open_container(&self, guid: Guid, world: &World) -> bool {
+        world.owners(guid).any(|owner| Some(owner) == self.container)
+    }
+}

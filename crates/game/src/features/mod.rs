@@ -1,0 +1,28 @@
+//! The features of a stay in the world. Each is a type with private fields that takes the
+//! [`Context`](crate::context::Context), and none knows `Session`. One that needs another takes it
+//! as an argument, and those needs run one way: `speech` on `social`, that and `inventory` on
+//! `activity`, and `inventory` on `trade`.
+
+pub(crate) mod activity;
+pub(crate) mod advancement;
+pub(crate) mod book;
+pub(crate) mod examine;
+pub(crate) mod inventory;
+pub(crate) mod item;
+pub(crate) mod menu;
+pub(crate) mod name_tags;
+pub(crate) mod pointer;
+pub(crate) mod popups;
+pub(crate) mod radar;
+pub(crate) mod salvage;
+pub(crate) mod shortcuts;
+pub(crate) mod social;
+pub(crate) mod sound;
+pub(crate) mod speech;
+pub(crate) mod spellbook;
+pub(crate) mod trade;
+pub(crate) mod vendor;
+pub(crate) mod view;
+
+/// Why something cannot be done, in words for a toast.
+pub(crate) type Refusal = String;

@@ -1,0 +1,209 @@
+//! Which feature each command goes to.
+
+use portalspace_base::Guid;
+use portalspace_protocol::message::{Action, ClientMessage};
+
+use super::Session;
+use crate::{
+    Command, Destination, ItemCommand, Options, Preference, Verb,
+    features::{
+        Refusal,
+        activity::{Cast, Request},
+        advancement::Advancement,
+        inventory::{Inventory, Lot},
+        social,
+        spellbook::Spellbook,
+    },
+};
+
+impl Session {
+    pub(crate) fn handle_command(&mut self, now: f64, command: Command, options: &Options) {
+        // The server takes these in portal space too, and a player who is stuck there needs them.
+        let always = matches!(command, Command::LogOff | Command::Say(_));
+        if !self.cx.arrival.is_done()
+            && !always
+            && let Some(refusal) = command.refusal_outside_world()
+        {
+            return self.cx.out.events.push_back(refusal);
+        }
+        self.advance(now, options);
+        if let Err(refusal) = self.dispatch(command) {
+            self.cx.out.toast(refusal);
+        }
+        self.close_what_has_ended();
+    }
+
+    fn dispatch(&mut self, command: Command) -> Result<(), Refusal> {
+        let Self { cx, activity, .. } = self;
+        match command {
+            Command::Press(control) => self.press(control)?,
+            Command::Release(control) => self.release(control),
+            Command::ReleaseAll => {
+                self.pointer.release_all();
+                activity.release_keys(cx);
+            }
+            Command::Point(at) => self.pointer.point(at),
+            Command::Drag(pixels) => {
+                if self.pointer.drag(pixels, cx) {
+                    activity.face_with_camera(cx);
+                }
+            }
+            Command::Face(heading) => activity.face(heading, cx),
+            Command::Select(Some(guid)) => self.click(guid),
+            Command::Select(None) => cx.select(None),
+            Command::Activate(guid) => self.perform(self.default_verb(guid), guid)?,
+            Command::Do(verb, guid) => self.perform(verb, guid)?,
+            Command::Items(command) => self.dispatch_items(command)?,
+            Command::OpenMenu(guid, at) => self.menu.open(guid, at, cx),
+            Command::Close(panel) => cx.panels.close(panel),
+            Command::Say(typed) => self.speech.say(typed.trim(), &self.social, activity, cx),
+            Command::Social(command) => self.social.handle_command(command, activity, cx),
+            Command::Answer(question, yes) => self.answer(question, yes),
+            Command::Book(command) => self.book.handle_command(command, cx),
+            Command::Inscribe(text) => self.examine.inscribe(&text, cx),
+            Command::Recall => activity.halt_and_send(Action::TeleToLifestone, cx),
+            Command::Cast(spell) => activity.cast(Cast::of(spell, cx), cx),
+            Command::Spells(command) => self.spellbook.handle_command(command, cx),
+            Command::Raise { stat, points } => self.advancement.raise(stat, points, cx),
+            Command::Train(skill) => Advancement::train(skill, cx)?,
+            Command::SetPower(power) => activity.set_power(power),
+            Command::SetRepeat(on) => social::prefer(Preference::RepeatAttacks, on, cx),
+            Command::LogOff => {
+                activity.halt(cx);
+                cx.out.toast("Logging off…");
+                let character = Some(cx.world.player);
+                cx.out.messages.push(ClientMessage::CharacterLogOff { character });
+            }
+            Command::CreateCharacter { .. }
+            | Command::Creation(_)
+            | Command::Delete(_)
+            | Command::Restore(_)
+            | Command::Enter(_)
+            | Command::Disconnect => {}
+        }
+        Ok(())
+    }
+
+    fn dispatch_items(&mut self, command: ItemCommand) -> Result<(), Refusal> {
+        let cx = &mut self.cx;
+        match command {
+            ItemCommand::Move { item, to, amount } => self.move_item(item, to, amount)?,
+            // The main pack's tab stands for the player.
+            ItemCommand::ShowPack(pack)
+                if pack == cx.world.player && self.activity.is_targeting_self(cx) =>
+            {
+                self.click(pack)
+            }
+            ItemCommand::ShowPack(pack) => self.inventory.show_pack(pack, cx),
+            ItemCommand::SetAmount(amount) => cx.selection.set_amount(amount),
+            ItemCommand::TakeAll => self.inventory.take_all(cx),
+            ItemCommand::UseShortcut(index) => self.use_shortcut(index)?,
+            ItemCommand::ClearShortcut(index) => self.shortcuts.clear(index, cx),
+            ItemCommand::Buy { item, amount } => self.vendor.buy(item, amount, cx)?,
+            ItemCommand::Sell => self.vendor.sell_listed(cx),
+            ItemCommand::Salvage => self.salvage.salvage_listed(cx),
+            ItemCommand::Withdraw(item) => {
+                self.vendor.withdraw(item);
+                self.salvage.withdraw(item);
+            }
+            ItemCommand::AcceptTrade => self.trade.accept(cx)?,
+            ItemCommand::DeclineTrade => self.trade.decline(cx)?,
+            ItemCommand::ResetTrade => self.trade.reset(cx)?,
+        }
+        Ok(())
+    }
+
+    /// Hands a dragged item to the feature that owns the place where it was let go.
+    pub(super) fn move_item(
+        &mut self,
+        item: Guid,
+        to: Destination,
+        amount: Option<u16>,
+    ) -> Result<(), Refusal> {
+        use Destination as To;
+        let Self { cx, activity, inventory, .. } = self;
+        let object = cx.world.get(item).ok_or("That is gone")?;
+        let (lot, carried) = (Lot::of(object, amount), cx.world.is_carried(item));
+        let is_own = |guid| guid == cx.world.player || cx.world.is_carried(guid);
+        let to = match to {
+            To::Onto(partner) if self.trade.partner() == Some(partner) => To::Trade,
+            other => other,
+        };
+        match to {
+            _ if lot.amount == 0 => return Err("Choose an amount of at least 1".into()),
+            To::Into(pack) | To::Onto(pack) if self.vendor.sells(object) && is_own(pack) => {
+                self.vendor.buy(item, amount.unwrap_or(1), cx)?
+            }
+            _ if self.vendor.sells(object) => {}
+            _ if !carried && !inventory.is_loose(object, &cx.world) => {
+                return Err(format!("You cannot move {}", object.the_name()));
+            }
+            To::Into(container) => inventory.put(lot, container, None, activity, cx)?,
+            To::Onto(target) => inventory.put_onto(lot, target, activity, cx)?,
+            To::Slot(slot) => inventory.wield(lot, Some(slot), activity, cx)?,
+            To::Body => inventory.wield(lot, None, activity, cx)?,
+            _ if !carried => return Err(format!("Pick up {} first", object.the_name())),
+            To::Ground => Inventory::drop(lot, activity, cx),
+            To::Shortcut(index) => self.shortcuts.set(index, item, cx)?,
+            // ACE would take the whole stack.
+            _ if !lot.is_whole => return Err("Split the stack first".into()),
+            To::Trade => self.trade.offer(item, cx)?,
+            To::Vendor => {
+                self.vendor.list(object, cx)?;
+                self.salvage.withdraw(item);
+            }
+            To::Salvage => {
+                self.salvage.list(object, cx)?;
+                self.vendor.withdraw(item);
+            }
+        }
+        Ok(())
+    }
+
+    /// A single click on an object makes it the target of the armed tool, or else the selection.
+    pub(super) fn click(&mut self, guid: Guid) {
+        match self.activity.disarm() {
+            Some(tool) => self.activity.use_on(tool, guid, &mut self.cx),
+            None => self.cx.select_and_announce(guid),
+        }
+    }
+
+    /// Leaves the selection alone, so that a fight goes on.
+    pub(super) fn use_shortcut(&mut self, index: usize) -> Result<(), Refusal> {
+        let item = self.shortcuts.get(index, &self.cx.world);
+        let item = item.ok_or("Drag an item to the quick bar first")?;
+        match self.activity.disarm() {
+            // A healing kit's key, pressed twice, treats the player.
+            Some(tool) if tool == item => {
+                self.activity.use_on(tool, self.cx.world.player, &mut self.cx)
+            }
+            // Any other key does its own job, and is never the target of a forgotten tool.
+            _ => self.carry_out(self.default_verb(item), item)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn default_verb(&self, guid: Guid) -> Verb {
+        self.verbs(guid).next().unwrap_or(Verb::Examine)
+    }
+
+    pub(super) fn answer(&mut self, question: u32, yes: bool) {
+        let held_back = self.cx.questions.answer(question, yes, &mut self.cx.out);
+        if let Some(ClientMessage::Action { action, .. }) = held_back {
+            self.carry_out_confirmed(action);
+        }
+    }
+
+    /// Most confirmed actions are simply sent. These few take more than their message.
+    fn carry_out_confirmed(&mut self, action: Action) {
+        let cx = &mut self.cx;
+        match action {
+            Action::Use { object } => self.activity.request(Request::Use(object), cx),
+            Action::UseWithTarget { object: tool, target } => {
+                self.activity.request(Request::UseOn { tool, target }, cx)
+            }
+            Action::RemoveSpell { spell } => Spellbook::forget(spell, cx),
+            action => cx.send_confirmed(action),
+        }
+    }
+}
