@@ -1,329 +1,39 @@
 // The types of `window.portalspace`. docs/scripting.md is its manual.
 
 declare namespace Portalspace {
-  type Guid = number;
-  /** Metres east, north and up, in the coordinates of the landblock of the `cell` beside it. */
-  type Point = [x: number, y: number, z: number];
-  type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
-  type Kind =
-    | "player" | "monster" | "npc" | "door" | "portal" | "lifestone" | "corpse" | "container" | "item" | "fixture";
-  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine"
-    | "buy" | "sell" | "trade" | "offer" | "salvage";
-  type Panel =
-    | "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage"
-    | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu";
-  type ChatKind =
-    | "speech" | "tell" | "emote" | "fellowship" | "allegiance" | "channel"
-    | "system" | "advancement" | "craft" | "combat" | "hurt" | "magic" | "error";
-  type Control =
-    | "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight"
-    | "walk" | "autorun" | "stop" | "jump" | "wave"
-    | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel"
-    | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower"
-    | `shortcut${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9}`
-    | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown"
-    | "resetCamera" | "firstPerson" | "freeCamera"
-    | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug";
-
-  /** Whatever a panel can ask of the game. */
-  type Command =
-    | "logOff" | "disconnect" | "recall" | "releaseAll"
-    | { social: Social } | { answer: [id: number, yes: boolean] } | { book: Reading } | { inscribe: string }
-    | { items: ItemCommand }
-    | { enter: Guid } | { delete: Guid } | { restore: Guid }
-    | { createCharacter: { name: string; sex: "male" | "female" } } | { design: DesignCommand }
-    | { raise: { stat: Stat; points: number } } | { train: number } | { spells: SpellCommand }
-    | { press: Control } | { release: Control } | { face: number }
-    | { select: Guid | null } | { activate: Guid } | { do: [Verb, Guid] } | { close: Panel }
-    | { say: string } | { cast: number } | { setPower: number } | { setRepeat: boolean };
-
-  interface Options {
-    quality: "low" | "medium" | "high" | null;
-    /** Each from 0 to 1. */
-    volumes: { master: number; effects: number; ambient: number };
-    /** From 0.75 to 1.5. */
-    interfaceScale: number;
-    hintsDismissed: boolean;
-    bindings: { preset: "modern" | "classic"; changed: Partial<Record<Control, string[]>> };
-    /** The top left corners of moved panels, by id, as shares of the screen. */
-    places: Record<string, [x: number, y: number]>;
-  }
-
-  type Social =
-    | { found: string } | { recruit: Guid } | { dismiss: Guid } | { makeLeader: Guid } | { setOpen: boolean }
-    | "leave" | "disband" | { swear: Guid } | { break: Guid }
-    | { addFriend: string } | { removeFriend: Guid } | { squelch: string } | { unsquelch: Guid }
-    | { prefer: [Preference, boolean] };
-  type Preference =
-    | "ignoreAllegiance" | "ignoreFellowship" | "acceptFellowship" | "ignoreTrade" | "acceptGifts" | "acceptLooting"
-    | "shareExperience" | "shareLoot" | "askBeforeCrafting" | "showAllegianceLogins" | "appearOffline" | "deceive"
-    | `hear${"Allegiance" | "General" | "Trade" | "Lfg" | "Roleplay" | "Society"}`
-    | `show${"Birth" | "Age" | "Deaths" | "Helm" | "Cloak"}`;
-  /** Pages count from 0. */
-  type Reading = { turnTo: number } | { write: string } | "addPage" | "tearOut";
-
-  interface Circle {
-    fellowship: {
-      name: string; leader: Guid; open: boolean; sharesExperience: boolean; sharesEvenly: boolean;
-      /** Vitals are kept fresh only while the social window is open. */
-      fellows: { guid: Guid; name: string; level: number; vitals: [Gauge, Gauge, Gauge] }[];
-    } | null;
-    allegiance: {
-      name: string; members: number; followers: number;
-      monarch: Member; patron: Member | null; own: Member; vassals: Member[];
-    } | null;
-    friends: { guid: Guid; name: string; online: boolean }[];
-    squelched: { guid: Guid; name: string; extent: string }[];
-  }
-
-  interface Member {
-    guid: Guid; name: string; rank: number; level: number | null; online: boolean; passedUp: number;
-  }
-
-  interface Examination {
-    guid: Guid; name: string; summary: string;
-    facts: [label: string, value: string][];
-    /** `improved` is null unless an enchantment has changed the figure. */
-    sections: { title: string; rows: { label: string; value: string; improved: boolean | null; note: string }[] }[];
-    paragraphs: string[];
-    inscription: string; scribe: string; canInscribe: boolean;
-  }
-
-  interface OpenBook {
-    guid: Guid; title: string; page: number; pageCount: number; text: string | null; author: string;
-    maxLength: number; canWrite: boolean; canAdd: boolean;
-  }
-
-  interface Gauge {
-    current: number;
-    max: number;
-  }
-
-  interface Placed {
-    guid: Guid;
-    name: string;
-    cell: number;
-    position: Point;
-    /** Compass degrees: 0 is north, 90 east. */
-    heading: number;
-  }
-
-  interface State {
-    phase: Phase;
-    player: (Placed & { health: Gauge; stamina: Gauge; mana: Gauge }) | null;
-    selection: Guid | null;
-    /** The line in the middle of the screen, such as "Approaching Bram". */
-    status: string | null;
-    stance: "peace" | "melee" | "missile" | "magic" | null;
-    camera: "chase" | "firstPerson" | "free" | null;
-  }
-
-  interface WorldObject extends Placed {
-    kind: Kind;
-    physicsState: number;
-    /** From 0 to 1, once the server has said. */
-    health: number | null;
-    /** Where a click would pick it, in CSS pixels. */
-    screen: { x: number; y: number } | null;
-  }
-
-  type WornSlot =
-    | "weapon" | "shield" | "ammunition" | "head" | "chest" | "abdomen" | "upperArms" | "lowerArms" | "hands"
-    | "upperLegs" | "lowerLegs" | "feet" | "shirt" | "trousers" | "cloak" | "neck" | "trinket"
-    | "leftWrist" | "rightWrist" | "leftFinger" | "rightFinger" | "blueSigil" | "yellowSigil" | "redSigil";
-
-  /** Where a drag ends. The main pack has the player's guid. */
-  type Destination =
-    | { into: Guid } | { onto: Guid } | { slot: WornSlot } | { shortcut: number }
-    | "body" | "ground" | "vendor" | "trade" | "salvage";
-
-  type ItemCommand =
-    | { move: { item: Guid; to: Destination; amount?: number } }
-    | { showPack: Guid } | "takeAll" | { useShortcut: number } | { clearShortcut: number }
-    | { buy: { item: Guid; amount: number } } | "sell" | "salvage" | { withdraw: Guid }
-    | "acceptTrade" | "declineTrade" | "resetTrade";
-
-  interface Item {
-    guid: Guid;
-    /** With its material, as in "Iron Sword". */
-    name: string;
-    count: number;
-    /** Of the whole stack, like `burden`. */
-    value: number;
-    burden: number;
-    workmanship: number | null;
-    uses: Gauge | null;
-    /** How full a pack is. */
-    holds: Gauge | null;
-    magical: boolean;
-    /** It awaits the server, or is listed for sale, trade or salvage. */
-    spokenFor: boolean;
-  }
-
-  interface Contents {
-    guid: Guid;
-    items: Item[];
-    capacity: number;
-    packs: Item[];
-    packCapacity: number;
-  }
-
-  interface Shop {
-    vendor: Guid;
-    name: string;
-    /** Null for coins. */
-    currency: string | null;
-    funds: number;
-    goods: (Item & { price: number; stock: number | null })[];
-    selling: (Item & { price: number })[];
-  }
-
-  interface Offer {
-    items: Item[];
-    accepted: boolean;
-  }
-
-  /** By the game's numbers. The vitals are 1, 3 and 5. */
-  type Stat = { attribute: number } | { vital: number } | { skill: number };
-  type Expertise = "specialised" | "trained" | "untrained";
-
-  interface Sheet {
-    level: number;
-    experience: number;
-    /** The totals at which this level began and the next will. */
-    levelSpan: [number, number] | null;
-    unspent: number;
-    credits: number;
-    /** `nextPoint` is the experience still to earn before it falls by one. */
-    vitae: { percent: number; nextPoint: number } | null;
-    lines: {
-      stat: Stat;
-      name: string;
-      about: string;
-      expertise: Expertise | null;
-      base: number;
-      current: number;
-      /** The experience for one more point, and for ten. */
-      costs: [number, number] | null;
-      /** The credits that would train it. */
-      credits: number | null;
-    }[];
-  }
-
-  /** Bars and places count from 0. `add` and `remove` act on the bar that is showing. */
-  type SpellCommand =
-    | { showBar: number } | { add: { spell: number; place?: number } } | { remove: number } | { forget: number };
-
-  interface Spell {
-    id: number;
-    name: string;
-    school: string;
-    level: number;
-    mana: number;
-    harmful: boolean;
-  }
-
-  interface Enchantment {
-    id: number;
-    name: string;
-    beneficial: boolean;
-    surpassed: boolean;
-    /** Null for vitae, and for what lasts while an item is worn. */
-    secondsLeft: number | null;
-  }
-
-  type Garment = "headgear" | "shirt" | "trousers" | "footwear";
-  type Shade = "skin" | "hair" | Garment;
-  type Choice =
-    | "heritage" | "sex" | "profession" | "town" | "hair" | "hairColour" | "eyes" | "eyeColour" | "nose" | "mouth"
-    | Garment | `${Garment}Colour`;
-  type DesignCommand =
-    | "begin" | "cancel" | "shuffle" | { finish: string } | { turn: number } | { closeUp: boolean }
-    | { choose: [Choice, number] } | { shade: [Shade, number] }
-    | { attribute: [id: number, value: number] } | { skill: [id: number, expertise: Expertise] };
-
-  interface Design {
-    choices: { choice: Choice; options: string[]; chosen: number }[];
-    shades: [Shade, number][];
-    attributes: { id: number; name: string; value: number }[];
-    attributeRange: [number, number];
-    attributeCredits: number;
-    vitals: [name: string, value: number][];
-    skills: {
-      id: number; name: string; about: string; expertise: Expertise; prices: [Expertise, number][]; value: number;
-    }[];
-    skillCredits: number;
-  }
-
-  interface Blip {
-    guid: Guid;
-    /** Within the unit circle: to the player's right, and ahead. */
-    at: [x: number, y: number];
-    colour: "blue" | "gold" | "white" | "purple" | "red" | "pink" | "green" | "yellow" | "cyan" | "brightGreen";
-    shape: "plain" | "allegiance" | "threat" | "fellow" | "leader";
-    /** 5 m or more above or below the player. */
-    dim: boolean;
-  }
-
-  interface Sound {
-    /** False until the first sound, and while the browser holds sound back. */
-    running: boolean;
-    voices: number;
-    effectsPlayed: number;
-    ambientPlayed: number;
-    cachedBytes: number;
-  }
-
-  interface Stats {
-    /** Null until the GPU is open. */
-    backend: "webgpu" | "webgl2" | null;
-    drawCalls: number;
-    triangles: number;
-    frameCpuMs: number;
-    /** The wasm memory of the page and its worker together. */
-    wasmBytes: number;
-    frames: number;
-    /** Meshes, textures and landblocks that are still being built. */
-    pendingJobs: number;
-    /** How much of the data files has been read. */
-    dataBytesRead: number;
-  }
-
-  interface Events {
-    sent: { name: string };
-    received: { name: string };
-    phase: { phase: Phase };
-    selection: { guid: Guid | null };
-    toast: { text: string };
-    status: { text: string };
-    chat: { kind: ChatKind; text: string; speaker: string | null };
-    trace: { text: string };
-  }
+  /** The detail of each event, by its name. */
+  type Events = { [E in Event as keyof E]: E[keyof E] };
+  type Changes = Partial<
+    Omit<Options, "volumes" | "bindings"> & { volumes: Partial<Volumes>; bindings: Partial<Bindings> }
+  >;
+  type Garment = Exclude<Shade, "skin" | "hair">;
 
   interface Api {
+    /** It rises when something that has been released changes its meaning or goes. */
+    readonly version: number;
     state(): State;
     objects(): WorldObject[];
-    inventory(): (Item & { place: "equipped" | "pack" | "container" })[];
+    inventory(): Belonging[];
     contents(container: Guid): Contents | null;
     worn(slot: WornSlot): Item | null;
-    load(): { burden: number; share: number; coins: number } | null;
+    load(): Load | null;
     shortcuts(): (Item | null)[];
     shop(): Shop | null;
     price(good: Guid, amount: number): number | null;
-    trade(): { partner: Guid; name: string; own: Offer; theirs: Offer } | null;
+    trade(): Trade | null;
     salvage(): Item[] | null;
-    characters(): { guid: Guid; name: string; deleted: boolean }[];
+    characters(): Character[];
     refusal(): string | null;
     design(): Design | null;
     sheet(): Sheet | null;
     spells(): Spell[];
-    spellBar(): { bar: number; spells: Spell[] } | null;
-    components(spell?: number): { id: number; name: string; needed: number; carried: number }[];
+    spellBar(): SpellBar | null;
+    components(spell?: number): Component[];
     enchantments(): Enchantment[];
     verbs(guid: Guid): Verb[];
     radar(): Blip[];
     /** Negative for south and west. Null in a dungeon. */
-    coordinates(): { north: number; east: number } | null;
+    coordinates(): Coordinates | null;
     sound(): Sound;
     stats(): Stats;
     on<E extends keyof Events>(event: E, listener: (detail: Events[E]) => void): void;
@@ -331,11 +41,14 @@ declare namespace Portalspace {
 
     circle(): Circle | null;
     prefers(preference: Preference): boolean;
-    question(): { id: number; title: string; text: string } | null;
+    question(): Question | null;
+    /** The server's pop-up that is on show. */
+    popup(): string | null;
     examination(): Examination | null;
     book(): OpenBook | null;
     options(): Options;
-    configure(changes: Partial<Options>): void;
+    /** It takes the good values, and then throws an error that names any bad ones. */
+    configure(changes: Changes): void;
     send(command: Command): void;
     press(control: Control): void;
     release(control: Control): void;
@@ -361,4 +74,283 @@ declare namespace Portalspace {
 
 interface Window {
   portalspace: Portalspace.Api;
+}
+
+// The rest is generated from the Rust by crates/page/tests/declarations.rs.
+
+declare namespace Portalspace {
+  type Allegiance = { name: string,
+    /** The size of the whole allegiance. */
+    members: number,
+    /** Those under the player, however far down. */
+    followers: number, monarch: Member,
+    /** Null for the monarch. */
+    patron: Member | null, own: Member, vassals: Array<Member> };
+  type AttributeField = { id: number, name: string, value: number };
+  type Belonging = { place: Whereabouts, guid: Guid,
+    /** With its material, as in "Iron Sword". */
+    name: string, count: number,
+    /** Of the whole stack, like `burden`. */
+    value: number, burden: number, workmanship: number | null,
+    /** A kit's uses, or a salvage bag's units. */
+    uses: Gauge | null,
+    /** How full a pack is. */
+    holds: Gauge | null, magical: boolean,
+    /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
+    spokenFor: boolean };
+  /** A preset and the controls that the player has changed. Keeping only the changes lets stored bindings gain the keys of controls that are added later. */
+  type Bindings = { preset: Preset,
+    /** The changes to that preset. */
+    changed: { [key in Control]?: Array<string> },
+    /** The changes to each preset that is not in use. */
+    kept: { [key in Preset]?: { [key in Control]?: Array<string> } } };
+  type Blip = { guid: Guid,
+    /** Within the unit circle: +X is to the player's right and +Y ahead. */
+    at: [number, number], colour: BlipColour, shape: BlipShape,
+    /** On another level than the player. */
+    dim: boolean };
+  type BlipColour = "blue" | "gold" | "white" | "purple" | "red" | "pink" | "green" | "yellow" | "cyan" | "brightGreen";
+  /** What an object is to the player. */
+  type BlipShape = "plain" | "allegiance" | "threat" | "fellow" | "leader";
+  type CameraMode = "chase" | "firstPerson" | "free";
+  type Character = { guid: Guid, name: string, deleted: boolean };
+  type ChatKind = "speech" | "tell" | "emote" | "fellowship" | "allegiance" | "channel" | "system" | "advancement" | "craft" | "combat" | "hurt" | "magic" | "error";
+  type ChatLine = { kind: ChatKind, text: string,
+    /** The other player who said it, by the name that a tell to them takes. */
+    speaker: string | null };
+  /** Something that is picked from a list. */
+  type Choice = "heritage" | "sex" | "profession" | "town" | "hair" | "hairColour" | "eyes" | "eyeColour" | "nose" | "mouth" | "headgear" | "headgearColour" | "shirt" | "shirtColour" | "trousers" | "trousersColour" | "footwear" | "footwearColour";
+  type ChoiceField = { choice: Choice,
+    /** Those that the data does not name are numbered. */
+    options: Array<string>, chosen: number };
+  /** Everybody to whom the player has a tie. */
+  type Circle = { fellowship: Fellowship | null, allegiance: Allegiance | null,
+    /** Those who are online come first. */
+    friends: Array<Friend>, squelched: Array<Squelched> };
+  /** Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are part of the scripting interface. */
+  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "inscribe": string } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Component = { id: number, name: string, icon: RecordId,
+    /** For one cast; 0 in the list of all that are carried. */
+    needed: number, carried: number };
+  /** What a pack, a chest or the player holds, in order. */
+  type Contents = { guid: Guid, items: Array<Item>, capacity: number,
+    /** Side packs and foci. */
+    packs: Array<Item>, packCapacity: number };
+  /** Something that a key or button can do. */
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "nextWindow";
+  /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
+  type Coordinates = { north: number, east: number };
+  type Design = {
+    /** As far as it has been typed. */
+    name: string, choices: Array<ChoiceField>, shades: Array<[Shade, number]>, attributes: Array<AttributeField>, attributeRange: [number, number], attributeCredits: number,
+    /** Health, stamina and mana, by name. */
+    vitals: Array<[string, number]>,
+    /** By name. */
+    skills: Array<SkillField>, skillCredits: number };
+  type DesignCommand = "begin" | "cancel" | { "choose": [Choice, number] } | { "shade": [Shade, number] } | { "attribute": [number, number] } | { "skill": [number, Expertise] } | "shuffle" | { "turn": number } | { "closeUp": boolean } | { "name": string } | { "finish": string };
+  type Destination = { "into": Guid } | { "onto": Guid } | { "slot": WornSlot } | "body" | "ground" | { "shortcut": number } | "vendor" | "trade" | "salvage";
+  /** A spell in force on the player. */
+  type Enchantment = { id: number, name: string, icon: RecordId, beneficial: boolean,
+    /** A stronger or newer spell of its kind has taken its place, for as long as that lasts. */
+    surpassed: boolean,
+    /** Null for what lasts as long as an item is worn, and for vitae. */
+    secondsLeft: number | null };
+  /** An event's name, with the detail that its listeners get. */
+  type Event = { "sent": { name: string } } | { "received": { name: string } } | { "phase": { phase: Phase } } | { "selection": { guid: Guid | null } } | { "toast": { text: string } } | { "status": { text: string } } | { "chat": ChatLine } | { "trace": { text: string } };
+  type Examination = { guid: Guid, name: string,
+    /** What sort of thing it is, such as "Level 5 Drudge". */
+    summary: string,
+    /** The labels and values that head it. */
+    facts: Array<[string, string]>, sections: Array<Section>, paragraphs: Array<string>, inscription: string, scribe: string, canInscribe: boolean };
+  type Expertise = "specialised" | "trained" | "untrained";
+  type Fellow = { guid: Guid, name: string, level: number,
+    /** Health, stamina and mana. They are kept fresh only while the social panel is open. */
+    vitals: [Gauge, Gauge, Gauge] };
+  type Fellowship = { name: string, leader: Guid,
+    /** Any fellow may recruit. */
+    open: boolean, sharesExperience: boolean,
+    /** If not, experience is shared in proportion to level. */
+    sharesEvenly: boolean, fellows: Array<Fellow> };
+  type Friend = { guid: Guid, name: string, online: boolean };
+  /** Health, stamina or mana. */
+  type Gauge = { current: number, max: number };
+  /** An object that the server knows. Zero means none. */
+  type Guid = number;
+  type Item = { guid: Guid,
+    /** With its material, as in "Iron Sword". */
+    name: string, count: number,
+    /** Of the whole stack, like `burden`. */
+    value: number, burden: number, workmanship: number | null,
+    /** A kit's uses, or a salvage bag's units. */
+    uses: Gauge | null,
+    /** How full a pack is. */
+    holds: Gauge | null, magical: boolean,
+    /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
+    spokenFor: boolean };
+  /** What the item windows ask for. */
+  type ItemCommand = { "move": { item: Guid, to: Destination, amount?: number | null } } | { "showPack": Guid } | { "setAmount": number | null } | "split" | "takeAll" | { "useShortcut": number } | { "clearShortcut": number } | { "buy": { item: Guid, amount: number } } | "sell" | "salvage" | { "withdraw": Guid } | "acceptTrade" | "declineTrade" | "resetTrade";
+  /** What sort of thing an object is, as far as cursors, colours and menus care. */
+  type Kind = "player" | "monster" | "npc" | "door" | "portal" | "lifestone" | "corpse" | "container" | "item" | "fixture";
+  type Load = { burden: number,
+    /** Over 1 the player slows down, and at 3 can take no more. */
+    share: number, coins: number };
+  type Member = { guid: Guid, name: string, rank: number, level: number | null, online: boolean,
+    /** The experience that they have made for their patron. */
+    passedUp: number };
+  type Milestone = "run" | "openDoor" | "talk" | "pickUp" | "kill" | "portal";
+  type Offer = { items: Array<Item>,
+    /** The player on this side has accepted the trade as it stands. */
+    accepted: boolean };
+  type OpenBook = { guid: Guid, title: string,
+    /** Counts from 0. */
+    page: number, pageCount: number,
+    /** Null until the page has arrived, or if there are no pages. */
+    text: string | null, author: string,
+    /** In characters. */
+    maxLength: number, canWrite: boolean, canAdd: boolean };
+  /** What the Options and Keys windows hold, and where the player has put things. */
+  type Options = { version: number, bindings: Bindings,
+    /** The last server to be logged in to. Like `account` and `dataSets`, it belongs to this browser alone, so scripts and exports get it empty and cannot change it. */
+    server: string, account: string,
+    /** The id of the set of data files chosen for each server, by the server's name. */
+    dataSets: { [key in string]: string }, hintsDismissed: boolean,
+    /** What the guide has ticked off. */
+    firstSteps: Array<Milestone>,
+    /** With none, the page chooses. */
+    quality: Quality | null, volumes: Volumes,
+    /** From 0.75 to 1.5. */
+    interfaceScale: number,
+    /** The top left corners of moved windows, by id, as shares of the screen. */
+    places: { [key in string]: [number, number] },
+    /** The sizes of resized windows, by id, in units of the text's size. */
+    sizes: { [key in string]: [number, number] } };
+  /** Something that can be open on the screen: a window, a menu or a message. */
+  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
+  /** A teleport is also `loading`. */
+  type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
+  /** In CSS pixels. */
+  type Pixel = { x: number, y: number };
+  type Placed = { guid: Guid, name: string, cell: number, position: Point,
+    /** In compass degrees: 0 is north, and 90 east. */
+    heading: number };
+  type Player = { health: Gauge, stamina: Gauge, mana: Gauge, guid: Guid, name: string, cell: number, position: Point,
+    /** In compass degrees: 0 is north, and 90 east. */
+    heading: number };
+  /** Metres east, north and up, within the landblock of the `cell` beside it. */
+  type Point = [number, number, number];
+  /** An option that the server keeps for a character and acts on, with its number there. */
+  type Preference = "repeatAttacks" | "ignoreAllegiance" | "ignoreFellowship" | "ignoreTrade" | "acceptGifts" | "deceive" | "shareExperience" | "acceptLooting" | "shareLoot" | "acceptFellowship" | "showAllegianceLogins" | "askBeforeCrafting" | "hearAllegiance" | "showBirth" | "showAge" | "showDeaths" | "hearGeneral" | "hearTrade" | "hearLfg" | "hearRoleplay" | "appearOffline" | "askBeforeUsingRares" | "hearSociety" | "showHelm" | "showCloak" | "hearPkDeaths";
+  type Preset = "modern" | "classic";
+  type Priced = { price: number,
+    /** How many can be had, if there is a limit. */
+    stock: number | null, guid: Guid,
+    /** With its material, as in "Iron Sword". */
+    name: string, count: number,
+    /** Of the whole stack, like `burden`. */
+    value: number, burden: number, workmanship: number | null,
+    /** A kit's uses, or a salvage bag's units. */
+    uses: Gauge | null,
+    /** How full a pack is. */
+    holds: Gauge | null, magical: boolean,
+    /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
+    spokenFor: boolean };
+  type Quality = "low" | "medium" | "high";
+  type Question = {
+    /** What an answer names it by. */
+    id: number, title: string, text: string,
+    /** It has been on show for so long that a click on Yes cannot be the rest of the double-click that raised it. */
+    ready: boolean };
+  /** Something to do with the open book. */
+  type Reading = { "turnTo": number } | { "write": string } | "addPage" | "tearOut";
+  /** A record in a data file. Zero means none. */
+  type RecordId = number;
+  type Row = { label: string, value: string,
+    /** `Some` if an enchantment has changed it: true if for the better. */
+    improved: boolean | null,
+    /** More about it, such as what a spell does. */
+    note: string };
+  type Section = { title: string, rows: Array<Row> };
+  type Sex = "male" | "female";
+  type Shade = "skin" | "hair" | "headgear" | "shirt" | "trousers" | "footwear";
+  type Sheet = { level: number, experience: number,
+    /** The totals at which this level began and the next will; Null at the last level. */
+    levelSpan: [number, number] | null, unspent: number, credits: number, vitae: Vitae | null,
+    /** Attributes, vitals, and then skills by training and name. */
+    lines: Array<SheetLine> };
+  type SheetLine = { stat: Stat, name: string,
+    /** Its description and formula. */
+    about: string, icon: RecordId,
+    /** Only skills have this. */
+    expertise: Expertise | null, base: number, current: number,
+    /** Why `current` differs from `base`, such as "Jack of All Trades". */
+    causes: Array<string>,
+    /** The experience for one more point, and for ten or as many as are left. */
+    costs: [number, number] | null,
+    /** The credits that would train it. */
+    credits: number | null };
+  type Shop = { vendor: Guid, name: string,
+    /** What goods are paid for with, if not coins. A vendor always pays in coins. */
+    currency: string | null,
+    /** How much of that the player has. */
+    funds: number,
+    /** With the price of one. */
+    goods: Array<Priced>,
+    /** What the player has listed for sale, with what the vendor will pay. */
+    selling: Array<Priced> };
+  type SkillField = { id: number, name: string, about: string, expertise: Expertise,
+    /** What can be had, with its cost in credits. */
+    prices: Array<[Expertise, number]>, value: number };
+  type Social = { "found": string } | { "recruit": Guid } | { "dismiss": Guid } | { "makeLeader": Guid } | { "setOpen": boolean } | "leave" | "disband" | { "swear": Guid } | { "break": Guid } | { "addFriend": string } | { "removeFriend": Guid } | { "squelch": string } | { "unsquelch": Guid } | { "prefer": [Preference, boolean] };
+  type Sound = {
+    /** It is false until the first sound, and while the browser holds sound back. */
+    running: boolean, voices: number, effectsPlayed: number, ambientPlayed: number, cachedBytes: number };
+  type Spell = { id: number, name: string, icon: RecordId, school: string,
+    /** From 1 to 8, or 0 for none. */
+    level: number,
+    /** Before mana conversion. */
+    mana: number,
+    /** It is cast at an enemy. */
+    harmful: boolean };
+  type SpellBar = {
+    /** It counts from 0. */
+    bar: number, spells: Array<Spell> };
+  /** Bars and places count from 0. */
+  type SpellCommand = { "showBar": number } | { "add": { spell: number, place?: number | null } } | { "remove": number } | { "forget": number };
+  type Squelched = { guid: Guid, name: string,
+    /** In words: "everything", "whole account", or the kinds of line. */
+    extent: string };
+  type Stance = "peace" | "melee" | "missile" | "magic";
+  /** Something that experience raises, by the game's number for it. */
+  type Stat = { "attribute": number } | { "vital": number } | { "skill": number };
+  type State = { phase: Phase, player: Player | null, selection: Guid | null,
+    /** What the player is doing, such as "Approaching Bram". */
+    status: string | null, stance: Stance | null, camera: CameraMode | null };
+  type Stats = {
+    /** There is none until the GPU is open. */
+    backend: "webgpu" | "webgl2" | null, drawCalls: number, triangles: number, frameCpuMs: number,
+    /** The wasm memory of the page and its worker together. */
+    wasmBytes: number, frames: number,
+    /** Meshes, textures and landblocks that are still being built. */
+    pendingJobs: number,
+    /** How much of the data files has been read. */
+    dataBytesRead: number };
+  type Trade = { partner: Guid, name: string, own: Offer, theirs: Offer };
+  /** Something that can be done to an object. */
+  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine" | "buy" | "sell" | "trade" | "cast" | "offer" | "salvage";
+  /** The weakness that follows a death. */
+  type Vitae = { percent: number,
+    /** The experience still to earn before it falls by one. */
+    nextPoint: number };
+  /** Each is from 0 to 1. */
+  type Volumes = { master: number, effects: number, ambient: number };
+  type Whereabouts = "equipped" | "pack" | "container";
+  type WorldObject = { kind: Kind, physicsState: number,
+    /** From 0 to 1, once the server has said. */
+    health: number | null,
+    /** Where a click would pick it. */
+    screen: Pixel | null, guid: Guid, name: string, cell: number, position: Point,
+    /** In compass degrees: 0 is north, and 90 east. */
+    heading: number };
+  /** A place on the paper doll. */
+  type WornSlot = "weapon" | "shield" | "ammunition" | "head" | "chest" | "abdomen" | "upperArms" | "lowerArms" | "hands" | "upperLegs" | "lowerLegs" | "feet" | "shirt" | "trousers" | "cloak" | "neck" | "trinket" | "leftWrist" | "rightWrist" | "leftFinger" | "rightFinger" | "blueSigil" | "yellowSigil" | "redSigil";
 }

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::VecDeque};
 use js_sys::{Promise, Uint8Array};
 use portalspace_base::RecordId;
 use portalspace_game::Voice;
-use serde::Serialize;
+use portalspace_page::{script::Sound, settings::Volumes};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -13,7 +13,7 @@ use web_sys::{
     Event, GainNode, StereoPannerNode,
 };
 
-use crate::{dom, settings::Volumes};
+use crate::dom;
 
 /// As many as the original has. A louder sound takes the place of the quietest.
 const MAX_VOICES: usize = 16;
@@ -64,16 +64,6 @@ struct Channel {
     bus: usize,
 }
 
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Figures {
-    running: bool,
-    voices: usize,
-    effects_played: u32,
-    ambient_played: u32,
-    cached_bytes: usize,
-}
-
 /// Some browsers start or restart sound only during a click or a key.
 pub(crate) fn install() {
     for gesture in ["pointerup", "keydown"] {
@@ -98,8 +88,8 @@ pub(crate) fn play(voices: impl Iterator<Item = Voice>, volumes: Volumes) {
     });
 }
 
-pub(crate) fn figures() -> Figures {
-    let figures = |mixer: &mut Mixer| Figures {
+pub(crate) fn figures() -> Sound {
+    let figures = |mixer: &mut Mixer| Sound {
         running: mixer.is_running(),
         voices: mixer.sounding(),
         effects_played: mixer.played[0],

@@ -1,9 +1,8 @@
-//! A socket to the relay and the game that runs over it.
+//! A socket to the relay, the game that runs over it, and the ways in which that fails.
 
-use portalspace_game::{Game, Login};
+use portalspace_game::{Ending, Game, Login};
 
 use crate::{
-    app::Failure,
     data::Data,
     dom,
     socket::{Socket, SocketEvent},
@@ -32,27 +31,65 @@ impl Account {
             guest: true,
         }
     }
+
+    /// What tells one account from another. Servers ignore the case of a name.
+    pub(crate) fn key(&self) -> (usize, String) {
+        (self.server, self.name.to_lowercase())
+    }
+}
+
+/// Why play cannot go on, and what to try.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Failure {
+    pub(crate) cause: String,
+    pub(crate) advice: &'static str,
+    pub(crate) remedy: Remedy,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Remedy {
+    Reconnect,
+    /// Logging in again cannot help; only loading the page afresh can.
+    Reload,
+    ChangeAccount,
+    ChangePassword,
+}
+
+impl Failure {
+    pub(crate) fn of_connection(cause: String, advice: &'static str) -> Self {
+        Self { cause, advice, remedy: Remedy::Reconnect }
+    }
+
+    pub(crate) fn of_page(cause: String, advice: &'static str) -> Self {
+        Self { cause, advice, remedy: Remedy::Reload }
+    }
+
+    pub(crate) fn of_ending(ending: &Ending) -> Self {
+        let (advice, remedy) = match ending {
+            Ending::BadAccount(_) => ("", Remedy::ChangeAccount),
+            Ending::WrongPassword => ("", Remedy::ChangePassword),
+            Ending::TakenOver => {
+                ("If that was not you, somebody else has its password.", Remedy::Reconnect)
+            }
+            _ => ("", Remedy::Reconnect),
+        };
+        Self { cause: ending.to_string(), advice, remedy }
+    }
 }
 
 pub(crate) struct Connection {
     pub(crate) socket: Socket,
-    /// Starts once the socket and the data files are both open.
+    /// It starts once the socket and the data files are both open.
     pub(crate) game: Option<Game>,
-    account: Account,
     /// `None` once the socket is open.
     opening_since: Option<f64>,
 }
 
 impl Connection {
-    pub(crate) fn open(
-        url: &str,
-        account: Account,
-        handler: fn(SocketEvent),
-    ) -> Result<Self, String> {
+    pub(crate) fn open(url: &str, handler: fn(SocketEvent)) -> Result<Self, String> {
         Ok(Self {
             socket: Socket::open(url, handler)?,
             game: None,
-            account,
             opening_since: Some(dom::now()),
         })
     }
@@ -75,25 +112,23 @@ impl Connection {
         Ok(())
     }
 
-    pub(crate) fn start_when_ready(&mut self, data: &Data) -> Result<(), Failure> {
+    /// Gives the game if it has just started.
+    pub(crate) fn start_when_ready(
+        &mut self,
+        account: &Account,
+        data: &Data,
+    ) -> Result<Option<&mut Game>, Failure> {
         match (&self.game, self.opening_since, data.iterations) {
-            (_, Some(since), _) if dom::now() - since > OPEN_LIMIT => return Err(relay_down()),
+            (_, Some(since), _) if dom::now() - since > OPEN_LIMIT => Err(relay_down()),
             (None, None, Some(iterations)) => {
-                let Account { name: account, password, guest, .. } = self.account.clone();
-                let login = Login {
-                    account,
-                    password,
-                    data: iterations,
-                    quick_start: guest,
-                    seed: random(),
-                };
+                let Account { name: account, password, guest: quick_start, .. } = account.clone();
+                let login =
+                    Login { account, password, data: iterations, quick_start, seed: random() };
                 let game = Game::connect(dom::now(), login, data.library.clone());
-                self.game =
-                    Some(game.map_err(|error| Failure::of_connection(error.to_string(), ""))?);
+                Ok(Some(self.game.insert(game.map_err(|ending| Failure::of_ending(&ending))?)))
             }
-            _ => {}
+            _ => Ok(None),
         }
-        Ok(())
     }
 }
 

@@ -1,20 +1,27 @@
-//! The browser program: the page, with its input and panels, and the worker that reads the data files.
-//! It holds no rules of the game.
+//! The browser program: the page, with its input and windows, and the worker that reads the data
+//! files. It holds no rules of the game.
+//!
+//! Imports run one way: `ui`, `input` and `script` use `app`, which knows none of them.
 
 #![cfg(target_arch = "wasm32")]
 
 mod app;
 mod audio;
+mod clicks;
 mod connection;
+mod crash;
 mod data;
 mod dom;
 mod input;
+mod json;
 mod log;
-mod panels;
+mod memory;
+mod notices;
 mod relay;
 mod script;
 mod settings;
 mod socket;
+mod ui;
 mod view;
 
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -25,11 +32,18 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 /// Called by `boot.js`.
 #[wasm_bindgen]
 pub fn run_page() {
-    log::install(panels::screens::show_crash);
-    app::start();
+    log::install(crash::show);
+    settings::install();
+    app::start(app::Observer {
+        handle_event: |event| {
+            ui::handle_event(event);
+            script::tell_listeners(event);
+        },
+        draw: ui::draw,
+    });
     audio::install();
     input::install();
-    panels::install();
+    ui::install();
     script::install();
 }
 
@@ -38,9 +52,4 @@ pub fn run_page() {
 pub fn run_worker() {
     log::install(data::worker::report_trouble);
     data::worker::start();
-}
-
-/// The size of this thread's wasm memory, in bytes.
-fn memory_bytes() -> u32 {
-    (core::arch::wasm32::memory_size::<0>() as u32).saturating_mul(1 << 16)
 }

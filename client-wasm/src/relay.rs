@@ -3,9 +3,11 @@
 use serde::Deserialize;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Response, Url};
+use web_sys::{AbortSignal, RequestInit, Response, Url};
 
 use crate::{data::RemoteFile, dom};
+
+const PATIENCE_MILLISECONDS: u32 = 15_000;
 
 pub(crate) struct Relay {
     /// Ends in a slash.
@@ -15,9 +17,11 @@ pub(crate) struct Relay {
     allow_insecure: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 pub(crate) struct Server {
     pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) description: String,
     path: String,
     /// It takes guests.
     pub(crate) practice: bool,
@@ -96,10 +100,10 @@ fn base_url(named: &str, page: &str) -> Result<String, String> {
 }
 
 async fn fetch_directory(base: &str) -> Result<Directory, JsValue> {
-    let response: Response =
-        JsFuture::from(dom::window().fetch_with_str(&format!("{base}servers.json")))
-            .await?
-            .unchecked_into();
+    let (url, options) = (format!("{base}servers.json"), RequestInit::new());
+    options.set_signal(Some(&AbortSignal::timeout_with_u32(PATIENCE_MILLISECONDS)));
+    let response = dom::window().fetch_with_str_and_init(&url, &options);
+    let response: Response = JsFuture::from(response).await?.unchecked_into();
     if !response.ok() {
         return Err(format!("HTTP status {}", response.status()).into());
     }
@@ -122,7 +126,7 @@ mod tests {
     use super::*;
 
     fn socket_url(base: &str, allow_insecure: bool) -> Result<String, String> {
-        let server = Server { name: "A b".into(), path: "/ws/A%20b".into(), practice: false };
+        let server = Server { name: "A b".into(), path: "/ws/A%20b".into(), ..Server::default() };
         Relay { base: base.into(), servers: Vec::new(), files: Vec::new(), allow_insecure }
             .socket_url(&server)
     }

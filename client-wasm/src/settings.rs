@@ -1,132 +1,111 @@
-//! What the page remembers between visits, as versioned JSON in `localStorage`. Never a password.
+//! Keeps the settings in `localStorage`, which all the tabs of the page share.
 
-use std::collections::BTreeMap;
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
-use glam::Vec2;
-use portalspace_game::Bindings;
-use portalspace_render::Quality;
-use serde::{Deserialize, Serialize};
-use web_sys::Storage;
+use portalspace_page::settings::{Origin, Settings};
+use web_sys::{Storage, StorageEvent};
 
-use crate::{dom, script};
+use crate::{
+    dom,
+    notices::{self, Topic},
+};
 
 const KEY: &str = "portalspace.settings";
-/// Where settings that cannot be read are put aside, so that saving does not destroy them.
+/// Where settings that cannot be read whole are put aside, so that saving does not destroy them.
 const UNREADABLE_KEY: &str = "portalspace.settings.unreadable";
-const VERSION: u32 = 1;
-const SCALES: (f32, f32) = (0.75, 1.5);
+/// How many refusals a message spells out.
+const LISTED_REFUSALS: usize = 5;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Settings {
-    version: u32,
-    pub(crate) bindings: Bindings,
-    pub(crate) server: String,
-    pub(crate) account: String,
-    pub(crate) hints_dismissed: bool,
-    /// The id of the set of data files chosen for each server, by the server's name.
-    pub(crate) data_sets: BTreeMap<String, String>,
-    /// `None` leaves the choice to the page.
-    pub(crate) quality: Option<Quality>,
-    pub(crate) volumes: Volumes,
-    pub(crate) interface_scale: f32,
-    /// The top left corners of moved panels, by id, as shares of the screen.
-    pub(crate) places: BTreeMap<String, Vec2>,
+thread_local! {
+    static CURRENT: RefCell<Rc<Settings>> = RefCell::default();
+    /// The browser has refused a change, so the stored settings are behind this tab's.
+    static UNSAVED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Each from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Volumes {
-    pub(crate) master: f32,
-    pub(crate) effects: f32,
-    pub(crate) ambient: f32,
-}
-
-impl Default for Volumes {
-    fn default() -> Self {
-        Self { master: 0.7, effects: 1.0, ambient: 0.7 }
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            bindings: Bindings::default(),
-            server: String::new(),
-            account: String::new(),
-            hints_dismissed: false,
-            data_sets: BTreeMap::new(),
-            quality: None,
-            volumes: Volumes::default(),
-            interface_scale: 1.0,
-            places: BTreeMap::new(),
+pub(crate) fn install() {
+    CURRENT.set(Rc::new(load()));
+    dom::listen(&dom::window(), "storage", |event: &StorageEvent| {
+        if event.key().as_deref() == Some(KEY) && !UNSAVED.get() {
+            // A window stays where it is, whatever the player does with its twin in another tab.
+            let (mut theirs, own) = (load(), current());
+            (theirs.places, theirs.sizes) = (own.places.clone(), own.sizes.clone());
+            CURRENT.set(Rc::new(theirs));
         }
+    });
+}
+
+/// It is another `Rc` after each change.
+pub(crate) fn current() -> Rc<Settings> {
+    CURRENT.with_borrow(Rc::clone)
+}
+
+/// Changes this tab's settings, and the stored ones, which another tab may have changed in other
+/// ways. It gives what the change gave for this tab's.
+pub(crate) fn change<R>(change: impl Fn(&mut Settings) -> R) -> R {
+    let mut own = Settings::clone(&current());
+    let mut stored = if UNSAVED.get() { own.clone() } else { load() };
+    let outcome = change(&mut own);
+    change(&mut stored);
+    CURRENT.set(Rc::new(own));
+    save(&stored);
+    outcome
+}
+
+/// Takes what a file or a script names. It gives what was refused, as sentences.
+pub(crate) fn merge(json: &str, origin: Origin) -> Result<Option<String>, String> {
+    change(|settings| settings.merge(json, origin)).map(|refused| summary(&refused))
+}
+
+/// The stored text that last could not be read whole.
+pub(crate) fn unreadable_copy() -> Option<String> {
+    storage()?.get_item(UNREADABLE_KEY).ok()?
+}
+
+fn load() -> Settings {
+    let mut settings = Settings::default();
+    let Some((storage, text)) =
+        storage().and_then(|it| Some((it.clone(), it.get_item(KEY).ok()??)))
+    else {
+        return settings;
+    };
+    let trouble = match settings.merge(&text, Origin::Storage) {
+        Ok(refused) => summary(&refused)
+            .map(|refused| format!("Some of your settings are back at their defaults. {refused}")),
+        Err(cause) => Some(format!("Your stored settings cannot be read: {cause}.")),
+    };
+    // It is told once, though it stays as it is until the next change.
+    if let Some(trouble) = trouble.filter(|_| unreadable_copy().as_ref() != Some(&text)) {
+        let _ = storage.set_item(UNREADABLE_KEY, &text);
+        notices::post(Topic::UnreadableSettings, trouble);
+    }
+    settings
+}
+
+fn save(settings: &Settings) {
+    let cause = match storage().map(|storage| storage.set_item(KEY, &settings.to_json())) {
+        Some(Ok(())) => None,
+        Some(Err(_)) => Some("The browser's storage for this page is full"),
+        None => Some("The browser lets this page store nothing"),
+    };
+    UNSAVED.set(cause.is_some());
+    match cause {
+        None => notices::withdraw(Topic::UnsavedSettings),
+        Some(cause) => notices::post(
+            Topic::UnsavedSettings,
+            format!(
+                "{cause}, so your changes last only until you close this tab. Options can export them."
+            ),
+        ),
     }
 }
 
-impl Settings {
-    pub(crate) fn load() -> Self {
-        let Some((storage, text)) =
-            storage().and_then(|storage| Some((storage.clone(), storage.get_item(KEY).ok()??)))
-        else {
-            return Self::default();
-        };
-        Self::parse(&text).unwrap_or_else(|cause| {
-            tracing::warn!(
-                "the saved settings cannot be read ({cause}); they are kept as {UNREADABLE_KEY}"
-            );
-            let _ = storage.set_item(UNREADABLE_KEY, &text);
-            Self::default()
-        })
-    }
-
-    /// Changes these settings, and the stored ones, which another tab may have changed in other ways.
-    pub(crate) fn change(&mut self, change: impl Fn(&mut Self)) {
-        change(self);
-        let mut stored = Self::load();
-        change(&mut stored);
-        let text = script::to_json(&stored);
-        if storage().is_none_or(|storage| storage.set_item(KEY, &text).is_err()) {
-            tracing::warn!("the browser does not let this page save its settings");
-        }
-    }
-
-    /// The options and keys as JSON, without what belongs to this browser alone.
-    pub(crate) fn export(&self) -> String {
-        script::to_json(&self.with_logins_of(&Self::default()))
-    }
-
-    pub(crate) fn import(&mut self, text: &str) -> Result<(), String> {
-        let imported = Self::parse(text)?;
-        self.change(|settings| *settings = imported.with_logins_of(settings));
-        Ok(())
-    }
-
-    fn with_logins_of(&self, other: &Self) -> Self {
-        let Self { server, account, data_sets, .. } = other.clone();
-        Self { server, account, data_sets, ..self.clone() }
-    }
-
-    fn parse(text: &str) -> Result<Self, String> {
-        let json = js_sys::JSON::parse(text).map_err(|_| "it is not JSON")?;
-        let field = |name: &str| js_sys::Reflect::get(&json, &name.into()).unwrap_or_default();
-        match field("version").as_f64() {
-            Some(version) if version > VERSION.into() => {
-                return Err(format!("version {version} is from a later release"));
-            }
-            Some(_) if field("bindings").is_object() => {}
-            _ => return Err("it does not hold Portalspace's options".into()),
-        }
-        let mut settings: Self = serde_wasm_bindgen::from_value(json)
-            .map_err(|error| error.to_string().replacen("Error: ", "", 1))?;
-        let Volumes { master, effects, ambient } = &mut settings.volumes;
-        let places = settings.places.values_mut().flat_map(AsMut::<[f32; 2]>::as_mut);
-        places.chain([master, effects, ambient]).for_each(|share| *share = share.clamp(0.0, 1.0));
-        settings.interface_scale = settings.interface_scale.clamp(SCALES.0, SCALES.1);
-        Ok(settings)
-    }
+fn summary(refused: &[String]) -> Option<String> {
+    let (listed, rest) = refused.split_at(refused.len().min(LISTED_REFUSALS));
+    let more = (!rest.is_empty()).then(|| format!(" There are {} more.", rest.len()));
+    (!listed.is_empty()).then(|| listed.join(" ") + &more.unwrap_or_default())
 }
 
 fn storage() -> Option<Storage> {
@@ -135,54 +114,44 @@ fn storage() -> Option<Storage> {
 
 #[cfg(test)]
 mod tests {
-    use portalspace_game::{Control, Preset};
+    use portalspace_game::Control;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
 
-    #[wasm_bindgen_test]
-    fn version_1_opens_whole() {
-        let stored = r#"{"version":1,"bindings":{"preset":"classic","changed":{"jump":["KeyP","Mouse4"]}},
-                         "server":"Home","account":"ann","hintsDismissed":true,"dataSets":{"Home":"relay"}}"#;
-        let settings = Settings::parse(stored).unwrap();
-        assert_eq!(settings.data_sets["Home"], "relay");
-        assert_eq!(settings.bindings.preset(), Preset::Classic);
-        assert_eq!(settings.bindings.keys(Control::Jump), ["KeyP", "Mouse4"]);
-        assert_eq!(
-            (&*settings.server, &*settings.account, settings.hints_dismissed),
-            ("Home", "ann", true)
-        );
-    }
-
-    #[wasm_bindgen_test]
-    fn an_import_brings_options_within_bounds_and_leaves_logins_alone() {
-        let mine = Settings { account: "ann".into(), ..Settings::default() };
-        let theirs = Settings { account: "bob".into(), interface_scale: 40.0, ..mine.clone() };
-        assert!(!theirs.export().contains("bob"));
-        let mut settings = mine.clone();
-        for other in ["", "[]", "7", "{}", r#"{"version":1,"name":"a package"}"#] {
-            assert!(settings.import(other).is_err(), "{other}");
-        }
-        assert_eq!(settings, mine);
-        settings.import(&theirs.export()).unwrap();
-        assert_eq!(settings, Settings { interface_scale: SCALES.1, ..mine });
-    }
-
-    #[wasm_bindgen_test]
-    fn two_tabs_keep_each_others_changes() {
+    fn start_with(text: &str) {
         storage().unwrap().clear().unwrap();
-        let (mut one, mut other) = (Settings::load(), Settings::load());
-        one.change(|settings| _ = settings.bindings.bind(Control::Jump, 0, Some("KeyP")));
-        other.change(|settings| settings.account = "ann".into());
-        assert_eq!(Settings::load(), Settings { account: "ann".into(), ..one });
+        storage().unwrap().set_item(KEY, text).unwrap();
+        notices::withdraw(Topic::UnreadableSettings);
+        CURRENT.set(Rc::new(load()));
     }
 
     #[wasm_bindgen_test]
-    fn what_cannot_be_read_is_put_aside_and_not_lost() {
-        for text in ["{broken", r#"{"version":99}"#] {
-            storage().unwrap().set_item(KEY, text).unwrap();
-            Settings::load().change(|settings| settings.hints_dismissed = true);
-            assert_eq!(storage().unwrap().get_item(UNREADABLE_KEY).unwrap().as_deref(), Some(text));
+    fn a_change_keeps_what_another_tab_has_stored_meanwhile() {
+        start_with("{}");
+        let theirs = r#"{"bindings":{"changed":{"jump":["KeyY"]}},"account":"ann"}"#;
+        storage().unwrap().set_item(KEY, theirs).unwrap();
+        change(|settings| settings.bindings.bind(Control::Wave, 0, Some("KeyT")));
+        merge(r#"{"interfaceScale":1.25}"#, Origin::Script).unwrap();
+        let stored = load();
+        assert_eq!(
+            [Control::Jump, Control::Wave].map(|it| stored.bindings.keys(it)[0]),
+            ["KeyY", "KeyT"]
+        );
+        assert_eq!((&*stored.account, stored.interface_scale), ("ann", 1.25));
+    }
+
+    #[wasm_bindgen_test]
+    fn what_cannot_be_read_is_named_and_put_aside() {
+        for (text, cause) in [
+            ("{broken", "not JSON"),
+            (r#"{"version":99}"#, "later"),
+            (r#"{"quality":3}"#, "quality"),
+        ] {
+            start_with(text);
+            change(|settings| settings.hints_dismissed = true);
+            assert_eq!(unreadable_copy().as_deref(), Some(text));
+            assert!(notices::all().iter().any(|notice| notice.text.contains(cause)), "{text}");
         }
     }
 }

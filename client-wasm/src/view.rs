@@ -13,7 +13,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use portalspace_base::{Guid, scene::Scene};
 use portalspace_game::Effect;
 use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use web_sys::HtmlCanvasElement;
 
 use crate::{data::Data, dom};
@@ -42,7 +42,7 @@ pub(crate) struct View {
 impl View {
     /// Opens the back end that `boot.js` has chosen.
     pub(crate) async fn open(chosen: Option<Quality>) -> Result<Self, String> {
-        let canvas: HtmlCanvasElement = dom::by_id("view").0.unchecked_into();
+        let canvas: HtmlCanvasElement = dom::canvas();
         context_restored(&canvas).await;
         let on_webgpu = canvas.get_attribute("data-graphics").as_deref() == Some("webgpu");
         let backend = if on_webgpu { wgpu::Backends::BROWSER_WEBGPU } else { wgpu::Backends::GL };
@@ -66,8 +66,7 @@ impl View {
                 flag.store(true, Ordering::Relaxed);
                 CONTEXT_LOST.set(true);
                 let restored = |_: &_| CONTEXT_LOST.set(false);
-                EventListener::once(&dom::by_id("view").0, "webglcontextrestored", restored)
-                    .forget();
+                EventListener::once(&dom::canvas(), "webglcontextrestored", restored).forget();
             });
         let quality = quality_in_address().or(chosen).unwrap_or(Quality::automatic(gpu.software));
         let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], quality);

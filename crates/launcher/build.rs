@@ -15,22 +15,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const CLIENT: &str = "portalspace-client-wasm";
-/// Each with cargo's flags for it. `www/boot.js` chooses between them.
+/// Each with cargo's flags for it. `www/boot.js` chooses between them. The second only saves on the
+/// download, so only a release has it.
 const BUILDS: [(&str, &[&str]); 2] =
-    [("portalspace-client-webgpu", &["--no-default-features"]), (CLIENT, &[])];
-const SOURCES: [&str; 11] = [
-    ".cargo/config.toml",
-    "Cargo.lock",
-    "Cargo.toml",
-    "www",
-    "client-wasm",
-    "crates/base/src",
-    "crates/dat/src",
-    "crates/game/src",
-    "crates/physics/src",
-    "crates/protocol/src",
-    "crates/render/src",
-];
+    [(CLIENT, &[]), ("portalspace-client-webgpu", &["--no-default-features"])];
+/// What the page depends on, besides the sources that cargo lists for the client.
+const SETTINGS: [&str; 5] =
+    [".cargo/config.toml", "Cargo.lock", "Cargo.toml", "client-wasm/Cargo.toml", "www"];
 
 fn main() -> ExitCode {
     match bundle() {
@@ -46,7 +37,7 @@ fn bundle() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
-    for source in SOURCES {
+    for source in SETTINGS {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
 
@@ -55,9 +46,11 @@ fn bundle() -> Result<()> {
         fs::remove_dir_all(&page)?;
     }
     add_target()?;
-    for (name, flags) in BUILDS {
+    for (name, flags) in BUILDS.into_iter().take(if release { 2 } else { 1 }) {
+        let module = compile(&root, &out, release, flags)?;
+        watch_sources(&module)?;
         wasm_bindgen_cli_support::Bindgen::new()
-            .input_path(compile(&root, &out, release, flags)?)
+            .input_path(module)
             .out_name(name)
             .web(true)?
             .omit_default_module_path(false)
@@ -65,7 +58,7 @@ fn bundle() -> Result<()> {
             .generate(&page)?;
     }
     copy_www(&root.join("www"), &page)?;
-    fs::write(out.join("page.rs"), index(&page, release)?)?;
+    fs::write(out.join("page.rs"), format!("&[\n{}]", index(&page, "", release)?))?;
     Ok(())
 }
 
@@ -110,7 +103,17 @@ fn compile(root: &Path, out: &Path, release: bool, flags: &[&str]) -> Result<Pat
     Ok(builds.join(TARGET).join(profile).join(CLIENT.replace('-', "_")).with_extension("wasm"))
 }
 
+/// Cargo lists a build's sources beside it, as a rule of a makefile.
+fn watch_sources(module: &Path) -> Result<()> {
+    let rule = fs::read_to_string(module.with_extension("d"))?.replace("\\ ", "\0");
+    for source in rule.split_whitespace().skip(1) {
+        println!("cargo::rerun-if-changed={}", source.replace('\0', " "));
+    }
+    Ok(())
+}
+
 fn copy_www(www: &Path, page: &Path) -> Result<()> {
+    fs::create_dir_all(page)?;
     for entry in fs::read_dir(www)? {
         let entry = entry?;
         let name = entry.file_name();
@@ -119,19 +122,23 @@ fn copy_www(www: &Path, page: &Path) -> Result<()> {
             let without_trunk: String =
                 html.split_inclusive('\n').filter(|line| !line.contains("data-trunk")).collect();
             fs::write(page.join(name), without_trunk)?;
-        } else if entry.file_type()?.is_file() && !name.to_string_lossy().ends_with(".d.ts") {
+        } else if entry.file_type()?.is_dir() {
+            copy_www(&entry.path(), &page.join(name))?;
+        } else if !name.to_string_lossy().ends_with(".d.ts") {
             fs::copy(entry.path(), page.join(name))?;
         }
     }
     Ok(())
 }
 
-/// Rust source for a list of `(name, bytes, gzipped bytes)`. Only a release is worth compressing.
-fn index(page: &Path, compress: bool) -> Result<String> {
-    let mut source = String::from("&[\n");
-    for entry in fs::read_dir(page)?.collect::<std::io::Result<Vec<_>>>()? {
-        let (name, path) = (entry.file_name(), entry.path());
-        if !path.is_file() {
+/// Rust source for the entries of a list of `(name, bytes, gzipped bytes)`. Only a release is worth
+/// compressing.
+fn index(folder: &Path, prefix: &str, compress: bool) -> Result<String> {
+    let mut source = String::new();
+    for entry in fs::read_dir(folder)?.collect::<std::io::Result<Vec<_>>>()? {
+        let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
+        if path.is_dir() {
+            source += &index(&path, &format!("{name}/"), compress)?;
             continue;
         }
         let mut gzipped = String::from("None");
@@ -147,5 +154,5 @@ fn index(page: &Path, compress: bool) -> Result<String> {
         }
         writeln!(source, "({name:?}, include_bytes!({path:?}), {gzipped}),")?;
     }
-    Ok(source + "]")
+    Ok(source)
 }

@@ -9,7 +9,7 @@ const CARRIED: &str = "P.inventory().filter((it) => it.place === 'pack').reduce(
 
 #[test]
 fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
-    let (product, browser) = (Product::with_hardy_players(), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::with_hardy_players(), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     browser.click("#hints-close");
     browser.travel(&[[84.0, 56.0], [97.0, 48.0], [144.0, 48.0], [160.0, 64.0], [164.0, 68.0]]);
@@ -20,13 +20,12 @@ fn a_pack_keeps_facing_a_strafing_player_who_kills_one_and_loots_it() {
         "{MONSTERS}.filter((it) => Math.hypot(it.position[0] - me().position[0], it.position[1] - me().position[1]) < 4.5).length === 6"
     );
     let mut places = Vec::new();
-    for (round, key) in ['a', 'd', 'a'].into_iter().enumerate() {
+    for key in ['a', 'd', 'a'] {
         browser.wait(&gathered);
         browser.wait(&format!("{MONSTERS}.every((it) => {{
             const bearing = Math.atan2(me().position[0] - it.position[0], me().position[1] - it.position[1]) * 180 / Math.PI;
             return Math.abs((bearing - it.heading + 900) % 360 - 180) < 25;
         }})"));
-        browser.screenshot(&format!("pack-{round}"));
         let (me, pack) = (browser.me(), browser.get::<Vec<Thing>>(MONSTERS));
         assert!(
             pack.iter().all(|monster| monster.distance_to(&me) > 0.6),

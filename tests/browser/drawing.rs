@@ -2,11 +2,16 @@
 //! most of these use, was not written by us.
 
 use portalspace_tests::{Browser, Graphics, Picture, Pixel, Product};
-use serde_json::json;
+
+/// Only a release has the smaller build.
+const WEBGPU_BUILD: &str = match cfg!(debug_assertions) {
+    true => "/portalspace-client-wasm_bg.wasm",
+    false => "/portalspace-client-webgpu_bg.wasm",
+};
 
 #[test]
 fn webgpu_draws_the_house_and_the_signs_colours_the_right_way_round() {
-    look_round(Graphics::WebGpu, "webgpu", "/portalspace-client-webgpu_bg.wasm");
+    look_round(Graphics::WebGpu, "webgpu", WEBGPU_BUILD);
 }
 
 #[test]
@@ -23,7 +28,7 @@ fn look_round(graphics: Graphics, backend: &str, build: &str) {
         browser.get::<Vec<String>>(&format!("{fetched}.filter((it) => it.endsWith('.wasm'))")),
         [build]
     );
-    browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#notices').style.visibility = 'hidden';");
+    browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#messages').style.visibility = 'hidden';");
     browser.tap('v');
 
     // The house stands 16 m north of the start, against the sky.
@@ -80,7 +85,7 @@ fn backend_when(setup: &str, refuses: &str) -> String {
         }};"
     );
     let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
-    browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+    browser.run_in_each_page(&source);
     browser.visit(&product.url);
     browser.wait("P?.stats().backend");
     browser.click("#play");
@@ -124,7 +129,7 @@ fn the_mills_sails_turn() {
     let product = Product::in_practice_world_with(before_the_mill);
     let browser = Browser::open(Graphics::WebGl2);
     browser.play(&product.url);
-    browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#notices').style.visibility = 'hidden';");
+    browser.run("P.setTimeOfDay(0.5); $('#hud').style.visibility = $('#messages').style.visibility = 'hidden';");
     browser.tap('v');
     browser.face([42.0, 174.0]);
     browser.wait("P.stats().pendingJobs === 0");

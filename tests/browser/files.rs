@@ -23,6 +23,11 @@ const HOLD_THE_COPY: &str = "const streams = FileSystemWritableFileStream.protot
 const FOLDERS: &str = "navigator.storage.getDirectory()
     .then((root) => root.getDirectoryHandle('portalspace-sets'))
     .then((sets) => Array.fromAsync(sets.keys())).then((ids) => ids.length)";
+/// How many files the stored sets have, manifests included.
+const FILES: &str = "navigator.storage.getDirectory()
+    .then((root) => root.getDirectoryHandle('portalspace-sets'))
+    .then((sets) => Array.fromAsync(sets.values(), (set) => Array.fromAsync(set.keys())))
+    .then((sets) => sets.flat().length).catch(() => 0)";
 const HUMAN: RecordId = RecordId(0x0200_0001);
 const ENTRY_BUDGET_BYTES: u64 = 40_000_000;
 
@@ -35,14 +40,14 @@ fn chosen_files_play_at_once_and_are_there_for_the_next_visit_and_for_a_second_t
     fs::remove_file(game.join("client_highres.dat")).unwrap();
     fs::write(game.join("readme.txt"), "Nothing to see").unwrap();
     let host = Host::start(&pack(&served, "data"));
-    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::WebGl2));
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
 
     browser.visit(&relay.url);
     browser.log_in("ann", "secret");
-    wait_for_text(&browser, "#data-note", "Add or choose the data files for Home");
+    browser.wait_to_read("#data-note", "Add or choose the data files for Home");
     browser.run(HOLD_THE_COPY);
     choose_folder(&browser, folder.path());
-    wait_for_text(&browser, "#data-sets", "Asheron's Call");
+    browser.wait_to_read("#data-sets", "Asheron's Call");
     browser.screenshot("files-copying");
     enter(&browser, "ann");
     assert!(browser.get::<bool>("shown('#copying')"));
@@ -51,21 +56,23 @@ fn chosen_files_play_at_once_and_are_there_for_the_next_visit_and_for_a_second_t
 
     drop(folder);
     browser.visit(&relay.url);
-    wait_for_text(&browser, "#data-space", "2.2 MB kept");
+    browser.wait("$('#data-space')?.textContent.includes('2.2 MB kept')");
     enter(&browser, "bea");
     let first = browser.tab();
     browser.new_tab();
     browser.visit(&relay.url);
     browser.click("#data summary");
     browser.click("[data-remove]");
-    wait_for_text(&browser, "#data-note", "another tab is using it");
+    browser.agree("Remove the browser's copy");
+    browser.wait_to_read("#data-note", "another tab is using it");
     enter(&browser, "cai");
     browser.close_tab();
 
     browser.switch_to(&first);
-    leave(&browser);
+    browser.leave();
     browser.click("#data summary");
     browser.click("[data-remove]");
+    browser.agree("Remove the browser's copy");
     wait_for_folders(&browser, 0);
     assert_eq!(browser.text("#data-note"), "");
 }
@@ -75,7 +82,7 @@ fn unusable_files_are_explained_and_a_tie_is_asked_about() {
     let folder = tempfile::tempdir().unwrap();
     let (old, new) = (pack(&folder, "both/old"), pack(&folder, "both/new"));
     let host = Host::start(&pack(&folder, "served"));
-    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::WebGl2));
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
     browser.visit(&relay.url);
     browser.wait("shown('#data-drop')");
 
@@ -84,27 +91,64 @@ fn unusable_files_are_explained_and_a_tie_is_asked_about() {
         dataTransfer.items.add(new File(['PK\\x03\\x04'], '<b>game.zip'));
         document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));",
     );
-    wait_for_text(&browser, "#data-note", "<b>game.zip: it is a zip archive");
-    browser.fill("#data-files", old.join("client_portal.dat").to_str().unwrap());
-    wait_for_text(&browser, "#data-note", "no usable client_cell_1.dat");
+    browser.wait_to_read("#data-note", "<b>game.zip: it is a zip archive");
     let cut = pack(&folder, "cut");
     cut_short(&cut.join("client_cell_1.dat"));
     choose_folder(&browser, &cut);
-    wait_for_text(&browser, "#data-note", "cut/client_cell_1.dat: it is cut short");
+    browser.wait_to_read("#data-note", "cut/client_cell_1.dat: it is cut short");
 
     cut_short(&new.join("client_highres.dat"));
     fs::remove_file(old.join("client_highres.dat")).unwrap();
     choose_folder(&browser, &folder.path().join("both"));
-    wait_for_text(&browser, "#data-paths", "both/old/client_portal.dat");
+    browser.wait_to_read("#data-tie", "both/old/client_portal.dat");
     browser.screenshot("files-tie");
     browser.click("[data-path='both/new/client_portal.dat']");
-    wait_for_text(&browser, "#data-note", "Left out both/new/client_highres.dat: it is cut short");
+    browser.wait_to_read("#data-note", "Left out both/new/client_highres.dat: it is cut short");
     browser.wait("shown('#data-space')");
     assert_eq!(browser.text("#data-sets :checked + b"), "new");
 
     choose_folder(&browser, &new);
-    wait_for_text(&browser, "#data-note", "Left out new/client_highres.dat");
+    browser.wait_to_read("#data-note", "Left out new/client_highres.dat");
     assert_eq!(browser.get::<u32>(FOLDERS), 1);
+}
+
+#[test]
+fn files_can_be_given_one_at_a_time_and_a_double_click_removes_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = pack(&folder, "game");
+    let host = Host::start(&game);
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
+    let give = |name: &str| browser.fill("#data-files", game.join(name).to_str().unwrap());
+    browser.visit(&relay.url);
+    give("client_cell_1.dat");
+    browser.click("#data-waiting #data-cancel");
+    give("client_portal.dat");
+    browser.wait_to_read("#data-waiting", "client_portal.dat. Now add client_cell_1.dat.");
+    give("client_cell_1.dat");
+    browser.wait_for("#data-space");
+    give("client_local_English.dat");
+    browser.wait_to_read("#data-space", "2.2 MB kept");
+    browser.wait(&format!("({FILES}.then((found) => window.found = found), window.found === 4)"));
+    assert_eq!(browser.get::<u32>("document.querySelectorAll('.data-set').length"), 1);
+
+    browser.click_element("[data-remove]", 0, 2);
+    browser.click("#question-no");
+    enter(&browser, "ann");
+}
+
+#[test]
+fn with_the_relay_down_a_stored_set_is_not_blamed() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = pack(&folder, "game");
+    let host = Host::start(&game);
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
+    browser.visit(&relay.url);
+    choose_folder(&browser, &game);
+    browser.wait_for("#data-space");
+    drop(relay);
+    browser.log_in("ann", "secret");
+    browser.wait_to_read("#failure-cause", "The relay does not answer");
+    assert!(!browser.text("#failure").contains("remove"));
 }
 
 #[test]
@@ -112,10 +156,10 @@ fn a_file_with_its_middle_zeroed_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let (host, wiped) = (Host::start(&pack(&folder, "served")), pack(&folder, "wiped"));
     zero_the_middle(&wiped.join("client_portal.dat"));
-    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::WebGl2));
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
     browser.visit(&relay.url);
     choose_folder(&browser, &wiped);
-    wait_for_text(&browser, "#data-note", "wiped/client_portal.dat: it is damaged");
+    browser.wait_to_read("#data-note", "wiped/client_portal.dat: it is damaged");
 }
 
 #[test]
@@ -131,20 +175,20 @@ fn damage_that_is_met_in_play_names_its_file() {
     fs::write(path, bytes).unwrap();
 
     let relay = host.relay(&["--data", served.to_str().unwrap()]);
-    let browser = Browser::open(Graphics::WebGl2);
+    let browser = Browser::open(Graphics::Unpainted);
     browser.visit(&relay.url);
     enter(&browser, "ann");
-    wait_for_text(&browser, "#damage", "client_portal.dat is damaged");
+    browser.wait_to_read(".notice", "client_portal.dat is damaged");
     browser.screenshot("files-damaged");
-    browser.click("#close-damage");
+    browser.click(".close-notice");
 
-    leave(&browser);
+    browser.leave();
     browser.click("#data summary");
     choose_folder(&browser, &served);
-    browser.wait("shown('#data-space') && !shown('#damage')");
+    browser.wait("shown('#data-space') && !shown('.notice')");
     enter(&browser, "bea");
-    wait_for_text(&browser, "#damage", "client_portal.dat is damaged");
-    assert!(browser.text("#damage").contains("add a fresh copy"));
+    browser.wait_to_read(".notice", "client_portal.dat is damaged");
+    assert!(browser.text(".notice").contains("add a fresh copy"));
 }
 
 #[test]
@@ -153,7 +197,7 @@ fn a_copy_that_fails_says_why_and_harms_no_stored_set() {
     let (kept, extra) = (pack(&folder, "kept"), pack(&folder, "extra"));
     fs::remove_file(extra.join("client_highres.dat")).unwrap();
     let host = Host::start(&kept);
-    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::WebGl2));
+    let (relay, browser) = (host.relay(&[]), Browser::open(Graphics::Unpainted));
     browser.visit(&relay.url);
     choose_folder(&browser, &kept);
     browser.wait("shown('#data-space')");
@@ -164,12 +208,12 @@ fn a_copy_that_fails_says_why_and_harms_no_stored_set() {
     let first = browser.tab();
     browser.new_tab();
     browser.visit(&relay.url);
-    wait_for_text(&browser, "#data-note", "Another tab is copying");
+    browser.wait_to_read("#data-note", "Another tab is copying");
     assert_eq!(browser.get::<u32>(FOLDERS), 2);
     browser.close_tab();
     browser.switch_to(&first);
     browser.visit(&relay.url);
-    wait_for_text(&browser, "#data-note", "A copy was interrupted");
+    browser.wait_to_read("#data-note", "A copy was interrupted");
     assert_eq!(browser.get::<u32>(FOLDERS), 1);
 
     browser.run(
@@ -177,18 +221,18 @@ fn a_copy_that_fails_says_why_and_harms_no_stored_set() {
             () => Promise.reject(new DOMException('', 'QuotaExceededError'));",
     );
     choose_folder(&browser, &extra);
-    wait_for_text(&browser, "#data-sets", "For this visit only: the browser has no room");
+    browser.wait_to_read("#data-sets", "For this visit only: the browser has no room");
     browser.screenshot("files-full");
     assert_eq!(browser.get::<u32>(FOLDERS), 1);
 
     // As on plain http.
     browser.run("delete Navigator.prototype.storage; delete Navigator.prototype.locks;");
     choose_folder(&browser, &extra);
-    wait_for_text(&browser, "#data-sets", "only for pages on https");
+    browser.wait_to_read("#data-sets", "only for pages on https");
     enter(&browser, "ann");
 
     browser.visit(&relay.url);
-    wait_for_text(&browser, "#data-purpose", "Choose the files to play Home with");
+    browser.wait_to_read("#data-purpose", "Choose the files to play Home with");
     browser.click("#data-sets input");
     enter(&browser, "bea");
 }
@@ -203,11 +247,13 @@ fn each_server_keeps_its_own_set_and_a_change_of_set_is_drawn_afresh() {
     }
     let (home, away) = (Host::start(&served), Host::start(&own));
     let relay = home.relay(&["--server", &away.named("Away"), "--data", served.to_str().unwrap()]);
-    let browser = Browser::open(Graphics::WebGl2);
+    let browser = Browser::open(Graphics::Unpainted);
     let pick = |server: &str, set: &str| {
         browser.wait("shown('#login')");
-        browser.run(&format!("$('#server').value = {server:?}"));
-        wait_for_text(&browser, "#data-purpose", server);
+        browser.run(&format!(
+            "$('#server').value = {server:?}; $('#server').dispatchEvent(new Event('change'))"
+        ));
+        browser.wait(&format!("$('#data-purpose').textContent.includes({server:?})"));
         assert_eq!(browser.text("#data-sets :checked + b"), set);
     };
     let triangles = |name| {
@@ -224,7 +270,7 @@ fn each_server_keeps_its_own_set_and_a_change_of_set_is_drawn_afresh() {
     browser.visit(&relay.url);
     pick("Home", "The relay's files");
     let in_the_pack = triangles("ann");
-    leave(&browser);
+    browser.leave();
     pick("Away", "Amberdale");
     let in_the_village = triangles("ann");
     assert!(in_the_village > 4 * in_the_pack, "{in_the_village} against {in_the_pack} triangles");
@@ -234,7 +280,7 @@ fn each_server_keeps_its_own_set_and_a_change_of_set_is_drawn_afresh() {
 fn at_real_size_entering_the_world_reads_little_from_either_source() {
     let folder = tempfile::tempdir().unwrap();
     portalspace_worldgen::write_real_size(folder.path()).unwrap();
-    let (host, browser) = (Host::start(folder.path()), Browser::open(Graphics::WebGl2));
+    let (host, browser) = (Host::start(folder.path()), Browser::open(Graphics::Unpainted));
     let enter_cheaply = |name| {
         enter(&browser, name);
         browser.wait("thing('Inn Door')");
@@ -254,7 +300,7 @@ fn at_real_size_entering_the_world_reads_little_from_either_source() {
     let relay = host.relay(&[]);
     browser.visit(&relay.url);
     choose_folder(&browser, folder.path());
-    wait_for_text(&browser, "#data-space", "GB kept");
+    browser.wait_to_read("#data-space", "GB kept");
     browser.visit(&relay.url);
     enter_cheaply("cai");
 }
@@ -276,16 +322,6 @@ fn zero_the_middle(file: &Path) {
     let tenth = bytes.len() / 10;
     bytes[4 * tenth..6 * tenth].fill(0);
     fs::write(file, bytes).unwrap();
-}
-
-fn leave(browser: &Browser) {
-    browser.click("[data-command=logOff]");
-    browser.click("#leave");
-}
-
-#[track_caller]
-fn wait_for_text(browser: &Browser, css: &str, text: &str) {
-    browser.wait(&format!("$({css:?}).textContent.includes({text:?})"));
 }
 
 #[track_caller]

@@ -20,9 +20,10 @@ fn a_static_copy_of_the_page_plays_through_the_relay_that_it_names() {
     fs::write(&index, fs::read_to_string(&index).unwrap().replace(&tag(""), &tag(&relay.url)))
         .unwrap();
 
-    let browser = Browser::open(Graphics::WebGl2);
+    let browser = Browser::open(Graphics::Unpainted);
     browser.play(&format!("{origin}/index.html"));
     browser.aim("Inn Door");
+    assert!(browser.bounds("#toolbar").y > 500.0, "the style sheets have come too");
 }
 
 /// The plainest of static hosts. Gives its origin.
@@ -39,8 +40,7 @@ fn serve(folder: PathBuf) -> String {
                     .ok()?
                     .split(' ')
                     .nth(1)?
-                    .rsplit('/')
-                    .next()?;
+                    .strip_prefix('/')?;
                 let kind = match name.rsplit('.').next()? {
                     "js" => "text/javascript",
                     "css" => "text/css",

@@ -47,7 +47,7 @@ fn one_click_logs_in_and_the_player_runs_to_the_inn_and_opens_its_door() {
 
 #[test]
 fn the_open_door_lets_the_player_in_and_up_the_stairs_and_blocks_again_once_it_has_closed_itself() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::in_practice_world(), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     let floor = browser.me().position[2];
     assert_eq!(browser.thing("Bram the Innkeeper").screen, None, "the door hides the keeper");
@@ -59,9 +59,6 @@ fn the_open_door_lets_the_player_in_and_up_the_stairs_and_blocks_again_once_it_h
     browser.push('w');
     let upstairs = browser.me();
     assert!(upstairs.position[2] > floor + 2.5 && upstairs.cell & 0xFFFF >= 0x100, "{upstairs:?}");
-    browser.face([84.0, 75.0]);
-    browser.wait_for_frames();
-    browser.screenshot("gallery");
 
     browser.travel(&[[89.4, 75.2], [84.0, 75.2]]);
     browser.wait(&format!("!({})", is_open(DOOR)));
@@ -73,7 +70,7 @@ fn the_open_door_lets_the_player_in_and_up_the_stairs_and_blocks_again_once_it_h
 
 #[test]
 fn a_second_tab_is_a_second_player_and_each_sees_the_other_move_and_leave() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
+    let (product, browser) = (Product::in_practice_world(), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     let (first_tab, first) = (browser.tab(), browser.me());
     let second_tab = browser.new_tab();
@@ -95,7 +92,6 @@ fn a_second_tab_is_a_second_player_and_each_sees_the_other_move_and_leave() {
     }
     browser.face([82.0, 71.0]);
     browser.wait(&format!("$('#labels').textContent.includes({:?})", first.name));
-    browser.screenshot("two-players");
 
     browser.close_tab();
     browser.switch_to(&first_tab);

@@ -4,7 +4,7 @@ use portalspace_tests::{Browser, Graphics, Product};
 
 #[test]
 fn a_hidden_tab_walks_on_to_its_target_and_uses_it() {
-    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGl2));
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     let (tab, name) = (browser.tab(), browser.me().name);
     browser.run(

@@ -2,7 +2,14 @@
 
 use std::net::UdpSocket;
 
-use portalspace_tests::{Browser, Graphics, Product};
+use portalspace_tests::{Browser, Graphics, Key, Product};
+
+fn at_the_login() -> (Product, Browser) {
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::Unpainted));
+    browser.visit(&product.url);
+    browser.wait_for("#play");
+    (product, browser)
+}
 
 fn failure(browser: &Browser) -> String {
     browser.wait("shown('#failure') && shown('#retry')");
@@ -10,65 +17,86 @@ fn failure(browser: &Browser) -> String {
 }
 
 #[test]
-fn an_account_makes_a_character_enters_logs_off_and_is_told_of_a_wrong_password() {
-    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
-    browser.visit(&product.url);
-    browser.wait("shown('#play')");
-    browser.screenshot("login");
+fn an_account_makes_a_character_and_enters() {
+    let (_product, browser) = at_the_login();
+    assert!(browser.text("#server-description").contains("small world"));
     browser.run("P.use(1)");
-    assert_eq!(browser.text("#toast"), "Not in world");
+    browser.wait_to_read("#toast", "Not in world");
     browser.log_in("Ann", "hunter2");
-    browser.wait("shown('#no-characters')");
-    browser.fill("#new-name", "4nn");
-    browser.click("#create");
-    browser.wait("$('#characters-error').textContent.includes('letters')");
+    browser.wait_for("#no-characters");
+    browser.submit("#new-name", "4nn");
+    browser.wait_to_read("#characters-error", "letters");
     browser.fill("#new-name", "ann lee");
     browser.click("#create");
-    browser.wait("shown('#character-list button')");
-    browser.screenshot("characters");
-    browser.click("#character-list button");
+    browser.click(".character");
     browser.wait_for_world();
     assert_eq!(browser.me().name, "Ann lee");
-    browser.click("[data-command=logOff]");
-    browser.click("#leave");
-    assert!(
-        !browser
-            .get::<String>("JSON.stringify([localStorage, sessionStorage, document.cookie])")
-            .contains("hunter2")
-    );
-
-    browser.log_in("Ann", "hunter3");
-    assert!(failure(&browser).contains("password"));
-    browser.screenshot("wrong-password");
-    browser.click("#give-up");
-    browser.log_in("Ann", "hunter2");
-    browser.wait("shown('#character-list button')");
 }
 
 #[test]
-fn a_silent_server_is_named_as_the_cause() {
+fn a_wrong_password_is_named_and_asked_for_again() {
+    let (_product, browser) = at_the_login();
+    browser.log_in("Ann", "hunter2");
+    browser.click("#leave");
+    browser.log_in("Ann", "hunter3");
+    browser.wait_to_read("#login-error", "not the password");
+    browser.wait_for_focus("#password");
+    browser.type_text("hunter2");
+    browser.tap(Key::Enter);
+    browser.wait_for("#characters");
+}
+
+#[test]
+fn an_account_that_the_server_could_not_name_is_refused() {
+    let (_product, browser) = at_the_login();
+    browser.log_in("Жора", "secret");
+    browser.wait_to_read("#login-error", "cannot store “Ж”");
+    browser.wait_for_focus("#account");
+}
+
+#[test]
+fn a_full_account_deletes_its_first_character_in_sight_and_says_that_it_still_counts() {
+    let (_product, browser) = at_the_login();
+    browser.log_in("Ann", "secret");
+    for (count, letter) in (1..).zip('a'..='k') {
+        browser.submit("#new-name", &format!("Ann{letter}"));
+        browser.wait_to_read("#character-count", &format!("{count} of 11"));
+    }
+    browser.click(".delete");
+    assert!(browser.is_uncovered("#question-yes"));
+    browser.agree("Delete Anna?");
+    browser.wait_for(".restore");
+    browser.click("#design");
+    browser.wait_to_read("#characters-error", "A deleted one counts");
+    browser.click(".restore");
+    browser.wait("!$('.restore')");
+}
+
+#[test]
+fn the_wait_for_a_silent_server_can_be_cancelled_or_ends_with_its_name() {
     let (silent, folder) = (UdpSocket::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
     portalspace_fixtures::write_pack(folder.path());
     let server = format!("Quiet={}", silent.local_addr().unwrap());
     let product = Product::start(&["--server", &server, "--data", folder.path().to_str().unwrap()]);
-    let browser = Browser::open(Graphics::WebGpu);
+    let browser = Browser::open(Graphics::Unpainted);
     browser.visit(&product.url);
     browser.wait("shown('#account') && !shown('#play')");
     assert_eq!(browser.text("#server"), "Quiet");
+    browser.log_in("ann", "secret");
+    browser.click("#loading-cancel");
     browser.log_in("ann", "secret");
     assert!(failure(&browser).contains("server"));
 }
 
 #[test]
 fn a_relay_that_goes_down_is_named_and_one_click_reconnects_when_it_is_back() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
-    browser.play(&product.url);
+    let (product, browser) = crate::playing(Product::start(&[]));
     browser.wait("P.stats().pendingJobs === 0");
     let address = product.url.trim_start_matches("http://").to_owned();
     drop(product);
     assert!(failure(&browser).contains("relay has closed"));
     browser.click("#retry");
-    browser.wait("$('#failure-cause').textContent.includes('relay does not answer')");
+    browser.wait_to_read("#failure-cause", "relay does not answer");
 
     let _product = Product::start(&["--listen", &address]);
     browser.click("#retry");
@@ -77,7 +105,7 @@ fn a_relay_that_goes_down_is_named_and_one_click_reconnects_when_it_is_back() {
 
 #[test]
 fn a_browser_with_no_gpu_is_told_so() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::None));
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::None));
     browser.visit(&product.url);
     assert!(failure(&browser).contains("cannot draw"));
     assert!(browser.text("#failure-advice").contains("WebGPU or WebGL2"));

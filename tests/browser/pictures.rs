@@ -37,7 +37,7 @@ fn compare(graphics: Graphics, backend: &str) {
         browser.play(&product.url);
         assert_eq!(browser.get::<String>("P.stats().backend"), backend);
         browser.run(&format!(
-            "$('#hud').style.opacity = $('#notices').style.opacity = 0;
+            "$('#hud').style.opacity = $('#messages').style.opacity = 0;
             $('#view').style.cssText = 'width: {}px; height: {}px';
             P.tap('firstPerson');",
             SIZE[0], SIZE[1]

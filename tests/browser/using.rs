@@ -1,16 +1,15 @@
 //! Selecting and using with real clicks, counting what is sent.
 
-use portalspace_tests::{Browser, Graphics, Key, Pixel, Product};
+use portalspace_tests::{Browser, Key, Pixel, Product};
 
-use crate::{LEFT, RIGHT, is_open};
+use crate::{LEFT, RIGHT, in_practice_world, is_open};
 
 const WARDEN: &str = "Warden Isolde";
 const GROCER: &str = "Maren the Grocer";
 const BASKET: &str = "Basket of Apples";
 
 fn start() -> (Product, Browser) {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGpu));
-    browser.play(&product.url);
+    let (product, browser) = in_practice_world();
     browser.click("#hints-close");
     (product, browser)
 }
@@ -28,9 +27,9 @@ fn a_double_click_on_a_far_npc_walks_there_with_one_use_and_no_move_to_state() {
     assert_eq!((browser.sent("Use"), browser.sent("MoveToState")), (1, 0));
     assert_eq!(
         browser.heard("status"),
-        [format!("Approaching {WARDEN}"), format!("Using the {WARDEN}")]
+        [format!("Approaching {WARDEN}"), format!("Using {WARDEN}")]
     );
-    assert!(browser.text("#chat-log").contains("tells you"));
+    browser.wait_to_read("#chat-log", "tells you");
     browser.screenshot("npc");
 
     // In reach but facing away, it turns first.
@@ -58,7 +57,7 @@ fn f_on_a_far_item_puts_it_in_the_pack_with_one_request() {
     browser.tap('f');
     browser.tap('i');
     browser
-        .wait(&format!("$('#pack-items').textContent.includes({BASKET:?}) && !thing({BASKET:?})"));
+        .wait(&format!("$('#pack-items')?.textContent.includes({BASKET:?}) && !thing({BASKET:?})"));
     assert_eq!((browser.sent("PutItemInContainer"), browser.sent("MoveToState")), (1, 0));
     browser.screenshot("pack");
 }
@@ -108,7 +107,7 @@ fn a_key_during_the_walk_ends_it_and_a_second_target_replaces_the_first() {
 }
 
 #[test]
-fn clicks_keys_hover_and_the_radial_menu_do_what_the_table_says() {
+fn hovering_names_a_thing_a_click_selects_it_and_a_miss_keeps_the_selection() {
     let (_product, browser) = start();
     for key in ['r', 'f', 'e'] {
         browser.tap(key);
@@ -120,14 +119,18 @@ fn clicks_keys_hover_and_the_radial_menu_do_what_the_table_says() {
     browser.wait(&format!("shown('#hover') && $('#hover').textContent === {GROCER:?} && $('#view').style.cursor === 'pointer'"));
     browser.click_at(place, LEFT, 1);
     browser.wait(&format!("shown('#target') && $('#target-name').textContent === {GROCER:?}"));
-    assert_eq!(browser.text("#toast"), format!("Selected: {GROCER}"));
+    browser.wait_to_read("#toast", &format!("Selected: {GROCER}"));
 
     browser.forget_events();
     browser.click_at(Pixel { x: 600, y: 520 }, LEFT, 1);
     assert_eq!(browser.heard("toast"), ["Nothing to select"]);
     assert_eq!(browser.get::<u32>("P.state().selection"), browser.thing(GROCER).guid);
     assert!(browser.heard("sent").is_empty());
+}
 
+#[test]
+fn the_radial_menu_examines_and_esc_undoes_one_thing_at_a_time() {
+    let (_product, browser) = start();
     browser.click_at(browser.aim(BASKET), RIGHT, 1);
     browser.wait("shown('#menu')");
     assert_eq!(browser.text("#menu"), "Pick upExamine");
@@ -142,7 +145,7 @@ fn clicks_keys_hover_and_the_radial_menu_do_what_the_table_says() {
 }
 
 #[test]
-fn a_key_unlocks_the_chest_and_recall_returns_to_the_lifestone() {
+fn a_key_unlocks_the_chest() {
     let (_product, browser) = start();
     browser.click_at(browser.aim("Brass Key"), LEFT, 2);
     browser.tap('i');
@@ -161,14 +164,18 @@ fn a_key_unlocks_the_chest_and_recall_returns_to_the_lifestone() {
     assert_eq!(browser.sent("UseWithTarget"), 1);
     browser.run("P.use(thing('Locked Chest').guid)");
     browser.wait("shown('#container [data-item]')");
+}
 
+#[test]
+fn recall_returns_to_the_lifestone() {
+    let (_product, browser) = start();
     browser.face([75.0, 67.5]);
     browser.forget_events();
     browser.click_at(browser.aim("Lifestone"), LEFT, 2);
     browser.wait_to_hear("chat", "You will return here");
     let attuned = browser.me();
     browser.travel(&[[84.0, 60.0]]);
-    browser.click("[data-command=recall]");
+    browser.click("#recall");
     browser.wait_to_hear("sent", "LoginComplete");
     assert!(browser.me().distance_to(&attuned) < 3.0);
 }

@@ -13,8 +13,8 @@ fn within(browser: &Browser, css: &str, shares: &str) -> Pixel {
 }
 
 #[test]
-fn the_radar_selects_and_the_map_shows_the_village() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGl2));
+fn the_radar_shows_and_selects_what_is_out_of_sight() {
+    let (product, browser) = (Product::in_practice_world(), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     browser.wait("$('#labels').textContent.includes('Warden Isolde')");
     assert!(!browser.text("#labels").contains("Capling"));
@@ -29,13 +29,18 @@ fn the_radar_selects_and_the_map_shows_the_village() {
     assert!(red > 180.0 && green > 180.0 && blue < 150.0, "{red} {green} {blue}");
     browser.click_at(dot, LEFT, 1);
     browser.wait(&format!("P.state().selection === {fisher}"));
+}
 
+#[test]
+fn the_map_shows_the_village_and_can_be_dragged_and_zoomed() {
+    let (_product, browser) = crate::in_practice_world();
     let painted = |name| {
         browser.wait_for_frames();
         browser.wait("shown('#map') && $('#map-sheet').ariaBusy === 'false'");
         browser.wait_for_frames();
         browser.screenshot(name)
     };
+    browser.run("devicePixelRatio = 1");
     browser.tap('m');
     let map = painted("map");
     // It is 384 m across, round the start at (84, 63).
@@ -46,7 +51,9 @@ fn the_radar_selects_and_the_map_shows_the_village() {
     assert!(pond[2] > pond[0] + 40.0 && mill[0] > mill[1] + 20.0, "{pond:?} {mill:?}");
 
     browser.drag(place(84.0, 63.0), place(-66.0, 63.0), LEFT);
-    browser.wait("!$('#map-home').classList.contains('on') && $('#map-place').textContent === '42.3N, 33.6E'");
+    browser.wait(
+        "$('#map-home').ariaPressed === 'false' && $('#map-place').textContent === '42.3N, 33.6E'",
+    );
     browser.click_at(place(84.0, 63.0), LEFT, 0);
     browser.wait("$('#map-place').textContent === '42.3N, 34.2E'");
     browser.click("#map-home");
@@ -57,7 +64,7 @@ fn the_radar_selects_and_the_map_shows_the_village() {
 
 #[test]
 fn the_land_steps_and_doors_are_heard_at_the_chosen_volumes() {
-    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::WebGl2));
+    let (product, browser) = (Product::in_practice_world(), Browser::open(Graphics::Unpainted));
     browser.visit(&product.url);
     // Everything that goes to the speakers goes to a meter too.
     browser.run(

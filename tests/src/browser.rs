@@ -1,13 +1,17 @@
 //! Headless Chromium behind blocking calls: scripts, waits, real input and screenshots.
 
 use std::{
-    fs, thread,
+    any::Any,
+    fs,
+    sync::RwLock,
+    thread,
     time::{Duration, Instant},
 };
 
 use fantoccini::{
     Client, ClientBuilder, Locator,
     actions::{InputSource, KeyAction, KeyActions, MouseActions, PointerAction},
+    key::Key,
     wd::WindowHandle,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -19,23 +23,36 @@ use tokio::runtime::Runtime;
 use crate::{Picture, Pixel, devtools::Post, driver::Driver, program};
 
 /// Only so that a broken product fails instead of hanging; no test depends on being quicker.
-const GIVE_UP: Duration = Duration::from_secs(120);
+pub(crate) const GIVE_UP: Duration = Duration::from_secs(120);
 /// Names that every script may use.
 const PRELUDE: &str = "const P = window.portalspace, $ = (css) => document.querySelector(css),
     shown = (css) => $(css)?.checkVisibility() ?? false, me = () => P.state().player,
     thing = (name) => P.objects().find((it) => it.name === name);";
 
-#[derive(Clone, Copy, Debug)]
+const UNPAINTED: &str = "window.devicePixelRatio = 0.1;
+    for (const name of ['Arrays', 'Elements', 'ArraysInstanced', 'ElementsInstanced']) {
+        WebGL2RenderingContext.prototype['draw' + name] = () => {};
+    }";
+
+/// A software renderer takes every core that there is, so a browser that paints runs alone.
+static PROCESSOR: RwLock<()> = RwLock::new(());
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Graphics {
     WebGpu,
     WebGl2,
+    /// WebGL2 whose draw calls do nothing. It is many times quicker, for tests that look at no pixel
+    /// of the world.
+    Unpainted,
     None,
 }
 
 pub struct Browser {
     runtime: Runtime,
     client: Client,
+    graphics: Graphics,
     _driver: Driver,
+    _turn: Box<dyn Any>,
 }
 
 impl Browser {
@@ -50,12 +67,17 @@ impl Browser {
     }
 
     fn start(graphics: Graphics, traced: bool) -> Self {
+        // A test that has failed leaves the lock poisoned, and no less useful.
+        let turn: Box<dyn Any> = match graphics {
+            Graphics::WebGpu | Graphics::WebGl2 => Box::new(PROCESSOR.write()),
+            Graphics::Unpainted | Graphics::None => Box::new(PROCESSOR.read()),
+        };
         let driver = Driver::start();
         let mut flags = chromium::flags();
         flags.push("--window-size=1024,743");
         flags.extend(match graphics {
             Graphics::WebGpu => &chromium::WEBGPU_FLAGS[..],
-            Graphics::WebGl2 => &[],
+            Graphics::WebGl2 | Graphics::Unpainted => &[],
             Graphics::None => &["--disable-3d-apis"],
         });
         let mut wanted = json!({ "goog:chromeOptions": { "args": flags } });
@@ -70,7 +92,27 @@ impl Browser {
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client =
             runtime.block_on(builder.capabilities(capabilities).connect(&driver.url)).unwrap();
-        Self { runtime, client, _driver: driver }
+        let browser = Self { runtime, client, graphics, _driver: driver, _turn: turn };
+        browser.prepare_tab();
+        browser
+    }
+
+    fn prepare_tab(&self) {
+        if self.graphics == Graphics::Unpainted {
+            self.run_in_each_page(UNPAINTED);
+        }
+    }
+
+    /// Runs statements before the page's own, in each page that this tab opens from now on.
+    pub fn run_in_each_page(&self, source: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+    }
+
+    /// Sets the viewport's size in CSS pixels.
+    pub fn resize(&self, width: u32, height: u32) {
+        let metrics =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     pub fn visit(&self, url: &str) {
@@ -123,27 +165,6 @@ impl Browser {
         result.unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
-    pub fn text(&self, css: &str) -> String {
-        self.get(&format!("$({css:?}).textContent"))
-    }
-
-    /// Waits for an element to show and clicks its middle `times` times with `button`.
-    #[track_caller]
-    pub fn click_element(&self, css: &str, button: u64, times: usize) {
-        self.wait(&format!("shown({css:?})"));
-        let middle =
-            "{ x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) }";
-        let place = format!(
-            "(it => (it.scrollIntoView({{ block: 'nearest' }}), (box => ({middle}))(it.getBoundingClientRect())))($({css:?}))"
-        );
-        self.click_at(self.get(&place), button, times);
-    }
-
-    #[track_caller]
-    pub fn click(&self, css: &str) {
-        self.click_element(css, 0, 1);
-    }
-
     /// With `times` zero, only moves the pointer.
     pub fn click_at(&self, place: Pixel, button: u64, times: usize) {
         let clicks =
@@ -184,8 +205,17 @@ impl Browser {
         );
     }
 
+    /// Presses a key while another is held.
+    pub fn chord(&self, held: Key, key: impl Into<char>) {
+        self.key_down(held);
+        self.tap(key);
+        self.key_up(held);
+    }
+
     /// Replaces what a field holds. A file input takes paths, one a line.
+    #[track_caller]
     pub fn fill(&self, css: &str, text: &str) {
+        self.wait(&format!("shown({css:?})"));
         self.runtime.block_on(async {
             let field = self.client.find(Locator::Css(css)).await.unwrap();
             field.clear().await.unwrap();
@@ -208,6 +238,7 @@ impl Browser {
     pub fn new_tab(&self) -> WindowHandle {
         let tab = self.runtime.block_on(self.client.new_window(true)).unwrap().handle;
         self.switch_to(&tab);
+        self.prepare_tab();
         tab
     }
 

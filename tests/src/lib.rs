@@ -4,11 +4,13 @@
 mod browser;
 mod devtools;
 mod driver;
+mod elements;
 mod picture;
 mod play;
 mod product;
 
 pub use browser::{Browser, Graphics};
+pub use elements::Bounds;
 pub use fantoccini::key::Key;
 pub use picture::Picture;
 pub use play::{Pixel, Thing};

@@ -1,8 +1,10 @@
 //! Steps of play that several tests take.
 
+use std::time::Instant;
+
 use serde::Deserialize;
 
-use crate::Browser;
+use crate::{Browser, browser::GIVE_UP};
 
 /// Keeps each event in `heard`, by kind, and notes the milliseconds since the page was opened.
 const LISTEN: &str = "window.heard = {};
@@ -54,13 +56,30 @@ impl Browser {
     }
 
     pub fn log_in(&self, account: &str, password: &str) {
-        self.wait("shown('#login')");
-        if !self.get::<bool>("shown('#account')") {
-            self.click("#account-login summary");
-        }
         self.fill("#account", account);
         self.fill("#password", password);
         self.click("#log-in");
+    }
+
+    /// From the character list.
+    pub fn enter_as_new(&self, name: &str) {
+        self.submit("#new-name", name);
+        self.wait_to_read("#character-list", name);
+        self.click("#character-list > :last-child .character");
+        self.wait_for_world();
+    }
+
+    /// Logs off, and goes back to the login screen.
+    pub fn leave(&self) {
+        self.click("#log-off");
+        self.click("#leave");
+    }
+
+    /// The guid of something that the player has, by a part of its name.
+    pub fn item(&self, name: &str) -> u32 {
+        let item = format!("P.inventory().find((it) => it.name.includes({name:?}))");
+        self.wait(&item);
+        self.get(&format!("{item}.guid"))
     }
 
     /// Also starts keeping events.
@@ -88,8 +107,9 @@ impl Browser {
     /// Waits until the object can be clicked and holds still on the screen, and gives where.
     #[track_caller]
     pub fn aim(&self, name: &str) -> Pixel {
-        let mut last: Option<Pixel> = None;
+        let (mut last, started): (Option<Pixel>, _) = (None, Instant::now());
         loop {
+            assert!(started.elapsed() < GIVE_UP, "{name} does not hold still");
             self.wait(&format!("thing({name:?})?.screen"));
             match (last, self.thing(name).screen) {
                 (Some(before), Some(now))

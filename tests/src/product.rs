@@ -6,12 +6,24 @@ use std::{
     net::UdpSocket,
     path::PathBuf,
     process::{Child, Command, Stdio},
+    sync::LazyLock,
 };
 
 use tempfile::TempDir;
 
 /// The recordings' cast, on the reference pack.
 const REFERENCE_WORLD: &str = include_str!("../../crates/sandbox/worlds/reference.toml");
+
+/// The folder of the practice world's data files, and its world file.
+static PRACTICE: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
+    let (folder, world) =
+        (program("portalspace").with_file_name("practice-data"), portalspace_worldgen::generate());
+    fs::create_dir_all(&folder).unwrap();
+    for (name, bytes) in world.files {
+        fs::write(folder.join(name), bytes).unwrap();
+    }
+    (folder, world.world_file)
+});
 
 /// A running program that serves on loopback. It is stopped when dropped.
 pub struct Product {
@@ -73,11 +85,23 @@ impl Product {
         })
     }
 
+    /// It starts far sooner than a `portalspace` that has to paint the practice world for itself.
+    pub fn in_practice_world() -> Self {
+        Self::on_practice_files(&PRACTICE.1)
+    }
+
     pub fn in_practice_world_with(change: impl Fn(&str) -> String) -> Self {
-        let usual = portalspace_worldgen::generate().world_file;
-        let changed = change(&usual);
-        assert_ne!(usual, changed);
-        Self::with_world(tempfile::tempdir().unwrap(), &changed, &[])
+        let changed = change(&PRACTICE.1);
+        assert_ne!(PRACTICE.1, changed);
+        Self::on_practice_files(&changed)
+    }
+
+    fn on_practice_files(world: &str) -> Self {
+        Self::with_world(
+            tempfile::tempdir().unwrap(),
+            world,
+            &["--data", PRACTICE.0.to_str().unwrap()],
+        )
     }
 
     fn with_world(folder: TempDir, world: &str, flags: &[&str]) -> Self {

@@ -2,89 +2,93 @@
 
 use portalspace_dat::FileKind;
 
-use super::{App, Failure, open_view, with};
+use super::{App, change, open_view};
 use crate::{
+    connection::Failure,
     data::{
         Data, Handler, LocalFile, Refusal, Source,
-        sets::{Offer, SERVED, Set},
+        sets::{self, SERVED, Set},
     },
     dom,
-    panels::screens::files,
+    notices::{self, Topic},
+    settings,
 };
 
 impl App {
-    /// Has the worker look through files that the player has handed over.
-    pub(crate) fn offer(&mut self, files: Vec<LocalFile>) {
+    /// Has the worker look through files that the player has handed over for a server.
+    pub(crate) fn offer(&mut self, files: Vec<LocalFile>, server: String) {
         if self.connection.is_none() {
-            self.sets.note.clear();
-            self.sets.offer = Some(Offer { files: files.clone(), tie: Vec::new() });
+            let files = sets::with(|sets| sets.begin_offer(files, server));
             self.open(None, Source::Local(files));
         }
     }
 
     pub(crate) fn break_tie(&mut self, path: &str) {
-        if let Some(offer) = self.sets.offer.take() {
-            self.offer(offer.keeping(path));
+        if let Some(files) = sets::with(|sets| sets.break_tie(path)) {
+            self.open(None, Source::Local(files));
         }
     }
 
-    pub(crate) fn choose_set(&mut self, server: &str, id: &str) {
-        self.sets.note.clear();
-        self.settings.change(|settings| _ = settings.data_sets.insert(server.into(), id.into()));
+    pub(crate) fn cancel_offer(&mut self) {
+        sets::with(|sets| sets.offer = None);
+        if self.data.as_ref().is_some_and(|data| data.set.is_none()) {
+            self.close_data();
+        }
     }
 
     pub(crate) fn remove_set(&mut self, id: &str) {
         if self.is_open(id) {
             self.close_data();
         }
-        self.sets.remove(id);
+        sets::with(|sets| sets.remove(id));
     }
 
     pub(super) fn open_set(&mut self, id: String) {
         let source = match &self.relay {
             Some(relay) if id == SERVED => Some(Source::Served(relay.files.clone())),
-            _ => self.sets.get(&id).and_then(Set::source),
+            _ => sets::with(|sets| sets.get(&id).and_then(Set::source)),
         };
         if let Some(source) = source.filter(|_| !self.is_open(&id)) {
-            self.sets.offer = None;
+            sets::with(|sets| sets.offer = None);
             self.open(Some(id), source);
         }
     }
 
     pub(super) fn accept_offer(&mut self, paths: &[(FileKind, String)], passed_over: &[String]) {
-        /// The rest of a long list would push the panel off the screen.
-        const LISTED: usize = 4;
-        let Some(offer) = self.sets.offer.take() else { return };
-        let id = self.sets.accept(offer, paths);
-        self.choose_set(&files::server(), &id);
-        self.sets.note =
-            passed_over.iter().take(LISTED).map(|line| format!("Left out {line}\n")).collect();
+        let Some((server, id)) = sets::with(|sets| sets.accept(paths, passed_over)) else { return };
+        settings::change(|settings| settings.data_sets.insert(server.clone(), id.clone()));
         // By the time that the player has logged in, the quicker stored copy may be there.
         self.close_data();
     }
 
     pub(super) fn handle_refusal(&mut self, refusal: &Refusal) {
-        if self.sets.offer.is_none() {
+        if self.data.as_ref().is_some_and(|data| data.set.is_some()) {
             return self.handle_trouble(&refusal.cause);
         }
         self.close_data();
-        self.sets.refuse(refusal);
+        if let Some(files) = sets::with(|sets| sets.refuse(refusal)) {
+            self.open(None, Source::Local(files));
+        }
     }
 
     pub(super) fn handle_trouble(&mut self, cause: &str) {
-        let (cause, served) =
-            (format!("The game's data cannot be read: {cause}."), self.is_open(SERVED));
-        self.close_data();
-        self.sets.offer = None;
-        match self.connection {
-            None => self.sets.note = cause,
+        let cause = format!("The game's data cannot be read: {cause}.");
+        self.give_up_data(match self.is_open(SERVED) {
             // What the relay said of its files may be out of date.
-            Some(_) if served => self.fail(Failure::of_page(cause, "")),
-            Some(_) => self.fail(Failure::of_connection(
+            true => Failure::of_page(cause, ""),
+            false => Failure::of_connection(
                 cause,
                 "If this goes on, go back, remove the set and add its files again.",
-            )),
-        }
+            ),
+        });
+    }
+
+    /// The worker's script comes from where the page did, which is usually the relay.
+    pub(super) fn handle_unfetched_worker(&mut self) {
+        self.give_up_data(Failure::of_connection(
+            "The relay does not answer, so a part of the page could not be fetched.".into(),
+            "It may have stopped. Your data files are not at fault.",
+        ));
     }
 
     /// Tells the player of a damaged file. Play goes on, since most of the world may be whole.
@@ -94,10 +98,22 @@ impl App {
                 true => "Tell whoever runs the relay.",
                 false => "Remove its set, and add a fresh copy of the files.",
             };
-            files::show_damage(&format!(
+            let text = format!(
                 "{path} is damaged, or of a version that cannot be read, so parts of the world are \
                  missing. {remedy} ({cause})"
-            ));
+            );
+            notices::post(Topic::DamagedFiles, text);
+        }
+    }
+
+    fn give_up_data(&mut self, failure: Failure) {
+        self.close_data();
+        sets::with(|sets| sets.offer = None);
+        match self.connection {
+            Some(_) => self.fail(failure),
+            // The connection has failed already, and has said why.
+            None if self.failure.is_some() => {}
+            None => sets::with(|sets| sets.note = failure.cause),
         }
     }
 
@@ -107,7 +123,13 @@ impl App {
 
     fn open(&mut self, set: Option<String>, source: Source) {
         self.close_data();
-        let handler: Handler = |replies| with(|app| replies.for_each(|it| app.handle_reply(it)));
+        let handler: Handler = |replies| {
+            change(|app| {
+                for reply in replies {
+                    app.handle_reply(reply);
+                }
+            })
+        };
         match Data::start(set, source, handler) {
             Ok(data) => self.data = Some(data),
             Err(error) => self.handle_trouble(&dom::describe(&error)),
@@ -115,7 +137,9 @@ impl App {
     }
 
     fn close_data(&mut self) {
-        files::clear_damage();
+        notices::withdraw(Topic::DamagedFiles);
+        // A design is made of one set's tables.
+        self.kept_creation = None;
         // A renderer keeps what it has built by record id, and awaits the jobs that it has sent.
         if self.data.take().is_some_and(|data| data.has_run_jobs.get())
             && self.view.take().is_some()

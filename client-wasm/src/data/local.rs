@@ -10,7 +10,7 @@ use web_sys::{
     FileSystemFileEntry,
 };
 
-use super::store::outcome;
+use crate::dom::outcome;
 
 /// How far below a dropped folder to look, and at how many names, so that a whole drive does not
 /// take minutes.

@@ -2,93 +2,36 @@
 
 mod local;
 mod lock;
+mod messages;
+mod offer;
 mod parcel;
 mod ranges;
 mod readers;
 pub(crate) mod sets;
 mod store;
+mod tally;
 pub(crate) mod worker;
 
-use std::{cell::Cell, iter, rc::Rc};
+use std::{cell::Cell, rc::Rc};
 
 use gloo_events::EventListener;
 use js_sys::Array;
-use portalspace_dat::{Answer, Damage, FileKind, Key, Library};
+use portalspace_dat::{Damage, FileKind, Library};
 use portalspace_game::DataIterations;
-use portalspace_render::{Built, Job};
-use serde::{Deserialize, Serialize};
+use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Worker, WorkerOptions, WorkerType};
+use web_sys::{ErrorEvent, Worker, WorkerOptions, WorkerType};
 
-pub(crate) use self::local::LocalFile;
-use self::parcel::Parcel;
+pub(crate) use self::{
+    local::LocalFile,
+    messages::{Refusal, RemoteFile, Reply, Source},
+    offer::OfferState,
+};
+use self::{messages::Request, parcel::Parcel};
 use crate::dom;
 
-/// Where a worker finds its files.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Source {
-    Served(Vec<RemoteFile>),
-    Local(Vec<LocalFile>),
-    /// The id of a set in the store.
-    Stored(String),
-}
-
-/// A data file that a relay serves.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct RemoteFile {
-    pub(crate) name: String,
-    pub(crate) url: String,
-    pub(crate) size: u64,
-    pub(crate) etag: String,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Request {
-    Records(Vec<Key>),
-    /// `renderer` tells one renderer's jobs from its successor's.
-    Jobs {
-        renderer: u32,
-        jobs: Vec<Job>,
-    },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Reply {
-    Started,
-    Opened {
-        iterations: DataIterations,
-        /// The files that were chosen, the portal file first.
-        paths: Vec<(FileKind, String)>,
-        /// A line for each file that looked like game data but was left out.
-        passed_over: Vec<String>,
-    },
-    Refused(Refusal),
-    Records(Vec<(Key, Answer)>),
-    Built {
-        renderer: u32,
-        built: Built,
-    },
-    /// A worker's timers keep running in a hidden tab, where the page's do not.
-    Tick {
-        memory_bytes: u32,
-        bytes_read: u64,
-    },
-    /// A job has met a broken record. Play goes on without it.
-    Damaged(Damage),
-    /// The files can no longer be read.
-    Trouble(String),
-}
-
-/// Why files cannot be opened.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Refusal {
-    pub(crate) cause: String,
-    /// Paths that are equally likely to be the one meant, if that is the cause.
-    tie: Vec<String>,
-}
-
 /// Takes the replies that came together. It must pass each on to [`Data::handle_reply`].
-pub(crate) type Handler = fn(&mut dyn Iterator<Item = Reply>);
+pub(crate) type Handler = fn(Vec<Reply>);
 
 /// Stops its worker when dropped.
 pub(crate) struct Data {
@@ -126,7 +69,8 @@ impl Data {
         worker.post_message(&wasm_bindgen::module())?;
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
-                handler(&mut Parcel::of(event.unchecked_ref()).items().map(|item| match item {
+                let parcel = Parcel::of(event.unchecked_ref());
+                let replies = parcel.items().map(|item| match item {
                     Ok((Reply::Built { renderer, mut built }, bulk)) => {
                         built.bulk = bulk;
                         Reply::Built { renderer, built }
@@ -135,10 +79,15 @@ impl Data {
                     Err(error) => {
                         Reply::Trouble(format!("the data worker's answer cannot be read: {error}"))
                     }
-                }))
+                });
+                handler(replies.collect())
             }),
-            EventListener::new(&worker, "error", move |_| {
-                handler(&mut iter::once(Reply::Trouble("the data worker has stopped".into())))
+            // An error in the worker's code comes with a message, and a failure to fetch it with none.
+            EventListener::new(&worker, "error", move |event| {
+                handler(vec![match event.has_type::<ErrorEvent>() {
+                    true => Reply::Trouble("the data worker has stopped".into()),
+                    false => Reply::Unfetched,
+                }])
             }),
         ];
         Ok(Self {
@@ -173,7 +122,7 @@ impl Data {
             Reply::Tick { memory_bytes, bytes_read } => {
                 (self.worker_bytes, self.bytes_read) = (memory_bytes, bytes_read)
             }
-            Reply::Built { .. } | Reply::Refused(_) | Reply::Trouble(_) => {}
+            Reply::Built { .. } | Reply::Refused(_) | Reply::Trouble(_) | Reply::Unfetched => {}
         }
     }
 

@@ -7,7 +7,7 @@ use portalspace_dat::ReadAt;
 use wasm_bindgen::JsValue;
 use web_sys::{XmlHttpRequest, XmlHttpRequestResponseType};
 
-use super::{RemoteFile, readers::count_read};
+use super::{messages::RemoteFile, tally::count_read};
 use crate::dom;
 
 /// A small file will mostly be read anyway, so round trips cost it more than bytes do.

@@ -1,6 +1,6 @@
 //! The worker's ways of reading a file: from the relay, from the player's disk, or from the store.
 
-use std::{cell::Cell, io};
+use std::io;
 
 use js_sys::{Function, Promise, Reflect, Uint8Array};
 use portalspace_dat::ReadAt;
@@ -9,21 +9,8 @@ use web_sys::{
     FileReaderSync, FileSystemFileHandle, FileSystemReadWriteOptions, FileSystemSyncAccessHandle,
 };
 
-use super::{LocalFile, Source, ranges::RangeReader, store};
+use super::{local::LocalFile, messages::Source, ranges::RangeReader, store, tally::count_read};
 use crate::dom;
-
-thread_local! {
-    static BYTES_READ: Cell<u64> = const { Cell::new(0) };
-}
-
-/// From every file so far, not counting what the worker's own caches answered.
-pub(super) fn bytes_read() -> u64 {
-    BYTES_READ.get()
-}
-
-pub(super) fn count_read(bytes: usize) {
-    BYTES_READ.set(BYTES_READ.get() + bytes as u64);
-}
 
 /// Each file with its path. `trouble` hears of a read that has failed for good.
 pub(super) async fn open(
@@ -78,13 +65,13 @@ async fn over_stored(
     let has_modes = get(&js_sys::global(), "FileSystemSyncAccessHandle")
         .and_then(|class| Reflect::has(&get(&class, "prototype")?, &"mode".into()));
     if has_modes != Ok(true) {
-        let file = store::outcome(file.get_file()).await?;
+        let file = dom::outcome(file.get_file()).await?;
         return Ok(Box::new(over_blob(LocalFile { path, file }, trouble)));
     }
     // web-sys has the mode only among its unstable interfaces.
     let create: Function = get(file, "createSyncAccessHandle")?.unchecked_into();
     let opening = create.call1(file, &js_sys::JSON::parse(r#"{"mode":"read-only"}"#)?)?;
-    let handle: FileSystemSyncAccessHandle = store::outcome(Promise::from(opening)).await?;
+    let handle: FileSystemSyncAccessHandle = dom::outcome(Promise::from(opening)).await?;
     Ok(Box::new(Stored { size: handle.get_size()? as u64, handle, path, trouble }))
 }
 

@@ -1,21 +1,31 @@
 //! The player's sets of data files: adding, copying and removing them, and which a server uses.
 
-use gloo_events::EventListener;
+use std::cell::RefCell;
+
 use portalspace_dat::FileKind;
-use portalspace_game::Event;
+use portalspace_page::settings::Settings;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::BroadcastChannel;
+use web_sys::{BroadcastChannel, Event};
 
 use super::{
-    LocalFile, Refusal, Source,
+    local::LocalFile,
+    messages::{Refusal, Source},
+    offer::Offer,
     store::{self, Found, Manifest},
 };
-use crate::{app, dom, relay::Relay, settings::Settings};
+use crate::{
+    dom,
+    notices::{self, Topic},
+    relay::Relay,
+};
 
 /// Stands for the relay's files where a set's id might be.
 pub(crate) const SERVED: &str = "relay";
+/// How many of the files that were left out are named.
+const LISTED: usize = 4;
 
 thread_local! {
+    static SETS: RefCell<Sets> = RefCell::default();
     /// Tells other tabs that the store has changed.
     static NEWS: Option<BroadcastChannel> = BroadcastChannel::new("portalspace-sets").ok();
 }
@@ -25,10 +35,11 @@ pub(crate) struct Sets {
     pub(crate) list: Vec<Set>,
     /// The store has been looked through at least once.
     pub(crate) listed: bool,
-    /// Files that the player has handed over, and that are not yet a set.
     pub(crate) offer: Option<Offer>,
     /// The last thing to go wrong.
     pub(crate) note: String,
+    /// The set that was last added in this visit, which a language or high-resolution file can join.
+    newest: Option<(String, Vec<LocalFile>)>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -55,28 +66,15 @@ pub(crate) enum State {
     Unreadable(&'static str),
 }
 
-pub(crate) struct Offer {
-    pub(crate) files: Vec<LocalFile>,
-    /// Paths that the player must choose between. With none, the worker is looking at the files.
-    pub(crate) tie: Vec<String>,
-}
-
-impl Offer {
-    /// The files, without the others that tied with `path`.
-    pub(crate) fn keeping(mut self, path: &str) -> Vec<LocalFile> {
-        self.files.retain(|file| file.path == path || !self.tie.contains(&file.path));
-        self.files
-    }
+pub(crate) fn with<R>(act: impl FnOnce(&mut Sets) -> R) -> R {
+    SETS.with_borrow_mut(act)
 }
 
 /// Lists the store now and whenever another tab changes it, and clears away interrupted copies.
 pub(crate) fn start() {
-    NEWS.with(|news| {
-        if let Some(news) = news {
-            EventListener::new(news, "message", |_| spawn_local(async { _ = relist().await }))
-                .forget();
-        }
-    });
+    if let Some(news) = NEWS.with(Option::clone) {
+        dom::listen(&news, "message", |_: &Event| spawn_local(async { _ = relist().await }));
+    }
     spawn_local(async {
         for id in relist().await {
             let note = if store::sweep(&id).await {
@@ -84,9 +82,9 @@ pub(crate) fn start() {
             } else {
                 "Another tab is copying files. They will show here when it has finished."
             };
-            app::with(|app| {
-                if app.sets.get(&id).is_none() {
-                    app.sets.note = note.into();
+            with(|sets| {
+                if sets.get(&id).is_none() {
+                    sets.note = note.into();
                 }
             });
         }
@@ -97,8 +95,7 @@ pub(crate) fn start() {
 async fn relist() -> Vec<String> {
     // With no store there are no sets, and a copy will say why.
     let (found, mut unfinished) = (store::list().await.unwrap_or_default(), Vec::new());
-    app::with(|app| {
-        let sets = &mut app.sets;
+    with(|sets| {
         sets.list.retain(|set| matches!(set.state, State::Copying { .. } | State::Unsaved { .. }));
         for (id, found) in found {
             let (name, bytes, state) = match found {
@@ -120,10 +117,15 @@ async fn relist() -> Vec<String> {
 
 impl Sets {
     /// The id of the set that a server is played with. `None` if the player has to say.
-    pub(crate) fn choice(&self, relay: &Relay, server: &str, settings: &Settings) -> Option<&str> {
+    pub(crate) fn choice(
+        &self,
+        relay: &Relay,
+        server: &str,
+        settings: &Settings,
+    ) -> Option<String> {
         let served = (!relay.files.is_empty()).then_some(SERVED);
         let mut usable = self.list.iter().filter(|set| set.source().is_some());
-        match settings.data_sets.get(server) {
+        let id = match settings.data_sets.get(server) {
             _ if relay.dictates_files(server) => served,
             Some(id) if id == SERVED => served,
             // No other stands in for one that has gone, since servers' files differ.
@@ -131,44 +133,76 @@ impl Sets {
             None => {
                 served.or(usable.next().filter(|_| usable.next().is_none()).map(|set| &*set.id))
             }
-        }
+        };
+        id.map(str::to_owned)
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<&Set> {
         self.list.iter().find(|set| set.id == id)
     }
 
-    /// Makes a set of the offered files that the worker chose, and starts to copy it. Gives its id.
-    pub(crate) fn accept(&mut self, offer: Offer, paths: &[(FileKind, String)]) -> String {
-        let chosen = |(kind, path): &(FileKind, String)| {
-            let file = offer.files.iter().find(|file| file.path == *path)?.file.clone();
-            Some(LocalFile { path: kind.usual_name().into(), file })
-        };
-        let files: Vec<_> = paths.iter().filter_map(chosen).collect();
+    /// Gives the files for the worker to look through: these, and any that were waiting for them.
+    pub(crate) fn begin_offer(&mut self, files: Vec<LocalFile>, server: String) -> Vec<LocalFile> {
+        self.note.clear();
+        let offer = Offer::new(files, server, self.offer.take());
+        self.offer.insert(offer).files()
+    }
+
+    /// Gives the files to look through again, without those that tied with `path`.
+    pub(crate) fn break_tie(&mut self, path: &str) -> Option<Vec<LocalFile>> {
+        Some(self.offer.as_mut()?.break_tie(path))
+    }
+
+    /// Makes a set of the offered files that the worker chose, and starts to copy it. It gives the
+    /// server that they were offered for, and the set's id.
+    pub(crate) fn accept(
+        &mut self,
+        paths: &[(FileKind, String)],
+        passed_over: &[String],
+    ) -> Option<(String, String)> {
+        let offer = self.offer.take()?;
+        let files = offer.under_usual_names(paths);
         let id = identify(&files);
+        let lesser = offer.extends.filter(|lesser| *lesser != id);
+        let inherited = lesser.as_ref().and_then(|id| self.get(id)).map(|set| set.name.clone());
+        if let Some(lesser) = lesser {
+            self.remove(&lesser);
+        }
+        self.note = passed_over.iter().take(LISTED).map(|it| format!("Left out {it}\n")).collect();
         let name = match self.get(&id) {
-            Some(Set { state: State::Stored | State::Copying { .. }, .. }) => return id,
+            Some(Set { state: State::Stored | State::Copying { .. }, .. }) => {
+                self.newest = None;
+                return Some((offer.server, id));
+            }
             Some(Set { state: State::Unsaved { .. }, name, .. }) => name.clone(),
-            _ => self.free_name(paths.first().and_then(|(_, portal)| portal.rsplit('/').nth(1))),
+            _ => inherited.unwrap_or_else(|| {
+                self.free_name(paths.first().and_then(|(_, portal)| portal.rsplit('/').nth(1)))
+            }),
         };
         let manifest = Manifest::new(name.clone(), &files);
         let state = State::Copying { files: files.clone(), done: 0 };
         self.put(Set { id: id.clone(), name, bytes: manifest.bytes, state });
+        self.newest = Some((id.clone(), files.clone()));
         spawn_local(copy(id.clone(), manifest, files));
-        id
+        Some((offer.server, id))
     }
 
-    pub(crate) fn refuse(&mut self, Refusal { cause, tie }: &Refusal) {
-        self.offer = self.offer.take().filter(|_| !tie.is_empty());
-        match &mut self.offer {
-            Some(offer) => offer.tie.clone_from(tie),
-            None => self.note = format!("These files cannot be used: {cause}"),
+    /// Gives the files to look through next, if those that were refused can join the newest set.
+    pub(crate) fn refuse(&mut self, refusal: &Refusal) -> Option<Vec<LocalFile>> {
+        let offer = self.offer.as_mut()?;
+        if !offer.wait_for_player(refusal) {
+            self.offer = None;
+            self.note = format!("These files cannot be used: {}", refusal.cause);
+            return None;
         }
+        let (id, files) = self.newest.as_ref().filter(|_| offer.holds_only_extras())?;
+        Some(offer.extend(id, files))
     }
 
     /// The caller must have stopped reading it.
     pub(crate) fn remove(&mut self, id: &str) {
         self.note.clear();
+        self.newest.take_if(|(newest, _)| newest == id);
         let Some(set) = self.list.extract_if(.., |set| set.id == id).next() else { return };
         // A copy that is under way notices, and clears up after itself.
         if matches!(set.state, State::Stored | State::Unreadable(_)) {
@@ -179,7 +213,7 @@ impl Sets {
                     relist().await;
                     let note =
                         format!("{} cannot be removed: {}.", set.name, dom::describe(&error));
-                    app::with(|app| app.sets.note = note);
+                    with(|sets| sets.note = note);
                 }
             });
         }
@@ -212,7 +246,7 @@ impl Set {
 
 async fn copy(id: String, manifest: Manifest, files: Vec<LocalFile>) {
     let progress = |bytes| {
-        app::with(|app| match app.sets.list.iter_mut().find(|set| set.id == id) {
+        with(|sets| match sets.list.iter_mut().find(|set| set.id == id) {
             Some(Set { state: State::Copying { done, .. }, .. }) => {
                 *done = bytes;
                 Ok(())
@@ -221,16 +255,18 @@ async fn copy(id: String, manifest: Manifest, files: Vec<LocalFile>) {
         })
     };
     let saved = store::save(&id, &manifest, &files, progress).await;
+    // It may have been removed as its last bytes were written.
+    if saved.is_ok() && with(|sets| sets.get(&id).is_none()) {
+        let _ = store::remove(&id).await;
+    }
     tell_other_tabs();
-    app::with(|app| {
-        let Some(set) = app.sets.list.iter_mut().find(|set| set.id == id) else { return };
+    with(|sets| {
+        let Some(set) = sets.list.iter_mut().find(|set| set.id == id) else { return };
         set.state = match saved.map_err(|error| store::describe(&error)) {
             Ok(()) => State::Stored,
             Err(cause) => {
-                let warning = format!("Your data files are not kept for next time: {cause}.");
-                if app.connection.is_some() {
-                    app.panels.handle_event(&Event::Toast(warning));
-                }
+                let text = format!("Your data files are not kept for next time: {cause}.");
+                notices::post(Topic::UnsavedFiles, text);
                 State::Unsaved { files, cause }
             }
         };
@@ -238,7 +274,9 @@ async fn copy(id: String, manifest: Manifest, files: Vec<LocalFile>) {
 }
 
 fn tell_other_tabs() {
-    NEWS.with(|news| news.iter().for_each(|news| _ = news.post_message(&true.into())));
+    if let Some(news) = NEWS.with(Option::clone) {
+        let _ = news.post_message(&true.into());
+    }
 }
 
 /// The same for the same files, so that adding them twice makes one set. It is FNV-1a over their

@@ -18,8 +18,11 @@ use web_sys::{
     StorageManager,
 };
 
-use super::{LocalFile, lock::Lock};
-use crate::{dom, script};
+use super::{local::LocalFile, lock::Lock};
+use crate::{
+    dom::{self, outcome},
+    json::{from_js, to_js},
+};
 
 const TOP: &str = "portalspace-sets";
 const MANIFEST: &str = "set.json";
@@ -122,7 +125,7 @@ pub(super) async fn save(
             .await?;
             done += file.size();
         }
-        let text = String::from(js_sys::JSON::stringify(&script::to_js(manifest))?);
+        let text = String::from(js_sys::JSON::stringify(&to_js(manifest)?)?);
         write(&folder, MANIFEST, async |stream| {
             progress(done)?;
             JsFuture::from(stream.write_with_str(&text)?).await.map(drop)
@@ -180,11 +183,11 @@ fn parse(text: &str) -> Found {
         return Found::Unfinished;
     }
     let json = js_sys::JSON::parse(text).unwrap_or_default();
-    match script::from_js(json.clone()) {
+    match from_js(json.clone()) {
         Ok(Versioned { version }) if version > VERSION => {
             Found::Unreadable("a later release stored it")
         }
-        _ => script::from_js(json).map_or(Found::Unreadable("it is damaged"), Found::Whole),
+        _ => from_js(json).map_or(Found::Unreadable("it is damaged"), Found::Whole),
     }
 }
 
@@ -246,11 +249,6 @@ fn storage() -> Result<StorageManager, JsValue> {
 
 fn error_name(error: &JsValue) -> String {
     error.dyn_ref::<js_sys::Error>().map(|error| error.name().into()).unwrap_or_default()
-}
-
-/// What a promise gives, as the type that its specification names.
-pub(super) async fn outcome<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
-    JsFuture::from(promise).await.map(JsCast::unchecked_into)
 }
 
 #[cfg(test)]

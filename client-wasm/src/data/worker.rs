@@ -15,7 +15,11 @@ use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::{Parcel, Refusal, Reply, Request, Source, readers};
+use super::{
+    messages::{Refusal, Reply, Request, Source},
+    parcel::Parcel,
+    readers, tally,
+};
 use crate::dom;
 
 /// A little over a physics step.
@@ -49,10 +53,7 @@ pub(crate) fn start() {
     })
     .forget();
     Interval::new(TICK_MILLISECONDS, || {
-        send(&Reply::Tick {
-            memory_bytes: crate::memory_bytes(),
-            bytes_read: readers::bytes_read(),
-        })
+        send(&Reply::Tick { memory_bytes: crate::memory::bytes(), bytes_read: tally::bytes_read() })
     })
     .forget();
     send(&Reply::Started);
@@ -77,6 +78,9 @@ async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
     let chosen = choose(readers).and_then(|it| if is_new { it.spot_checked() } else { Ok(it) });
     let Chosen { files, paths, rejected } = chosen.map_err(|error| match &error {
         ChooseError::Tie { paths, .. } => Refusal { tie: paths.clone(), ..refusal(&error) },
+        ChooseError::Missing { rejected, found, .. } if rejected.is_empty() => {
+            Refusal { found: found.clone(), ..refusal(&error) }
+        }
         _ => refusal(error),
     })?;
     let iterations = DataIterations::of(&files).map_err(refusal)?;
@@ -85,7 +89,7 @@ async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
 }
 
 fn refusal(cause: impl ToString) -> Refusal {
-    Refusal { cause: cause.to_string(), tie: Vec::new() }
+    Refusal { cause: cause.to_string(), tie: Vec::new(), found: Vec::new() }
 }
 
 /// Records are answered at once and jobs wait their turn, since the player stands still for ground

@@ -21,6 +21,11 @@ pub fn to_byte(character: char) -> u8 {
     }
 }
 
+/// The first character of `text` that the code page lacks.
+pub fn first_lacking(text: &str) -> Option<char> {
+    text.chars().find(|&character| to_char(to_byte(character)) != character)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

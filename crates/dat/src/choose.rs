@@ -28,7 +28,13 @@ impl Chosen {
             match kind {
                 FileKind::HighRes => self.files.high_res = None,
                 FileKind::Language => self.files.language = None,
-                _ => return Err(ChooseError::Missing { kind, rejected: vec![file] }),
+                _ => {
+                    return Err(ChooseError::Missing {
+                        kind,
+                        rejected: vec![file],
+                        found: Vec::new(),
+                    });
+                }
             }
             self.rejected.push(file);
         }
@@ -46,9 +52,9 @@ pub struct Rejected {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ChooseError {
-    /// `rejected` has the files that might have been it.
+    /// `rejected` has the files that might have been it, and `found` the sound files of other kinds.
     #[error("no usable {} was found{}", kind.usual_name(), list(rejected))]
-    Missing { kind: FileKind, rejected: Vec<Rejected> },
+    Missing { kind: FileKind, rejected: Vec<Rejected>, found: Vec<(FileKind, String)> },
     /// Ask the player, and choose again without the other paths.
     #[error(
         "more than one file could be {}; keep one, or choose its folder{}",
@@ -125,7 +131,12 @@ impl Pool {
             path: path.clone(),
             cause: Error::OtherKind(found.kind()),
         }));
-        Err(ChooseError::Missing { kind, rejected })
+        let others = self.usable.iter().map(|(path, found)| (found.kind(), path.clone()));
+        Err(ChooseError::Missing {
+            kind,
+            rejected,
+            found: self.chosen.drain(..).chain(others).collect(),
+        })
     }
 
     fn take(&mut self, kind: FileKind) -> Result<Option<Container>, ChooseError> {

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// How many keys a control can have.
 pub const SLOTS: usize = 2;
@@ -13,7 +14,7 @@ pub const SLOTS: usize = 2;
 macro_rules! controls {
     ($($group:literal { $($control:ident $label:literal [$($modern:literal)*] [$($classic:literal)*];)* })*) => {
         /// Something that a key or button can do.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
         #[serde(rename_all = "camelCase")]
         pub enum Control { $($($control,)*)* }
 
@@ -94,7 +95,7 @@ controls! {
         FirstPerson "First person" ["KeyV"] ["NumpadDecimal"];
         FreeCamera "Free camera" ["F4"] ["F2"];
     }
-    "Panels" {
+    "Windows" {
         Chat "Chat" ["Enter" "NumpadEnter"] ["Enter"];
         Inventory "Pack" ["KeyI" "KeyB"] ["KeyI"];
         Sheet "Character" ["KeyP"] ["F9"];
@@ -104,10 +105,24 @@ controls! {
         Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];
         Debug "Debug overlay" ["F3"] ["F3"];
+        NextWindow "Move the focus to the next window" ["Backslash"] ["Backslash"];
     }
 }
 
 impl Control {
+    /// What uses each place in the quick bar's first row.
+    pub const SHORTCUTS: &[Self] = &[
+        Self::Shortcut1,
+        Self::Shortcut2,
+        Self::Shortcut3,
+        Self::Shortcut4,
+        Self::Shortcut5,
+        Self::Shortcut6,
+        Self::Shortcut7,
+        Self::Shortcut8,
+        Self::Shortcut9,
+    ];
+
     /// What casts each of the first places on the spell bar.
     pub const SPELLS: &[Self] = &[
         Self::AttackLow,
@@ -122,7 +137,9 @@ impl Control {
     ];
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
+)]
 #[serde(rename_all = "camelCase")]
 pub enum Preset {
     #[default]
@@ -130,21 +147,48 @@ pub enum Preset {
     Classic,
 }
 
+/// The keys of each control that the player has changed.
+pub type Rebinds = BTreeMap<Control, Vec<String>>;
+
 /// A preset and the controls that the player has changed. Keeping only the changes lets stored
 /// bindings gain the keys of controls that are added later.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Bindings {
     preset: Preset,
-    changed: BTreeMap<Control, Vec<String>>,
+    /// The changes to that preset.
+    changed: Rebinds,
+    /// The changes to each preset that is not in use.
+    kept: BTreeMap<Preset, Rebinds>,
 }
 
 impl Bindings {
     pub fn new(preset: Preset) -> Self {
-        Self { preset, changed: BTreeMap::new() }
+        Self { preset, ..Self::default() }
     }
 
     pub fn preset(&self) -> Preset {
         self.preset
+    }
+
+    /// Whether the player has changed the preset that is in use.
+    pub fn is_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// Each preset keeps its own changes.
+    pub fn switch_to(&mut self, preset: Preset) {
+        self.kept.insert(self.preset, std::mem::take(&mut self.changed));
+        self.changed = self.kept.remove(&preset).unwrap_or_default();
+        self.kept.retain(|_, rebinds| !rebinds.is_empty());
+        self.preset = preset;
+    }
+
+    /// Replaces all the changes to a preset.
+    pub fn set_rebinds(&mut self, preset: Preset, rebinds: Rebinds) {
+        let in_use = self.preset;
+        self.switch_to(preset);
+        self.changed = rebinds;
+        self.switch_to(in_use);
     }
 
     pub fn keys(&self, control: Control) -> Vec<&str> {
@@ -218,6 +262,21 @@ mod tests {
         assert_eq!(bindings.keys(Control::Jump), ["KeyW"]);
         assert_eq!(bindings.keys(Control::Forward), ["ArrowUp"]);
         assert_eq!(bindings.control("Space"), None);
+    }
+
+    #[test]
+    fn each_preset_keeps_its_own_rebinds() {
+        let mut bindings = Bindings::default();
+        bindings.bind(Control::Jump, 0, Some("KeyT"));
+        bindings.switch_to(Preset::Modern);
+        assert_eq!(bindings.keys(Control::Jump), ["KeyT"]);
+        bindings.switch_to(Preset::Classic);
+        assert_eq!(bindings.keys(Control::Jump), ["Space"]);
+        bindings.bind(Control::Jump, 0, Some("KeyY"));
+        bindings.switch_to(Preset::Modern);
+        assert_eq!(bindings.keys(Control::Jump), ["KeyT"]);
+        bindings.switch_to(Preset::Classic);
+        assert_eq!(bindings.keys(Control::Jump), ["KeyY"]);
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use glam::{Quat, Vec2, Vec3};
 use portalspace_base::{Frame, Position, shortest_turn};
 use portalspace_physics::{Body, State, World};
+use serde::Serialize;
+use ts_rs::TS;
 
 const DEFAULT_DISTANCE: f32 = 4.6;
 const DISTANCES: (f32, f32) = (1.2, 18.0);
@@ -29,7 +31,7 @@ const FLYING_SPEED: f32 = 18.0;
 /// The free camera stays over the ground that is loaded round the player.
 const FLYING_RANGE: f32 = 190.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum CameraMode {
     #[default]

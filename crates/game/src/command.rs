@@ -3,13 +3,17 @@
 use glam::Vec2;
 use portalspace_base::Guid;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{
     BookCommand, Control, CreationCommand, Event, SocialCommand, SpellCommand, Stat, WornSlot,
+    chat::typed::{self, Typed},
+    text,
 };
 
-/// Buttons and scripts write these as JSON, so their names are part of the scripting interface.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are
+/// part of the scripting interface.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command {
     /// Makes a character of the first heritage and a ready-made template, with random looks.
@@ -46,13 +50,13 @@ pub enum Command {
     Do(Verb, Guid),
     Items(ItemCommand),
     /// Opens the object's menu at a pixel.
-    OpenMenu(Guid, Vec2),
+    OpenMenu(Guid, #[ts(as = "[f32; 2]")] Vec2),
     Close(Panel),
     /// A line typed into the chat box, slash commands included.
     Say(String),
     Recall,
     Social(SocialCommand),
-    /// Answers the [`Question`](crate::Question) with that id.
+    /// Answers the question with that id.
     Answer(u32, bool),
     Book(BookCommand),
     /// Writes on what is being examined.
@@ -73,6 +77,22 @@ pub enum Command {
 }
 
 impl Command {
+    /// Why the text in this command will not be sent. A field keeps such text, to be mended.
+    pub fn objection(&self) -> Option<String> {
+        use SocialCommand::{AddFriend, Found, Squelch};
+        match self {
+            // The chat rooms have a protocol of their own, which carries any script.
+            Self::Say(line) if matches!(typed::parse(line.trim()), Ok(Typed::Room(..))) => None,
+            Self::Say(words)
+            | Self::Inscribe(words)
+            | Self::Book(BookCommand::Write(words))
+            | Self::Social(Found(words) | AddFriend(words) | Squelch(words)) => {
+                text::objection(words)
+            }
+            _ => None,
+        }
+    }
+
     /// What to tell a player who asks this outside the world, if they would wonder why nothing happened.
     pub fn refusal_outside_world(&self) -> Option<Event> {
         // Every command is named, so that a new one cannot be forgotten.
@@ -126,19 +146,22 @@ impl Command {
 }
 
 /// What the item windows ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ItemCommand {
     /// What dragging an item does. With no `amount`, a whole stack goes.
     Move {
         item: Guid,
         to: Destination,
+        #[ts(optional = nullable)]
         amount: Option<u16>,
     },
     /// Shows a side pack, or with the player's guid the main pack. What is picked up goes there.
     ShowPack(Guid),
     /// How much of the selected stack the verbs move, or with `None` all of it.
     SetAmount(Option<u16>),
+    /// Makes a new stack of that amount of the selection, or else of half of it.
+    Split,
     /// Empties the open container into the packs.
     TakeAll,
     UseShortcut(usize),
@@ -159,7 +182,7 @@ pub enum ItemCommand {
     ResetTrade,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Destination {
     /// The end of a pack or of the open container. The main pack has the player's guid.
@@ -177,7 +200,7 @@ pub enum Destination {
 }
 
 /// Something that can be done to an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Verb {
     Use,
@@ -202,7 +225,8 @@ pub enum Verb {
     Salvage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Something that can be open on the screen: a window, a menu or a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Panel {
     Inventory,
@@ -224,7 +248,7 @@ pub enum Panel {
     Popup,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Sex {
     Male,

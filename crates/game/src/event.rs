@@ -3,9 +3,10 @@
 use std::{collections::VecDeque, fmt};
 
 use portalspace_base::{Guid, RecordId};
+use portalspace_dat::Action as Hook;
 use portalspace_protocol::message::{Action, ClientMessage};
 
-use crate::{ChatKind, ChatLine, Phase, Trace, Transmit};
+use crate::{ChatKind, ChatLine, Milestone, Object, Phase, Trace, Transmit};
 
 #[derive(Debug)]
 pub enum Event {
@@ -23,6 +24,10 @@ pub enum Event {
     Chat(ChatLine),
     /// The player wants to type.
     FocusChat,
+    /// The player wants the keyboard's focus in the next window.
+    FocusNextWindow,
+    /// The player has done this for the first time since entering the world.
+    Milestone(Milestone),
     Effect(Guid, Effect),
     /// A diagnostic line, which starts with its object's guid.
     Trace(String),
@@ -34,7 +39,20 @@ pub enum Effect {
     /// An entry of a script table; with no table, the setup's own.
     Script { table: RecordId, kind: u32, intensity: f32 },
     /// What an animation's hook asks for.
-    Hook(portalspace_dat::Action),
+    Hook(Hook),
+}
+
+impl Effect {
+    /// Two of the hooks name no script, and mean the one in the object's description.
+    pub(crate) fn of_hook(hook: Hook, object: Option<&Object>) -> Self {
+        match (hook, object.map(|it| (it.physics.default_script, &it.physics))) {
+            (Hook::DefaultScript | Hook::PartDefaultScript { .. }, Some((Some(kind), it))) => {
+                let intensity = it.default_script_intensity.unwrap_or(0.0);
+                Self::Script { table: it.script_table.unwrap_or_default(), kind, intensity }
+            }
+            _ => Self::Hook(hook),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -18,6 +18,7 @@ mod numbers;
 mod options;
 mod picking;
 mod session;
+mod text;
 mod world;
 
 use std::rc::Rc;
@@ -27,18 +28,19 @@ use portalspace_dat::Library;
 use portalspace_protocol::message::{GameEvent, ServerMessage};
 pub use portalspace_protocol::{
     message::CharacterSummary,
-    transport::{LoginTooLong, Port, Transmit},
+    transport::{Port, Transmit},
 };
 
 pub use crate::{
-    bindings::{Bindings, Control, Preset, SLOTS},
+    bindings::{Bindings, Control, Preset, Rebinds, SLOTS},
     camera::CameraMode,
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
     chat::{ChatKind, ChatLine, ChatTab},
     command::{Command, Destination, ItemCommand, Panel, Sex, Verb},
     context::Question,
     creation::{
-        AttributeField, Choice, ChoiceField, CreationCommand, CreationForm, Shade, SkillField,
+        AttributeField, Choice, ChoiceField, Creation, CreationCommand, CreationForm, Shade,
+        SkillField,
     },
     event::{Effect, Event},
     features::{
@@ -47,6 +49,7 @@ pub use crate::{
         examine::{Examination, Row, Section},
         inventory::WornSlot,
         item::{Contents, Item, Load},
+        milestones::Milestone,
         name_tags::NameTag,
         pointer::Hover,
         radar::{Blip, BlipColour, BlipShape, Coordinates, Radar},
@@ -84,8 +87,7 @@ pub struct Game {
     announced: Phase,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Connecting,
     Characters,
@@ -97,11 +99,17 @@ pub enum Phase {
 }
 
 impl Game {
-    pub fn connect(now: f64, login: Login, library: Rc<Library>) -> Result<Self, LoginTooLong> {
+    pub fn connect(now: f64, login: Login, library: Rc<Library>) -> Result<Self, Ending> {
+        // The server sends the name back, and takes no character for an account of another name.
+        if let Some(objection) = text::objection(&login.account) {
+            return Err(Ending::BadAccount(objection));
+        }
+        let link = Link::connect(now, &login.account, &login.password)
+            .map_err(|cause| Ending::BadAccount(names::capitalised(format!("{cause}."))))?;
         Ok(Self {
             options: Options::default(),
             library,
-            link: Link::connect(now, &login.account, &login.password)?,
+            link,
             lobby: Lobby::new(login),
             session: None,
             out: Outbox::default(),
@@ -191,9 +199,33 @@ impl Game {
         &self.lobby.list.characters
     }
 
+    /// How many characters the account may have, deleted ones included.
+    pub fn character_slots(&self) -> u32 {
+        self.lobby.list.slots
+    }
+
     /// The character that is being designed.
     pub fn creation(&self) -> Option<CreationForm> {
         self.lobby.form()
+    }
+
+    pub fn is_creating(&self) -> bool {
+        self.lobby.is_creating()
+    }
+
+    /// Whether a character is being made, deleted or restored.
+    pub fn awaits_server(&self) -> bool {
+        self.lobby.awaits_server()
+    }
+
+    /// Takes the design that was open, so that it can outlast this connection.
+    pub fn take_creation(&mut self) -> Option<Creation> {
+        self.lobby.take_creation()
+    }
+
+    /// Opens a design from an earlier connection, once the character list has come.
+    pub fn resume_creation(&mut self, now: f64, creation: Creation) {
+        self.lobby.resume_creation(now, creation);
     }
 
     /// What to draw behind the design.

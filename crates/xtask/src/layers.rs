@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::shell::{Run, cargo};
 
 /// Each crate of the product and the others that it may use, tests aside.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("base", &[]),
     ("relay", &[]),
     ("protocol", &["base"]),
@@ -17,7 +17,8 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ("game", &["base", "protocol", "dat", "physics"]),
     ("probe", &["base", "dat", "game"]),
     ("sandbox", &["base", "protocol", "dat", "physics"]),
-    ("client-wasm", &["base", "dat", "game", "render"]),
+    ("page", &["base", "game", "render"]),
+    ("client-wasm", &["base", "dat", "game", "page", "render"]),
 ];
 
 pub(crate) fn check() -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod imports;
 mod layers;
 mod shell;
 mod test;
@@ -24,7 +25,7 @@ enum Chore {
         /// Only tests whose names hold this.
         filter: Option<String>,
     },
-    /// Runs rustfmt, clippy for both targets, and the check of which crate may use which.
+    /// Runs rustfmt, clippy for both targets, and the checks of what may import what.
     Lint,
     /// Starts the practice world, and the page with live reload on http://127.0.0.1:8081.
     Dev,
@@ -55,10 +56,19 @@ fn main() -> ExitCode {
 }
 
 fn lint() -> Result<()> {
-    cargo("fmt --all --check").run()?;
-    layers::check()?;
-    cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
-    let in_browser = ["base", "protocol", "dat", "physics", "game", "render", "client-wasm"];
+    shell::stage("rustfmt and imports", || {
+        cargo("fmt --all --check").run()?;
+        layers::check().and(imports::check())
+    })?;
+    shell::stage("clippy, native", || {
+        cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()
+    })?;
+    shell::stage("clippy, wasm32", lint_for_wasm)
+}
+
+fn lint_for_wasm() -> Result<()> {
+    let in_browser =
+        ["base", "protocol", "dat", "physics", "game", "render", "page", "client-wasm"];
     let packages = in_browser.map(|name| format!("--package portalspace-{name}")).join(" ");
     cargo(&format!("clippy --target wasm32-unknown-unknown {packages} -- -D warnings")).run()?;
     cargo("clippy --target wasm32-unknown-unknown --package portalspace-client-wasm --no-default-features -- -D warnings").run()?;

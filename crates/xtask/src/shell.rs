@@ -5,6 +5,7 @@ use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::Instant,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -52,6 +53,14 @@ pub(crate) fn cargo(arguments: &str) -> Command {
 /// the dependencies a second time.
 pub(crate) fn build_release() -> Result<()> {
     cargo("build --release --bin portalspace --bin portalspace-relay").run()
+}
+
+/// Runs a stage of a chore, and prints how long it took.
+pub(crate) fn stage(name: &str, run: impl FnOnce() -> Result<()>) -> Result<()> {
+    let started = Instant::now();
+    let outcome = run();
+    eprintln!("== {name}: {} s", started.elapsed().as_secs());
+    outcome
 }
 
 pub(crate) trait Run {

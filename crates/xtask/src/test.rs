@@ -26,24 +26,31 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
     }
     for &part in only.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
         match part {
-            Part::Native => native(filter)?,
-            Part::Wasm => wasm(filter)?,
-            Part::Browser => {
-                cargo("build").run()?;
-                // One at a time: a software renderer takes every core that there is.
-                cargo("test --package portalspace-tests --test browser -- --test-threads 1")
-                    .args(filter)
-                    .run()?;
-            }
+            Part::Native => shell::stage("native tests", || native(filter))?,
+            Part::Wasm => shell::stage("wasm tests", || wasm(filter))?,
+            Part::Browser => shell::stage("browser tests", || browser(filter))?,
         }
     }
     Ok(())
 }
 
-/// The only tests that are ignored are those that read other people's captures.
+/// The only native tests that are ignored are those that read other people's captures.
 fn native(filter: Option<&str>) -> Result<()> {
     let captures = env::var_os("PORTALSPACE_CAPTURES").map(|_| "--include-ignored");
     cargo("test --").args(captures).args(filter).run()
+}
+
+/// The only browser test that is ignored is the one that needs axe-core.
+fn browser(filter: Option<&str>) -> Result<()> {
+    let axe = shell::root()
+        .join(".ci/lint/node_modules/axe-core")
+        .is_dir()
+        .then_some("--include-ignored");
+    cargo("build").run()?;
+    cargo("test --package portalspace-tests --test browser -- --test-threads 2")
+        .args(axe)
+        .args(filter)
+        .run()
 }
 
 fn wasm(filter: Option<&str>) -> Result<()> {

@@ -4,7 +4,7 @@ use portalspace_dat::{Formula, Skill};
 use portalspace_protocol::message::{IntProperty, SkillId, Training, Vital, VitalId};
 
 use super::{
-    Character,
+    Character, Stat,
     enchantments::{ON_ATTACK_SKILLS, ON_ATTRIBUTE, ON_DEFENCE_SKILLS, ON_SKILL, ON_VITAL},
 };
 
@@ -84,14 +84,41 @@ impl Character {
         );
 
         let spells = &self.enchantments;
-        let late = 5.0 * self.count(IntProperty::JACK_OF_ALL_TRADES) as f32
-            + if specialised { 2.0 * self.count(SPECIALISTS_AURA) as f32 } else { 0.0 };
+        let late: f32 = self.augmentations(id).iter().map(|&(_, points)| points as f32).sum();
         let groups = GROUPS.iter().filter(|(_, skills)| skills.contains(&id.0));
         let bonus: f32 = (spells.bonuses(ON_SKILL, id.0).map(f32::trunc))
             .chain(groups.map(|&(group, _)| spells.group_bonus(group).round_ties_even()))
             .sum();
         let total = current as f32 * spells.factor(ON_SKILL, id.0) * spells.vitae() + late + bonus;
         Figure { base, current: total.round() as u32 }
+    }
+
+    /// The names of what moves a figure from its base.
+    pub(super) fn causes(&self, stat: Stat, base: u32, current: u32) -> Vec<&'static str> {
+        let augmentations = match stat {
+            Stat::Skill(id) => self.augmentations(SkillId(id)),
+            _ => Vec::new(),
+        };
+        let added = augmentations.iter().fold(base, |sum, it| sum.saturating_add(it.1));
+        let weakened = self.enchantments.vitae() < 1.0 && !matches!(stat, Stat::Attribute(_));
+        let rest = match (current == added, weakened) {
+            (true, _) => None,
+            (false, true) => Some("vitae and any spells in force"),
+            (false, false) => Some("spells in force"),
+        };
+        augmentations.into_iter().map(|(name, _)| name).chain(rest).collect()
+    }
+
+    /// What is added to a skill after vitae, by name.
+    fn augmentations(&self, id: SkillId) -> Vec<(&'static str, u32)> {
+        let training = self.sheet.skills.get(id).map(|it| it.training);
+        let aura = if training == Some(Training::SPECIALIZED) { 2 } else { 0 };
+        let all = [
+            ("the augmentation Jack of All Trades", IntProperty::JACK_OF_ALL_TRADES, 5),
+            ("the Aura of Specialization", SPECIALISTS_AURA, aura),
+        ];
+        let points = all.map(|(name, it, each)| (name, self.count(it).saturating_mul(each)));
+        points.into_iter().filter(|&(_, points)| points > 0).collect()
     }
 
     /// A property that cannot be negative; 0 if the character lacks it.

@@ -11,6 +11,8 @@ use portalspace_protocol::message::{
     AttributeId, BoolProperty, CombatMode, GameEvent, IntProperty, PlayerDescription,
     PositionProperty, PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
 };
+use serde::Serialize;
+use ts_rs::TS;
 
 use self::enchantments::Enchantments;
 pub use self::sheet::{Expertise, Sheet, SheetLine, Stat, Vitae};
@@ -24,7 +26,7 @@ use crate::{Preference, Stance};
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);
 
 /// Health, stamina or mana.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Gauge {
     pub current: u32,
     pub max: u32,

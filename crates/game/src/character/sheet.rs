@@ -4,6 +4,7 @@ use portalspace_base::RecordId;
 use portalspace_dat::{ExperienceTable, Formula, Library, Skill, SkillTable, VitalTable};
 use portalspace_protocol::message::{Int64Property, IntProperty, SkillId, Training};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{Character, figures::Figure};
 
@@ -14,7 +15,7 @@ pub(crate) const VITAL_NAMES: [&str; 3] = ["Health", "Stamina", "Mana"];
 /// The game lists coordination before quickness, though it numbers them the other way round.
 pub(crate) const LISTED_ATTRIBUTES: [u32; 6] = [1, 2, 4, 3, 5, 6];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Sheet {
     pub level: u32,
@@ -29,7 +30,7 @@ pub struct Sheet {
 }
 
 /// The weakness that follows a death.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Vitae {
     pub percent: u32,
@@ -37,7 +38,7 @@ pub struct Vitae {
     pub next_point: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SheetLine {
     pub stat: Stat,
@@ -49,6 +50,8 @@ pub struct SheetLine {
     pub expertise: Option<Expertise>,
     pub base: u32,
     pub current: u32,
+    /// Why `current` differs from `base`, such as "Jack of All Trades".
+    pub causes: Vec<&'static str>,
     /// The experience for one more point, and for ten or as many as are left.
     pub costs: Option<[u32; 2]>,
     /// The credits that would train it.
@@ -56,7 +59,7 @@ pub struct SheetLine {
 }
 
 /// Something that experience raises, by the game's number for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Stat {
     Attribute(u32),
@@ -65,7 +68,7 @@ pub enum Stat {
     Skill(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Expertise {
     Specialised,
@@ -90,6 +93,7 @@ impl Character {
             expertise: None,
             base,
             current,
+            causes: if base == current { Vec::new() } else { self.causes(stat, base, current) },
             costs: self.cost(&curves, stat, 1).zip(self.cost(&curves, stat, 10)).map(Into::into),
             credits: None,
         };

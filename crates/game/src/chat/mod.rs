@@ -9,6 +9,7 @@ use portalspace_protocol::message::{
     ServerMessage, Severity, WeenieError,
 };
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::{Preference, character::Character};
 
@@ -18,7 +19,7 @@ const FELLOWSHIP_NEWS: Channel = Channel(0x400_0000);
 /// Ends the news of one player killer's defeat by another, so that the client can leave it out.
 const PK_DEATH_MARK: &str = "[PKDe]";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct ChatLine {
     pub kind: ChatKind,
     pub text: String,
@@ -26,7 +27,7 @@ pub struct ChatLine {
     pub speaker: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChatKind {
     Speech,

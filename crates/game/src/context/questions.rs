@@ -5,17 +5,16 @@
 
 use portalspace_protocol::message::{Action, ClientMessage, Confirmation, GameEvent};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::event::Outbox;
 
 /// ACE asks at most one of each kind at a time.
 const MAX_WAITING: usize = 16;
-/// Seconds for which a new question is not `ready`. It is longer than the usual double-click.
-const READING_TIME: f64 = 0.6;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Question {
-    /// What [`Command::Answer`](crate::Command::Answer) names it by.
+    /// What an answer names it by.
     pub id: u32,
     pub title: &'static str,
     pub text: String,
@@ -24,6 +23,11 @@ pub struct Question {
     pub ready: bool,
     #[serde(skip)]
     asker: Asker,
+}
+
+impl Question {
+    /// Seconds for which a new question is not `ready`. It is longer than the usual double-click.
+    pub const READING_TIME: f64 = 0.6;
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +112,7 @@ impl Questions {
         let Some((first, others)) = self.waiting.split_first_mut() else { return };
         let since = self.shown.filter(|&(id, _)| id == first.id).map_or(now, |(_, since)| since);
         self.shown = Some((first.id, since));
-        first.ready = now - since >= READING_TIME;
+        first.ready = now - since >= Question::READING_TIME;
         for question in others {
             question.ready = false;
         }

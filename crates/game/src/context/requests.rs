@@ -21,6 +21,8 @@ struct PendingMove {
     item: Guid,
     /// The container in which it will take up a new place.
     into: Option<Guid>,
+    /// The stack that it is to be merged with.
+    stack: Option<Guid>,
     since: f64,
 }
 
@@ -29,6 +31,8 @@ struct PendingMove {
 pub(crate) struct MoveAnswer {
     pub(crate) item: Guid,
     pub(crate) refused: bool,
+    /// The stack that has taken in all of it.
+    pub(crate) merged_into: Option<Guid>,
 }
 
 impl PendingRequests {
@@ -73,7 +77,8 @@ impl PendingRequests {
             _ => return,
         };
         self.moves.retain(|it| it.item != item);
-        self.moves.push(PendingMove { item, into, since: now });
+        let stack = if let Action::StackableMerge { to, .. } = *action { Some(to) } else { None };
+        self.moves.push(PendingMove { item, into, stack, since: now });
     }
 
     /// Gives the move that `message` ends, if it ends one.
@@ -104,8 +109,10 @@ impl PendingRequests {
             },
             _ => return None,
         };
-        self.moves.retain(|it| it.item != item);
-        Some(MoveAnswer { item, refused })
+        let ended = self.moves.extract_if(.., |it| it.item == item).last();
+        let is_gone = matches!(message, ServerMessage::InventoryRemoveObject { .. });
+        let merged_into = ended.and_then(|it| it.stack).filter(|_| is_gone);
+        Some(MoveAnswer { item, refused, merged_into })
     }
 
     pub(crate) fn update(&mut self, now: f64) {

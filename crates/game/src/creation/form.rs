@@ -2,6 +2,7 @@
 
 use portalspace_dat::{Formula, Garment};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{Choice, Creation, Shade, talents::ATTRIBUTE_RANGE};
 use crate::{
@@ -9,9 +10,12 @@ use crate::{
     character::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "Design")]
 pub struct CreationForm {
+    /// As far as it has been typed.
+    pub name: String,
     pub choices: Vec<ChoiceField>,
     pub shades: Vec<(Shade, f64)>,
     pub attributes: Vec<AttributeField>,
@@ -24,7 +28,7 @@ pub struct CreationForm {
     pub skill_credits: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct ChoiceField {
     pub choice: Choice,
     /// Those that the data does not name are numbered.
@@ -32,14 +36,14 @@ pub struct ChoiceField {
     pub chosen: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct AttributeField {
     pub id: u32,
     pub name: &'static str,
     pub value: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct SkillField {
     pub id: u32,
     pub name: String,
@@ -86,6 +90,7 @@ impl Creation {
         };
         let vitals = [self.vital_table.health, self.vital_table.stamina, self.vital_table.mana];
         CreationForm {
+            name: self.name.clone(),
             choices: Choice::ALL.map(field).into(),
             shades: Shade::ALL.into_iter().zip(self.shades).collect(),
             attributes: LISTED_ATTRIBUTES.map(listed).into(),

@@ -11,6 +11,7 @@ use fastrand::Rng;
 use portalspace_dat::{self as dat, CharGen, Heritage, Library, Missing, SkillTable, VitalTable};
 use portalspace_protocol::message::{Garment, NewCharacter, NewLooks};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 pub use self::form::{AttributeField, ChoiceField, CreationForm, SkillField};
 pub(crate) use self::{
@@ -19,8 +20,9 @@ pub(crate) use self::{
 };
 use crate::{Expertise, Sex};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignCommand")]
 pub enum CreationCommand {
     /// Starts a design, at the character list.
     Begin,
@@ -38,6 +40,8 @@ pub enum CreationCommand {
     Turn(f32),
     /// Shows the face, or the whole figure.
     CloseUp(bool),
+    /// Keeps the name as far as it has been typed.
+    Name(String),
     /// Asks the server for the character, under this name.
     Finish(String),
 }
@@ -58,7 +62,7 @@ macro_rules! listed {
 
 listed! {
     /// Something that is picked from a list.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
     #[serde(rename_all = "camelCase")]
     pub enum Choice {
         Heritage,
@@ -82,7 +86,7 @@ listed! {
         FootwearColour,
     }
 
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
     #[serde(rename_all = "camelCase")]
     pub enum Shade {
         Skin,
@@ -95,7 +99,9 @@ listed! {
 }
 
 /// A character in the making. Every pick is within its list, and no more credits are spent than there are.
-pub(crate) struct Creation {
+pub struct Creation {
+    /// As it was typed.
+    pub(crate) name: String,
     tables: Arc<CharGen>,
     skill_table: Arc<SkillTable>,
     vital_table: Arc<VitalTable>,
@@ -124,6 +130,7 @@ impl Creation {
             return Err(Missing::Absent);
         }
         let mut creation = Self {
+            name: String::new(),
             tables,
             skill_table: skills?,
             vital_table: vitals?,
@@ -145,6 +152,7 @@ impl Creation {
         if option >= self.options(choice).len() {
             return Err("There is no such choice.".into());
         }
+        let credits_before = self.heritage().attribute_credits;
         self.picks[choice as usize] = option;
         // In this order, each list depends only on picks that are already in range.
         for other in Choice::ALL {
@@ -155,7 +163,7 @@ impl Creation {
         match choice {
             Choice::Heritage => {
                 self.picks[Choice::Town as usize] = 0;
-                self.take_first_profession();
+                self.keep_talents(credits_before)?;
             }
             Choice::Profession => self.take_profession(),
             _ => {}

@@ -39,7 +39,7 @@ impl Creation {
         Ok(())
     }
 
-    pub(super) fn attribute_credits(&self) -> u32 {
+    pub(crate) fn attribute_credits(&self) -> u32 {
         self.heritage().attribute_credits.saturating_sub(self.attributes.iter().sum())
     }
 
@@ -76,6 +76,36 @@ impl Creation {
     pub(super) fn take_profession(&mut self) {
         let template = self.heritage().professions.get(self.pick(Choice::Profession));
         let template = template.cloned().unwrap_or_default();
+        let trained = template.trained_skills.into_iter().map(|id| (id, Expertise::Trained));
+        let specialised = template.specialised_skills.into_iter();
+        let skills = trained.chain(specialised.map(|id| (id, Expertise::Specialised)));
+        self.buy(LISTED_ATTRIBUTES.into_iter().zip(template.attributes), skills);
+    }
+
+    /// Buys the same attributes and skills again after a change of heritage, since prices differ.
+    /// The error says what could not be kept.
+    pub(super) fn keep_talents(&mut self, credits_before: u32) -> Result<(), String> {
+        let heritage = self.heritage().name.clone();
+        if self.heritage().attribute_credits != credits_before {
+            self.take_first_profession();
+            return Err(format!(
+                "{heritage} has other credits, so attributes and skills start anew."
+            ));
+        }
+        let mut skills: Vec<_> = std::mem::take(&mut self.skills).into_iter().collect();
+        skills.sort_by_key(|&(_, expertise)| expertise);
+        match &self.buy((1..).zip(self.attributes), skills)[..] {
+            [] => Ok(()),
+            lost => Err(format!("As {heritage}, the credits do not cover {}.", lost.join(", "))),
+        }
+    }
+
+    /// Starts from nothing. Gives the names of the skills that the credits do not cover.
+    fn buy(
+        &mut self,
+        attributes: impl IntoIterator<Item = (u32, u32)>,
+        skills: impl IntoIterator<Item = (u32, Expertise)>,
+    ) -> Vec<String> {
         self.attributes = [*ATTRIBUTE_RANGE.start(); 6];
         let least = |id| match self.price(id, Expertise::Trained) {
             Some(0) => (id, Expertise::Trained),
@@ -84,15 +114,16 @@ impl Creation {
         let ids = 0..NewCharacter::SKILL_COUNT as u32;
         self.skills =
             ids.filter(|id| self.skill_table.skills.get(id).is_some()).map(least).collect();
-        for (id, value) in LISTED_ATTRIBUTES.into_iter().zip(template.attributes) {
+        for (id, value) in attributes {
             _ = self.set_attribute(id, value);
         }
-        for (skills, expertise) in [
-            (template.trained_skills, Expertise::Trained),
-            (template.specialised_skills, Expertise::Specialised),
-        ] {
-            skills.into_iter().for_each(|id| _ = self.set_skill(id, expertise));
+        let mut lost = Vec::new();
+        for (id, expertise) in skills {
+            if expertise != Expertise::Untrained && self.set_skill(id, expertise).is_err() {
+                lost.extend(self.skill_table.skills.get(&id).map(|skill| skill.name.clone()));
+            }
         }
+        lost
     }
 
     pub(super) fn trainings(&self) -> Vec<Training> {

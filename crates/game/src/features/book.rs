@@ -3,12 +3,14 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, GameEvent, Page};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{Panel, context::Context};
 
 /// Something to do with the open book.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "Reading")]
 pub enum BookCommand {
     /// Pages count from 0.
     TurnTo(usize),
@@ -19,8 +21,9 @@ pub enum BookCommand {
     TearOut,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "OpenBook")]
 pub struct BookView {
     pub guid: Guid,
     pub title: String,

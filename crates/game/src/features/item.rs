@@ -3,10 +3,11 @@
 use portalspace_base::{Guid, RecordId};
 use portalspace_protocol::message::IntProperty;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::{Gauge, Object, context::Context};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     pub guid: Guid,
@@ -30,7 +31,7 @@ pub struct Item {
 }
 
 /// What a pack, a chest or the player holds, in order.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Contents {
     pub guid: Guid,
@@ -41,7 +42,7 @@ pub struct Contents {
     pub pack_capacity: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Load {
     pub burden: u32,
     /// Over 1 the player slows down, and at 3 can take no more.

@@ -1,7 +1,7 @@
 //! The features of a stay in the world. Each is a type with private fields that takes the
 //! [`Context`](crate::context::Context), and none knows `Session`. One that needs another takes it
-//! as an argument, and those needs run one way: `speech` on `social`, that and `inventory` on
-//! `activity`, and `inventory` on `trade`.
+//! as an argument, and those needs run one way: `speech` on `social`, that, `inventory` and
+//! `milestones` on `activity`, and `inventory` on `trade`.
 
 pub(crate) mod activity;
 pub(crate) mod advancement;
@@ -10,6 +10,7 @@ pub(crate) mod examine;
 pub(crate) mod inventory;
 pub(crate) mod item;
 pub(crate) mod menu;
+pub(crate) mod milestones;
 pub(crate) mod name_tags;
 pub(crate) mod pointer;
 pub(crate) mod popups;

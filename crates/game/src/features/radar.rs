@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3Swizzles};
 use portalspace_base::{CELL_SIZE, Guid};
 use portalspace_protocol::message::{ObjectFlags, RadarBehavior};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::{Class, Fellowship, Object, map, world::World};
 
@@ -19,10 +20,11 @@ const CLICK_REACH: f32 = 0.12;
 /// The outdoor cell, counted from the world's south-west corner, whose coordinates are zero.
 const ORIGIN_CELL: f32 = 1019.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Blip {
     pub guid: Guid,
     /// Within the unit circle: +X is to the player's right and +Y ahead.
+    #[ts(as = "[f32; 2]")]
     pub at: Vec2,
     pub colour: BlipColour,
     pub shape: BlipShape,
@@ -30,7 +32,7 @@ pub struct Blip {
     pub dim: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum BlipColour {
     Blue,
@@ -46,7 +48,7 @@ pub enum BlipColour {
 }
 
 /// What an object is to the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum BlipShape {
     Plain,
@@ -59,7 +61,7 @@ pub enum BlipShape {
 }
 
 /// A place as players give it. A unit is 240 m, and each outdoor cell has one pair.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Coordinates {
     pub north: f64,
     pub east: f64,

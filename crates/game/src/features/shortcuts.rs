@@ -1,10 +1,13 @@
 //! The quick bar, which the server keeps for the character but never answers about.
 
 use portalspace_base::Guid;
-use portalspace_protocol::message::{Action, GameEvent, Shortcut};
+use portalspace_protocol::message::{Action, GameEvent, ServerMessage, Shortcut};
 
 use super::Refusal;
-use crate::{context::Context, world::World};
+use crate::{
+    context::{Context, MoveAnswer},
+    world::World,
+};
 
 /// The original client has two rows of nine.
 const COUNT: usize = 18;
@@ -46,12 +49,27 @@ impl Shortcuts {
         self.store(index, None, cx);
     }
 
-    pub(crate) fn handle_event(&mut self, event: &GameEvent) {
-        let GameEvent::PlayerDescription(description) = event else { return };
-        let saved = description.options.shortcuts.as_deref().unwrap_or_default();
-        self.0 = std::array::from_fn(|index| {
-            saved.iter().find(|it| it.index as usize == index).and_then(|it| it.object.some())
-        });
+    /// `moved` is the move that the message ends, if it ends one.
+    pub(crate) fn handle_message(
+        &mut self,
+        message: &ServerMessage,
+        moved: Option<MoveAnswer>,
+        cx: &mut Context,
+    ) {
+        if let ServerMessage::Event { event: GameEvent::PlayerDescription(it), .. } = message {
+            let saved = it.options.shortcuts.as_deref().unwrap_or_default();
+            self.0 = std::array::from_fn(|index| {
+                saved.iter().find(|it| it.index as usize == index).and_then(|it| it.object.some())
+            });
+        }
+        // A stack that is merged away leaves its place to the stack that took it in.
+        if let Some(MoveAnswer { item, merged_into: Some(stack), .. }) = moved
+            && let Some(index) = self.0.iter().position(|&it| it == Some(item))
+            && cx.world.is_carried(stack)
+            && !self.0.contains(&Some(stack))
+        {
+            self.store(index, Some(stack), cx);
+        }
     }
 
     fn store(&mut self, index: usize, item: Option<Guid>, cx: &mut Context) {

@@ -3,16 +3,18 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, GameEvent};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Refusal;
-use crate::{Item, Panel, context::Context};
+use crate::{Item, Object, Panel, context::Context};
 
 const NOT_TRADING: &str = "You are not trading";
 const OWN_SIDE: u32 = 1;
 /// More than a player can carry.
 const MAX_OFFER: usize = 1024;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "Trade")]
 pub struct TradeView {
     pub partner: Guid,
     pub name: String,
@@ -20,7 +22,7 @@ pub struct TradeView {
     pub theirs: Offer,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Offer {
     pub items: Vec<Item>,
     /// The player on this side has accepted the trade as it stands.
@@ -41,10 +43,13 @@ struct OpenTrade {
 impl Trade {
     pub(crate) fn view(&self, cx: &Context) -> Option<TradeView> {
         let open = self.0.as_ref()?;
-        let [own, theirs] = [0, 1].map(|side| Offer {
+        let [own, mut theirs] = [0, 1].map(|side| Offer {
             items: Item::listed(&open.sides[side], cx),
             accepted: open.accepted[side],
         });
+        for pack in theirs.items.iter_mut().filter(|item| item.holds.is_some()) {
+            (pack.name, pack.holds) = (format!("{} (contents unknown)", pack.name), None);
+        }
         let name = cx.world.get(open.partner).map_or("somebody", |it| it.name()).to_owned();
         Some(TradeView { partner: open.partner, name, own, theirs })
     }
@@ -59,28 +64,50 @@ impl Trade {
         self.0.iter().flat_map(|open| &open.sides).any(|side| side.contains(&item))
     }
 
+    /// A pack that holds anything is offered as its contents, since the partner cannot see into it.
     pub(crate) fn offer(&mut self, item: Guid, cx: &mut Context) -> Result<(), Refusal> {
         let open = self.0.as_mut().ok_or(NOT_TRADING)?;
-        if !open.sides[0].contains(&item) {
+        let mut items: Vec<_> = cx.world.row(item, false).into_iter().map(Object::guid).collect();
+        if items.is_empty() {
+            items.push(item);
+        }
+        items.retain(|item| !open.sides[0].contains(item));
+        for (place, item) in (open.sides[0].len() as u32..).zip(items) {
             // ACE voids both acceptances even if it then refuses the item.
             open.accepted = [false; 2];
-            cx.send(Action::AddToTrade { item, place: open.sides[0].len() as u32 });
+            cx.send(Action::AddToTrade { item, place });
         }
         Ok(())
     }
 
+    /// ACE lets what is on offer change after the partner has accepted it.
+    pub(crate) fn forbid_change(&self, item: Guid, cx: &Context) -> Result<(), Refusal> {
+        match cx.world.get(item).filter(|_| self.lists(item)) {
+            Some(it) => Err(format!("You cannot change {} during the trade", it.the_name())),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn accept(&self, cx: &mut Context) -> Result<(), Refusal> {
-        let &OpenTrade { partner, initiator, accepted: [_, theirs], .. } =
+        let &OpenTrade { partner, initiator, accepted: [_, theirs], sides: [_, ref offered] } =
             self.0.as_ref().ok_or(NOT_TRADING)?;
         let began_it = initiator == cx.world.player;
-        cx.send(Action::AcceptTrade {
+        let acceptance = Action::AcceptTrade {
             partner,
             stamp: 0.0,
             status: 0,
             initiator,
             initiator_accepts: began_it || theirs,
             partner_accepts: !began_it || theirs,
-        });
+        };
+        let mut offered = offered.iter().filter_map(|&guid| cx.world.get(guid));
+        match offered.find(|it| it.is_pack()).map(Object::the_name) {
+            Some(pack) => cx.confirm(
+                format!("You cannot see what is in {pack}, and it may be empty. Accept the trade?"),
+                acceptance,
+            ),
+            None => cx.send(acceptance),
+        }
         Ok(())
     }
 
@@ -106,6 +133,8 @@ impl Trade {
                 cx.panels.open(Panel::Trade);
             }
             (&GameEvent::AddToTrade { item, side, .. }, Some(open)) => {
+                // A question about accepting was about the trade as it stood.
+                cx.questions.withdraw_own();
                 open.accepted = [false; 2];
                 let items = &mut open.sides[usize::from(side != OWN_SIDE)];
                 if !items.contains(&item) && items.len() < MAX_OFFER {
@@ -135,6 +164,13 @@ impl Trade {
             cx.send(Action::CloseTradeNegotiations);
             self.end(cx);
         }
+        // What is picked up, bought or given can still land in a pack that is on offer.
+        let is_filled = |&item: &Guid| !cx.world.row(item, false).is_empty();
+        if let Some(open) = self.0.as_mut().filter(|open| open.sides[0].iter().any(is_filled)) {
+            open.clear(cx);
+            cx.send(Action::ResetTrade);
+            cx.out.toast("Something went into a pack that was on offer, so the trade is cleared");
+        }
     }
 
     fn end(&mut self, cx: &mut Context) {
@@ -148,6 +184,7 @@ impl OpenTrade {
     fn clear(&mut self, cx: &mut Context) {
         self.accepted = [false; 2];
         let [_, theirs] = std::mem::take(&mut self.sides);
+        cx.questions.withdraw_own();
         cx.world.forget_shown(theirs);
     }
 }

@@ -3,6 +3,7 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{self, Action, GameEvent, ItemAmount, ItemType, ObjectFlags};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Refusal;
 use crate::{Item, Load, Object, Panel, context::Context, world::World};
@@ -16,7 +17,7 @@ const NOTE_RATE: f32 = 1.15;
 /// How far the server lets a price stray past a whole number before it rounds the other way.
 const LEEWAY: f64 = 0.1;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Shop {
     pub vendor: Guid,
@@ -31,7 +32,7 @@ pub struct Shop {
     pub selling: Vec<Priced>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Priced {
     #[serde(flatten)]
     pub item: Item,

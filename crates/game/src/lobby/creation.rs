@@ -28,10 +28,30 @@ impl Lobby {
         open.1.scene()
     }
 
+    pub(crate) fn is_creating(&self) -> bool {
+        matches!(self.creation, CreationScreen::Open(_))
+    }
+
+    pub(crate) fn take_creation(&mut self) -> Option<Creation> {
+        match std::mem::replace(&mut self.creation, CreationScreen::Closed) {
+            CreationScreen::Open(open) => Some(open.0),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn resume_creation(&mut self, now: f64, creation: Creation) {
+        self.creation = CreationScreen::Open(Box::new((creation, Preview::new(now))));
+    }
+
     pub(crate) fn handle_creation(&mut self, now: f64, command: CreationCommand, out: &mut Outbox) {
-        if matches!(self.step, Step::Choosing) {
+        // The server may never answer, and the player need not wait to leave.
+        if matches!(self.step, Step::Choosing) || command == CreationCommand::Cancel {
             // Looking the character over leaves a refusal there to be read.
             let looking = matches!(command, CreationCommand::Turn(_) | CreationCommand::CloseUp(_));
+            if !looking {
+                // Its request holds the design as it was.
+                self.questions.withdraw_own();
+            }
             let refusal = self.change_creation(now, command, out).err();
             self.refusal = if looking { self.refusal.take() } else { refusal };
         }
@@ -84,9 +104,21 @@ impl Lobby {
             CreationCommand::Shuffle => creation.shuffle(&mut self.random),
             CreationCommand::Turn(degrees) => preview.turn(degrees),
             CreationCommand::CloseUp(on) => preview.close_up = on,
+            CreationCommand::Name(name) => creation.name = name,
             CreationCommand::Finish(name) => {
                 let character = creation.request(&creation::tidy_name(&name)?);
-                self.ask_for(now, character, out);
+                // Skill credits that are left over can be spent later, but these cannot.
+                match creation.attribute_credits() {
+                    0 => self.ask_for(now, character, out),
+                    points => self.questions.confirm(
+                        format!(
+                            "Create {} with attribute points unspent? The {points} that are left \
+                             will be lost for good.",
+                            character.name
+                        ),
+                        self.request_for(character),
+                    ),
+                }
             }
             CreationCommand::Begin | CreationCommand::Cancel => {}
         }

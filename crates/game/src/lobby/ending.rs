@@ -9,6 +9,13 @@ use super::DataIterations;
 pub enum Ending {
     #[error("You have disconnected.")]
     Left,
+    /// The name or the password cannot be sent.
+    #[error("{0}")]
+    BadAccount(String),
+    #[error("That is not the password of this account.")]
+    WrongPassword,
+    #[error("This account has been logged in somewhere else, which ends its stay here.")]
+    TakenOver,
     /// The server's words continue the sentence.
     #[error("The server closed the connection{}.", .0.trim_end_matches(['.', '!']))]
     Booted(String),

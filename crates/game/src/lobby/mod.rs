@@ -22,6 +22,8 @@ use crate::{
 
 /// Seconds to wait for an answer that ACE sometimes never gives.
 const PATIENCE: f64 = 30.0;
+/// ACE has no code for this, only a sentence with these words.
+const WRONG_PASSWORD: &str = "password entered for this account was not correct";
 /// How many names a quick start may have refused before it leaves the choice to the player.
 const SPARE_NAMES: u8 = 4;
 
@@ -106,6 +108,10 @@ impl Lobby {
         }
     }
 
+    pub(crate) fn awaits_server(&self) -> bool {
+        matches!(self.step, Step::Preparing { .. } | Step::Creating { .. } | Step::Amending { .. })
+    }
+
     pub(crate) fn ending(&self) -> Option<&Ending> {
         if let Step::Ended(ending) = &self.step { Some(ending) } else { None }
     }
@@ -149,11 +155,15 @@ impl Lobby {
     }
 
     pub(crate) fn answer(&mut self, now: f64, id: u32, yes: bool, out: &mut Outbox) {
-        if let Some(deletion) = self.questions.answer(id, yes, out)
+        if let Some(request) = self.questions.answer(id, yes, out)
             && matches!(self.step, Step::Choosing)
         {
-            (self.step, self.refusal) = (Step::Amending { since: now }, None);
-            out.messages.push(deletion);
+            self.refusal = None;
+            self.step = match request {
+                ClientMessage::CharacterCreate(_) => Step::Creating { since: now },
+                _ => Step::Amending { since: now },
+            };
+            out.messages.push(request);
         }
     }
 
@@ -250,6 +260,12 @@ impl Lobby {
             ) if error != CharacterError::ALREADY_ONLINE => {
                 self.refuse(error);
             }
+            // ACE says the same to the one who comes and to the one who was there.
+            (ServerMessage::CharacterError(CharacterError::ALREADY_ONLINE), step)
+                if !matches!(step, Step::Connecting) =>
+            {
+                self.end(Ending::TakenOver)
+            }
             (&ServerMessage::CharacterError(error), _) => self.end(Ending::Refused(error)),
             (ServerMessage::AccountBoot { reason }, _) => {
                 let reason = reason.clone().unwrap_or_default();
@@ -261,6 +277,7 @@ impl Lobby {
                             self.data.likely_fault()
                         ),
                     },
+                    DataCheck::Unasked if reason.contains(WRONG_PASSWORD) => Ending::WrongPassword,
                     _ => Ending::Booted(reason),
                 });
             }
@@ -292,9 +309,13 @@ impl Lobby {
 
     /// ACE leaves the limit to the client.
     fn check_room(&self) -> Result<(), String> {
-        let slots = self.list.slots;
-        if self.list.characters.len() >= slots as usize {
-            return Err(format!("This account has room for only {slots} characters."));
+        let CharacterList { slots, characters, .. } = &self.list;
+        let deleted = match characters.iter().any(|it| it.deletion_seconds != 0) {
+            true => " A deleted one counts until the server removes it for good.",
+            false => "",
+        };
+        if characters.len() >= *slots as usize {
+            return Err(format!("This account has room for only {slots} characters.{deleted}"));
         }
         Ok(())
     }
@@ -304,9 +325,13 @@ impl Lobby {
     }
 
     fn ask_for(&mut self, now: f64, character: NewCharacter, out: &mut Outbox) {
-        let character = NewCharacter { account: self.list.account.clone(), ..character };
-        out.messages.push(ClientMessage::CharacterCreate(Box::new(character)));
+        out.messages.push(self.request_for(character));
         self.step = Step::Creating { since: now };
+    }
+
+    fn request_for(&self, character: NewCharacter) -> ClientMessage {
+        let account = self.list.account.clone();
+        ClientMessage::CharacterCreate(Box::new(NewCharacter { account, ..character }))
     }
 
     fn refuse(&mut self, cause: impl ToString) {

@@ -5,7 +5,7 @@ use portalspace_protocol::message::{Action, ClientMessage};
 
 use super::Session;
 use crate::{
-    Command, Destination, ItemCommand, Options, Preference, Verb,
+    Command, Destination, ItemCommand, Object, Options, Preference, Verb,
     features::{
         Refusal,
         activity::{Cast, Request},
@@ -25,6 +25,9 @@ impl Session {
             && let Some(refusal) = command.refusal_outside_world()
         {
             return self.cx.out.events.push_back(refusal);
+        }
+        if let Some(objection) = command.objection() {
+            return self.cx.out.toast(objection);
         }
         self.advance(now, options);
         if let Err(refusal) = self.dispatch(command) {
@@ -60,7 +63,11 @@ impl Session {
             Command::Social(command) => self.social.handle_command(command, activity, cx),
             Command::Answer(question, yes) => self.answer(question, yes),
             Command::Book(command) => self.book.handle_command(command, cx),
-            Command::Inscribe(text) => self.examine.inscribe(&text, cx),
+            Command::Inscribe(text) => {
+                let item = self.examine.view().map(|it| it.guid).unwrap_or_default();
+                self.trade.forbid_change(item, cx)?;
+                self.examine.inscribe(&text, cx)
+            }
             Command::Recall => activity.halt_and_send(Action::TeleToLifestone, cx),
             Command::Cast(spell) => activity.cast(Cast::of(spell, cx), cx),
             Command::Spells(command) => self.spellbook.handle_command(command, cx),
@@ -96,10 +103,13 @@ impl Session {
             }
             ItemCommand::ShowPack(pack) => self.inventory.show_pack(pack, cx),
             ItemCommand::SetAmount(amount) => cx.selection.set_amount(amount),
+            ItemCommand::Split => self.inventory.split(&mut self.activity, cx)?,
             ItemCommand::TakeAll => self.inventory.take_all(cx),
             ItemCommand::UseShortcut(index) => self.use_shortcut(index)?,
             ItemCommand::ClearShortcut(index) => self.shortcuts.clear(index, cx),
-            ItemCommand::Buy { item, amount } => self.vendor.buy(item, amount, cx)?,
+            ItemCommand::Buy { item, amount } => {
+                self.buy(item, amount, self.inventory.shown_pack(&self.cx.world))?
+            }
             ItemCommand::Sell => self.vendor.sell_listed(cx),
             ItemCommand::Salvage => self.salvage.salvage_listed(cx),
             ItemCommand::Withdraw(item) => {
@@ -129,10 +139,17 @@ impl Session {
             To::Onto(partner) if self.trade.partner() == Some(partner) => To::Trade,
             other => other,
         };
+        if let To::Into(pack) | To::Onto(pack) = to
+            && cx.world.get(pack).is_some_and(Object::is_pack)
+        {
+            self.trade.forbid_change(pack, cx)?;
+        }
         match to {
             _ if lot.amount == 0 => return Err("Choose an amount of at least 1".into()),
             To::Into(pack) | To::Onto(pack) if self.vendor.sells(object) && is_own(pack) => {
-                self.vendor.buy(item, amount.unwrap_or(1), cx)?
+                let place = cx.world.get(pack).filter(|it| !it.is_pack());
+                let pack = place.and_then(|it| it.info.container).unwrap_or(pack);
+                self.buy(item, amount.unwrap_or(1), pack)?
             }
             _ if self.vendor.sells(object) => {}
             _ if !carried && !inventory.is_loose(object, &cx.world) => {
@@ -157,6 +174,12 @@ impl Session {
                 self.vendor.withdraw(item);
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn buy(&mut self, good: Guid, amount: u16, pack: Guid) -> Result<(), Refusal> {
+        self.vendor.buy(good, amount, &mut self.cx)?;
+        self.inventory.await_purchase(good, pack, &self.cx.world);
         Ok(())
     }
 

@@ -81,6 +81,7 @@ impl Session {
             }
 
             Control::Chat => cx.out.events.push_back(Event::FocusChat),
+            Control::NextWindow => cx.out.events.push_back(Event::FocusNextWindow),
             Control::Inventory => cx.panels.toggle(Panel::Inventory),
             Control::Sheet => cx.panels.toggle(Panel::Sheet),
             Control::Spellbook => cx.panels.toggle(Panel::Spellbook),

@@ -23,9 +23,9 @@ use crate::{
     event::Outbox,
     features::{
         activity::Activity, advancement::Advancement, book::Book, examine::Examine,
-        inventory::Inventory, menu::ContextMenu, pointer::Pointer, popups::Popups,
-        salvage::Salvage, shortcuts::Shortcuts, social::Social, sound::Sounds, speech::Speech,
-        spellbook::Spellbook, trade::Trade, vendor::Vendor, view::View,
+        inventory::Inventory, menu::ContextMenu, milestones::Milestones, pointer::Pointer,
+        popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social, sound::Sounds,
+        speech::Speech, spellbook::Spellbook, trade::Trade, vendor::Vendor, view::View,
     },
 };
 
@@ -47,6 +47,7 @@ pub struct Session {
     examine: Examine,
     inventory: Inventory,
     menu: ContextMenu,
+    milestones: Milestones,
     pointer: Pointer,
     popups: Popups,
     salvage: Salvage,
@@ -79,6 +80,7 @@ impl Session {
             examine: Examine::default(),
             inventory: Inventory::default(),
             menu: ContextMenu::default(),
+            milestones: Milestones::default(),
             pointer: Pointer::default(),
             popups: Popups::default(),
             salvage: Salvage::default(),
@@ -150,10 +152,12 @@ impl Session {
             cx.select(cx.selection.guid().filter(comes_along));
         }
 
-        // No feature depends on another's having heard first.
+        // The milestones ask what the activity was waiting for. The other features need no order.
+        self.milestones.handle_message(&message, moved, &self.activity, cx);
         self.activity.handle_message(&message, moved, cx);
         self.advancement.handle_message(&message);
         self.examine.handle_message(&message, cx);
+        self.shortcuts.handle_message(&message, moved, cx);
         self.sounds.handle_message(&message, cx);
         if let ServerMessage::Event { event, .. } = &message {
             cx.questions.handle_event(event, &mut cx.out);
@@ -161,7 +165,6 @@ impl Session {
             self.inventory.handle_event(event, moved, cx);
             self.popups.handle_event(event, cx);
             self.salvage.handle_event(event, cx);
-            self.shortcuts.handle_event(event);
             self.social.handle_event(event, cx);
             self.speech.handle_event(event, &mut self.social, cx);
             self.spellbook.handle_event(event, cx);
@@ -200,7 +203,10 @@ impl Session {
         while let Some(event) = cx.world.physics.poll_event() {
             if let EventKind::Hook(hook) = event.kind {
                 self.sounds.handle_hook(Source::Object(event.guid), hook, cx);
-                cx.out.events.push_back(Event::Effect(event.guid, Effect::Hook(hook)));
+                cx.out.events.push_back(Event::Effect(
+                    event.guid,
+                    Effect::of_hook(hook, cx.world.get(event.guid)),
+                ));
             } else if event.guid == cx.world.player {
                 self.activity.handle_physics(&event.kind, cx);
             }
@@ -214,6 +220,7 @@ impl Session {
             self.advancement.update(cx);
             self.examine.update(cx);
             self.inventory.update(&self.trade, &mut self.activity, cx);
+            self.milestones.update(&self.activity, cx);
             self.social.update(cx);
         }
     }

@@ -77,9 +77,9 @@ impl Session {
 
     /// Does a verb that the object allows.
     pub(super) fn carry_out(&mut self, verb: Verb, guid: Guid) -> Result<(), Refusal> {
+        let amount = self.amount_of(guid);
         let Self { cx, activity, inventory, .. } = self;
         let object = cx.world.get(guid).ok_or("That is gone")?;
-        let amount = cx.selection.amount().filter(|_| cx.selection.is(guid));
         let carried = cx.world.is_carried(guid);
         activity.disarm();
         match verb {
@@ -100,7 +100,10 @@ impl Session {
             Verb::Unwield => inventory.put_away(&[guid], activity, cx)?,
             Verb::Drop => self.move_item(guid, Destination::Ground, amount)?,
             Verb::Examine => self.examine.begin(guid, cx),
-            Verb::Buy => self.vendor.buy(guid, amount.unwrap_or(1), cx)?,
+            Verb::Buy => {
+                let pack = inventory.shown_pack(&cx.world);
+                self.buy(guid, amount.unwrap_or(1), pack)?
+            }
             Verb::Sell => self.move_item(guid, Destination::Vendor, amount)?,
             Verb::Trade => activity.request(Request::Trade(guid), cx),
             Verb::Offer => self.move_item(guid, Destination::Trade, amount)?,

@@ -44,9 +44,9 @@ impl Session {
         self.cx.selected()
     }
 
-    /// How much of the selected stack a verb moves, if not all of it.
-    pub fn amount(&self) -> Option<u16> {
-        self.cx.selection.amount()
+    /// How much of an item the player has chosen to move or buy. Only the selection has an amount.
+    pub fn amount_of(&self, item: Guid) -> Option<u16> {
+        self.cx.selection.amount().filter(|_| self.cx.selection.is(item))
     }
 
     pub fn radar(&self) -> Radar<'_> {
@@ -191,6 +191,10 @@ impl Session {
 
     pub fn spell_description(&self, spell: u32) -> Option<String> {
         Spellbook::description(spell, &self.cx)
+    }
+
+    pub fn is_enchanted(&self) -> bool {
+        self.cx.character.enchantments.all().next().is_some()
     }
 
     /// Harmful ones first, and then those that end soonest.

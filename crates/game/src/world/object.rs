@@ -9,6 +9,8 @@ use portalspace_protocol::message::{
     ObjectInfo, ObjectProperty, PhysicsInfo, PhysicsState, Property, RadarBehavior, RecordProperty,
     StringProperty, Usability,
 };
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::visibility::Sight;
 use crate::{Stance, names, picking::Outline};
@@ -41,8 +43,9 @@ pub struct Object {
 }
 
 /// What sort of thing an object is, as far as cursors, colours and menus care.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "Kind")]
 pub enum Class {
     Player,
     Monster,

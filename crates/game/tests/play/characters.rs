@@ -162,3 +162,29 @@ fn a_full_account_is_told_so() {
     assert_eq!(design(&mut stage, CreationCommand::Begin), refusals[11]);
     assert_eq!((stage.game.creation(), stage.count("CharacterCreate")), (None, 11));
 }
+
+#[test]
+fn a_design_outlasts_its_connection_and_asks_before_it_loses_points() {
+    let mut first = at_the_list();
+    for command in [
+        CreationCommand::Begin,
+        CreationCommand::Attribute(1, 90),
+        CreationCommand::Name("Mi".into()),
+    ] {
+        design(&mut first, command);
+    }
+    let (form, mut stage) = (first.game.creation(), at_the_list());
+    let now = stage.now();
+    stage.game.resume_creation(now, first.game.take_creation().unwrap());
+    assert_eq!(stage.game.creation(), form);
+
+    design(&mut stage, CreationCommand::Finish("Mira".into()));
+    assert!(stage.game.question().unwrap().text.contains("The 10 that are left"));
+    design(&mut stage, CreationCommand::Attribute(1, 95));
+    assert!(stage.game.question().is_none(), "it was about the design as it stood");
+    design(&mut stage, CreationCommand::Finish("Mira".into()));
+    assert_eq!(stage.count("CharacterCreate"), 0);
+    stage.agree();
+    stage.run(0.5);
+    assert_eq!(listed(&stage), [("Mira", false)]);
+}

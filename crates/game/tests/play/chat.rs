@@ -172,3 +172,23 @@ fn aces_own_login_opens_the_rooms_and_its_lines_are_put_in_words() {
         &Action::Tell { text: "yes".into(), name: "Claw".into() }
     );
 }
+
+#[test]
+fn text_that_would_come_back_as_question_marks_is_not_sent_except_to_a_room() {
+    let mut stage = Stage::playing(REFERENCE);
+    for command in [
+        Command::Say("Жора".into()),
+        Command::Say("/t Ann, Жора".into()),
+        Command::Inscribe("Жора".into()),
+        Command::Book(BookCommand::Write("Жора".into())),
+        Command::Social(SocialCommand::Found("Жора".into())),
+    ] {
+        stage.clear();
+        stage.command(command);
+        assert!(stage.toasts()[0].contains("cannot store “Ж”") && stage.sent_names().is_empty());
+    }
+    stage.types(0, "/cg Жора");
+    assert!(stage.heard("Жора"), "{:?}", stage.chat());
+    stage.types(0, "“café” – €5");
+    assert!(stage.heard("“café” – €5"), "{:?}", stage.chat());
+}

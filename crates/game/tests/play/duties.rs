@@ -115,7 +115,10 @@ fn a_verb_moves_the_amount_that_was_set_for_the_selection() {
     assert_eq!(stage.last_action(), &Action::StackableSplitTo3D { stack, amount: 10 });
     let item = stage.find("Sword");
     stage.command(Command::Do(Verb::Drop, item));
-    assert_eq!((stage.last_action(), stage.session().amount()), (&Action::DropItem { item }, None));
+    assert_eq!(
+        (stage.last_action(), stage.session().amount_of(item)),
+        (&Action::DropItem { item }, None)
+    );
 }
 
 #[test]

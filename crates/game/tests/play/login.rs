@@ -106,10 +106,7 @@ fn a_wrong_password_is_named() {
     let mut stage = Stage::playing(REFERENCE);
     let other = stage.connect(Login { password: "guess".into(), ..login("tester") });
     stage.run(1.0);
-    assert_eq!(
-        stage.peers[other].ending(),
-        "The server closed the connection because the password entered for this account was not correct."
-    );
+    assert_eq!(stage.peers[other].ending(), "That is not the password of this account.");
     assert_eq!(stage.phase(), Phase::World);
 }
 
@@ -118,8 +115,8 @@ fn a_second_login_to_an_account_ends_both() {
     let mut stage = Stage::playing(REFERENCE);
     stage.connect(login("tester"));
     stage.run(1.0);
-    for peer in &stage.peers {
-        assert!(peer.ending().contains("already logged in"), "{}", peer.ending());
+    for (peer, words) in stage.peers.iter().zip(["logged in somewhere else", "already logged in"]) {
+        assert!(peer.ending().contains(words), "{}", peer.ending());
         assert!(peer.game.session().is_none());
     }
 }

@@ -14,6 +14,7 @@ mod input;
 mod knowing;
 mod login;
 mod magic;
+mod milestones;
 mod moving;
 mod nonsense;
 mod objects;

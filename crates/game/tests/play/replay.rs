@@ -163,7 +163,7 @@ fn check_the_cast(recording: &str, peer: &Peer) {
 #[test]
 fn aces_refusals_end_in_words() {
     for (recording, words) in [
-        ("a2_refused.wrong_password", "because the password entered"),
+        ("a2_refused.wrong_password", "not the password"),
         ("a2_refused.wrong_version", "not the correct version"),
         ("a3_already_online.first", "already logged in"),
         ("a3_already_online.second", "already logged in"),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use portalspace_base::RecordId;
+use portalspace_base::{RecordId, windows_1252};
 
 use super::{Behaviour, Effect, Kind, Lot, Raises, Range, Shop, Spot, WorldError, WorldFile};
 
@@ -200,7 +200,10 @@ fn range(key: &str, [least, most]: Range) -> Checked {
 }
 
 fn text(text: &str) -> Checked {
-    require(text.chars().count() <= MAX_TEXT, || format!("a text is over {MAX_TEXT} characters"))
+    require(text.chars().count() <= MAX_TEXT, || format!("a text is over {MAX_TEXT} characters"))?;
+    windows_1252::first_lacking(text).map_or(Ok(()), |lacking| {
+        Err(format!("the game cannot show {lacking:?}, which is not in Windows-1252"))
+    })
 }
 
 fn short<T>(what: &str, list: &[T]) -> Checked {

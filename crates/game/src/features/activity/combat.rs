@@ -2,6 +2,8 @@
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, AttackHeight, CombatMode, GameEvent, WeenieError};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::reports::PositionReports;
 use crate::{Object, Preference, context::Context, world::World};
@@ -21,7 +23,7 @@ pub(super) struct Combat {
     fight: Fight,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Stance {
     #[default]

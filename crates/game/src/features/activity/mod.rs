@@ -20,7 +20,7 @@ mod targeting;
 use glam::Vec3;
 use portalspace_base::Guid;
 use portalspace_physics::{EventKind, MotionCommand, MoveResult};
-use portalspace_protocol::message::{Action, AttackHeight, ServerMessage, Usability};
+use portalspace_protocol::message::{Action, AttackHeight, ItemType, ServerMessage, Usability};
 
 pub use self::combat::{CombatBar, Stance};
 use self::{
@@ -58,6 +58,11 @@ impl Activity {
     /// The item that the next click will be used on.
     pub(crate) fn armed_tool(&self) -> Option<Guid> {
         self.interaction.tool()
+    }
+
+    /// What the player has asked to use, take or give something to, until the server answers.
+    pub(crate) fn use_target(&self) -> Option<Guid> {
+        self.interaction.target()
     }
 
     /// Whether the player is among the things that the armed tool can be used on.
@@ -214,6 +219,13 @@ impl Activity {
 
     pub(crate) fn use_on(&mut self, tool: Guid, target: Guid, cx: &mut Context) {
         let Some(object) = cx.world.get(tool) else { return };
+        // In full armour the paper doll is all pieces, and a click on one with a kit means the player.
+        let is_unfit_armour = cx.world.get(target).is_some_and(|it| {
+            let takes = |types: ItemType| types.intersects(it.info.item_type);
+            it.info.wielder == Some(cx.world.player) && !object.info.target_type.is_none_or(takes)
+        });
+        let target =
+            if is_unfit_armour && object.works_on_user() { cx.world.player } else { target };
         if let Some(spell) = object.own_spell() {
             self.cast(Cast { spell, wand: Some(tool), target: Some(target) }, cx);
         } else if tool == target && !object.usability().target().contains(Usability::ON_ITSELF) {

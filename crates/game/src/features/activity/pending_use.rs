@@ -112,6 +112,10 @@ impl Interaction {
         self.armed.map(|(tool, _)| tool)
     }
 
+    pub(super) fn target(&self) -> Option<Guid> {
+        self.sent_request().map(Request::target)
+    }
+
     pub(super) fn is_pending(&self) -> bool {
         self.pending.is_some()
     }

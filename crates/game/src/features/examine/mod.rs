@@ -12,6 +12,7 @@ use portalspace_protocol::message::{
     StringProperty,
 };
 use serde::Serialize;
+use ts_rs::TS;
 
 use self::sheet::Sheet;
 use crate::{Object, Panel, context::Context, world::World};
@@ -19,7 +20,7 @@ use crate::{Object, Panel, context::Context, world::World};
 /// Seconds between fresh looks at a creature, whose vitals change.
 const CREATURE_REFRESH: f64 = 3.0;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Examination {
     pub guid: Guid,
@@ -38,13 +39,13 @@ pub struct Examination {
     pub can_inscribe: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Section {
     pub title: &'static str,
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Row {
     pub label: String,
     pub value: String,

@@ -3,6 +3,7 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, EquipSlots, ObjectFlags};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{
     Inventory,
@@ -30,7 +31,7 @@ const STOWING_LIMIT: f64 = 6.0;
 macro_rules! worn_slots {
     ($($slot:ident $label:literal $bits:expr;)*) => {
         /// A place on the paper doll.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
         #[serde(rename_all = "camelCase")]
         pub enum WornSlot { $($slot,)* }
 

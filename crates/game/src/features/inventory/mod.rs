@@ -28,7 +28,16 @@ pub(crate) struct Inventory {
     /// What is still to be taken from it, last first.
     loot: Vec<Guid>,
     swap: Option<Swap>,
+    purchase: Option<Purchase>,
     refusals: Refusals,
+}
+
+/// Goods that were bought for a side pack. The server puts all goods in the main pack if it can.
+struct Purchase {
+    class: u32,
+    pack: Guid,
+    /// The items of that class that the player had before.
+    owned: Vec<Guid>,
 }
 
 impl Inventory {
@@ -58,6 +67,15 @@ impl Inventory {
             self.shown_pack = Some(pack);
             cx.panels.open(Panel::Inventory);
         }
+    }
+
+    /// Has what is being bought of `good` moved to `pack` when it arrives.
+    pub(crate) fn await_purchase(&mut self, good: Guid, pack: Guid, world: &World) {
+        self.purchase = world.get(good).filter(|_| pack != world.player).map(|good| {
+            let class = good.info.class;
+            let owned = world.carried().filter(|it| it.info.class == class).map(Object::guid);
+            Purchase { class, pack, owned: owned.collect() }
+        });
     }
 
     pub(crate) fn take_all(&mut self, cx: &mut Context) {
@@ -111,6 +129,9 @@ impl Inventory {
     pub(crate) fn update(&mut self, trade: &Trade, activity: &mut Activity, cx: &mut Context) {
         self.refusals.update(cx);
         self.finish_swap(activity, cx);
+        if let Some(purchase) = self.purchase.take_if(|_| !cx.requests.awaits_use_done()) {
+            self.put_purchase_away(&purchase, activity, cx);
+        }
         // Loot goes one item at a time, since ACE refuses a second request while the player stoops.
         if !cx.requests.is_moving_anything()
             && let Some(item) = self.loot.pop()
@@ -119,6 +140,17 @@ impl Inventory {
             && let Err(refusal) = self.pick_up(Lot::of(object, None), trade, activity, cx)
         {
             cx.out.toast(refusal);
+        }
+    }
+
+    fn put_purchase_away(&self, purchase: &Purchase, activity: &mut Activity, cx: &mut Context) {
+        let Purchase { class, pack, owned } = purchase;
+        let bought = cx.world.carried().filter(|it| {
+            it.info.class == *class && it.info.container != Some(*pack) && !owned.contains(&it.guid)
+        });
+        for lot in bought.map(|it| Lot::of(it, None)).collect::<Vec<_>>() {
+            // What does not fit there stays where the server has put it.
+            let _ = self.put(lot, *pack, None, activity, cx);
         }
     }
 

@@ -100,6 +100,10 @@ impl Inventory {
             _ if !cx.world.is_carried(lot.item) => {
                 return Err(format!("Pick up {} first", object.the_name()));
             }
+            // A key or a lockpick.
+            (Class::Container | Class::Door, _) if !object.usability().target().is_empty() => {
+                activity.use_on(lot.item, guid, cx)
+            }
             (Class::Container | Class::Corpse, _) => {
                 return Err(format!("Open {} first", target.the_name()));
             }
@@ -144,6 +148,15 @@ impl Inventory {
         };
         send_move(item, action, activity, cx);
         Ok(())
+    }
+
+    /// Makes a new stack of the chosen amount of the selection, or else of half of it.
+    pub(crate) fn split(&self, activity: &mut Activity, cx: &mut Context) -> Result<(), Refusal> {
+        let stack = cx.selected().filter(|it| it.stack_size() > 1).ok_or("Select a stack first")?;
+        let all = stack.stack_size();
+        let amount = cx.selection.amount().filter(|amount| (1..all).contains(amount));
+        let lot = Lot::of(stack, amount.or(Some(all / 2)));
+        self.put(lot, self.pack_for(stack, &[], cx)?, None, activity, cx)
     }
 
     pub(crate) fn drop(

@@ -5,11 +5,12 @@ use portalspace_protocol::message::{
     self as wire, Action, AllegianceMember, GameEvent, MemberFlags,
 };
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Social;
 use crate::{ChatKind, context::Context};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Allegiance {
     pub name: String,
     /// The size of the whole allegiance.
@@ -25,7 +26,7 @@ pub struct Allegiance {
     room: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Member {
     pub guid: Guid,

@@ -3,11 +3,12 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{self as wire, Action, GameEvent};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{Preference, Social, another_player};
 use crate::{ChatKind, Gauge, context::Context};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Fellowship {
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Fellowship {
     pub fellows: Vec<Fellow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Fellow {
     pub guid: Guid,
     pub name: String,

@@ -3,18 +3,19 @@
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, ChatType, FriendsChange, GameEvent, Squelch};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Social;
 use crate::{ChatKind, chat::typed::SQUELCHABLE, context::Context};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Friend {
     pub guid: Guid,
     pub name: String,
     pub online: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Squelched {
     pub guid: Guid,
     pub name: String,

@@ -8,6 +8,7 @@ mod friends;
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, ChatType, GameEvent, Squelches};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 pub use self::{
     allegiance::{Allegiance, Member},
@@ -21,8 +22,9 @@ use crate::{ChatKind, Panel, context::Context};
 /// who is online.
 const ALLEGIANCE_REFRESH: f64 = 10.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "Social")]
 pub enum SocialCommand {
     /// Starts a fellowship of that name.
     Found(String),
@@ -44,7 +46,7 @@ pub enum SocialCommand {
 }
 
 /// An option that the server keeps for a character and acts on, with its number there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Preference {
     RepeatAttacks = 0x00,
@@ -76,7 +78,8 @@ pub enum Preference {
 }
 
 /// Everybody to whom the player has a tie.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[ts(rename = "Circle")]
 pub struct SocialView {
     pub fellowship: Option<Fellowship>,
     pub allegiance: Option<Allegiance>,

@@ -3,6 +3,8 @@
 use portalspace_base::RecordId;
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellTable};
 use portalspace_protocol::message::{BoolProperty, IntProperty};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::Spellbook;
 use crate::context::Context;
@@ -27,7 +29,7 @@ const SCARABS: [(u32, u32, usize); 10] = [
 const CHORIZITE: u32 = 111;
 const PRISMATIC_TAPER: u32 = 188;
 
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Component {
     pub id: u32,
     pub name: String,

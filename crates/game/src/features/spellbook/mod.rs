@@ -7,6 +7,7 @@ use portalspace_base::{Guid, RecordId};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellTable};
 use portalspace_protocol::message::{Action, GameEvent};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::activity::is_harmful;
 use crate::{ChatKind, character::Active, context::Context};
@@ -23,13 +24,14 @@ pub(crate) struct Spellbook {
 }
 
 /// Bars and places count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum SpellCommand {
     ShowBar(usize),
     /// Puts a spell on the bar that is showing, or moves it there; with no place, at the end.
     Add {
         spell: u32,
+        #[ts(optional = nullable)]
         place: Option<usize>,
     },
     /// Takes a spell off the bar that is showing.
@@ -38,7 +40,8 @@ pub enum SpellCommand {
     Forget(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "Spell")]
 pub struct SpellChoice {
     pub id: u32,
     pub name: String,
@@ -53,8 +56,9 @@ pub struct SpellChoice {
 }
 
 /// A spell in force on the player.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "Enchantment")]
 pub struct ActiveSpell {
     pub id: u32,
     pub name: String,

@@ -109,13 +109,62 @@ fn a_trade_needs_both_to_accept_it_as_it_stands() {
     stage.shift(wand, To::Ground, None);
     assert_eq!(stage.toasts(), ["That item is part of a trade."]);
 
+    let seen = stage.session().trade().unwrap().theirs.items.remove(0);
+    assert_eq!((&*seen.name, seen.holds), ("Sack (contents unknown)", None));
     stage.items(ItemCommand::AcceptTrade);
+    assert!(stage.game.question().unwrap().text.contains("cannot see what is in the Sack"));
+    stage.agree();
+    stage.run(2.0);
     assert!(stage.carries(sack) && stage.peers[other].carries(wand));
     assert!(stage.session().object(wand).is_none() && stage.heard("The trade is complete."));
     assert_eq!(table(&stage), [(0, false); 2]);
     stage.tap(Control::Cancel);
     stage.run(0.5);
     assert!(stage.peers.iter().all(|peer| !peer.session().is_open(Panel::Trade)));
+}
+
+#[test]
+fn a_filled_pack_is_offered_as_its_contents() {
+    let (mut stage, other) = trading();
+    let [sack, wand, key] = ["Sack", "Wand", "Brass Key"].map(|name| stage.own(name));
+    for item in [wand, key] {
+        stage.shift(item, To::Into(sack), None);
+    }
+    stage.shift(sack, To::Trade, None);
+    let seen = stage.peers[other].session().trade().unwrap().theirs.items;
+    assert_eq!(seen.iter().map(|it| it.guid).collect::<Vec<_>>(), [wand, key]);
+}
+
+#[test]
+fn what_is_on_offer_cannot_change_behind_the_partners_back() {
+    let (mut stage, other) = trading();
+    let [sack, wand, sword] = ["Sack", "Wand", "Sword"].map(|name| stage.own(name));
+    stage.shift(sack, To::Trade, None);
+    stage.shift(sword, To::Trade, None);
+    stage.command(Command::Do(Verb::Examine, sword));
+    stage.shift(wand, To::Onto(sack), None);
+    stage.command(Command::Inscribe("A fake".into()));
+    let refusals =
+        ["Sack", "Sword"].map(|it| format!("You cannot change the {it} during the trade"));
+    assert_eq!(stage.toasts(), refusals);
+
+    // What is taken off goes to the pack on show, by a way that no drag takes.
+    stage.shift(wand, To::Body, None);
+    stage.items(ItemCommand::ShowPack(sack));
+    stage.command(Command::Do(Verb::Unwield, wand));
+    stage.run(2.0);
+    assert_eq!(table(&stage.peers[other]), [(0, false); 2]);
+}
+
+#[test]
+fn goods_go_to_the_pack_that_they_are_dragged_to_or_else_the_one_on_show() {
+    let mut stage = at_the_grocer(&well_supplied(78.0, 62.0));
+    let (sack, before) = (stage.own("Sack"), stage.listing(stage.player()).len());
+    stage.shift(good(&stage, 0), To::Onto(sack), Some(3));
+    stage.items(ItemCommand::ShowPack(sack));
+    stage.items(ItemCommand::Buy { item: good(&stage, 1), amount: 1 });
+    assert_eq!(stage.listing(sack), ["3 Apple", "Bread"]);
+    assert_eq!(stage.listing(stage.player()).len(), before);
 }
 
 #[test]

@@ -321,3 +321,30 @@ fn commands_that_name_nothing_or_the_wrong_thing_send_nothing() {
         assert_eq!((stage.toasts().len(), stage.sent_names()), (1, vec![]), "{command:?}");
     }
 }
+
+#[test]
+fn a_stack_that_is_merged_away_leaves_its_shortcut_to_the_other() {
+    let mut stage = Stage::playing(&well_supplied(84.0, 60.0));
+    let apples = stage.own("Apple");
+    stage.command(Command::Select(Some(apples)));
+    stage.items(ItemCommand::Split);
+    let half = stage.session().carried().find(|it| it.name() == "Apple" && it.guid() != apples);
+    let half = half.unwrap().guid();
+    assert_eq!([apples, half].map(|it| stage.session().item(it).unwrap().count), [3, 2]);
+    stage.shift(half, To::Shortcut(4), None);
+    stage.shift(half, To::Onto(apples), None);
+    stage.log_in_again();
+    assert_eq!(
+        stage.session().shortcuts()[4].as_ref().map(|it| (it.guid, it.count)),
+        Some((apples, 5))
+    );
+}
+
+#[test]
+fn a_key_that_is_dragged_onto_a_locked_chest_is_used_on_it() {
+    let mut stage = Stage::playing(&well_supplied(66.0, 66.0));
+    let (object, target) = (stage.own("Brass Key"), stage.find("Strongbox"));
+    stage.shift(object, To::Onto(target), None);
+    assert!(stage.actions().any(|(_, it)| *it == Action::UseWithTarget { object, target }));
+    assert_eq!(stage.toasts(), [""; 0]);
+}

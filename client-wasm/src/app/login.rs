@@ -1,0 +1,123 @@
+//! Logging in, losing the connection, and leaving an account.
+
+use portalspace_game::{Ending, Game};
+use wasm_bindgen::UnwrapThrowExt;
+
+use super::{App, change};
+use crate::{
+    connection::{Account, Connection, Failure, Remedy},
+    data::sets::{self, SERVED},
+    dom,
+    relay::Relay,
+    settings,
+    socket::SocketEvent,
+};
+
+impl App {
+    pub(crate) fn log_in(&mut self, account: Account) {
+        let Some(relay) = &self.relay else { return };
+        let Some(server) = relay.servers.get(account.server) else { return };
+        self.failure = None;
+        let Some(set) = sets::with(|sets| sets.choice(relay, &server.name, &settings::current()))
+        else {
+            let note = format!("Add or choose the data files for {} first.", server.name);
+            sets::with(|sets| sets.note = note);
+            return self.leave();
+        };
+        let handler = |event| change(|app| app.handle_socket(event));
+        let opened = relay.socket_url(server).and_then(|url| Connection::open(&url, handler));
+        self.account = Some(account);
+        match opened {
+            Ok(connection) => {
+                self.connection = Some(connection);
+                self.open_set(set);
+            }
+            Err(cause) => self.fail(Failure::of_connection(
+                cause,
+                "Its operator can change that; see the hosting guide.",
+            )),
+        }
+    }
+
+    pub(crate) fn retry(&mut self) {
+        let remedy = self.failure.as_ref().map(|failure| failure.remedy);
+        match (remedy, self.account.clone()) {
+            (Some(Remedy::Reconnect), Some(account)) => self.log_in(account),
+            (Some(_), _) => dom::window().location().reload().unwrap_throw(),
+            // This is the second half of a double-click.
+            (None, _) => {}
+        }
+    }
+
+    /// Goes back to the login screen, and forgets the password. Closing the socket makes the relay
+    /// send the will, which logs the character off.
+    pub(crate) fn leave(&mut self) {
+        (self.connection, self.failure, self.account) = (None, None, None);
+        (self.visit, self.stirred) = (self.visit.wrapping_add(1), true);
+    }
+
+    /// Whether a design has outlasted its connection.
+    pub(crate) fn keeps_creation(&self) -> bool {
+        self.kept_creation.is_some()
+    }
+
+    pub(super) fn meet_relay(&mut self, relay: Result<Relay, String>) {
+        match relay {
+            Ok(relay) => {
+                let one_click = relay.servers.iter().any(|it| relay.dictates_files(&it.name));
+                self.relay = Some(relay);
+                if one_click {
+                    self.open_set(SERVED.into());
+                }
+            }
+            Err(cause) => {
+                self.fail(Failure::of_page(cause, "Check that it is running, then try again."))
+            }
+        }
+    }
+
+    pub(super) fn start_game_when_ready(&mut self) {
+        let (Some(connection), Some(data), Some(account)) =
+            (&mut self.connection, &self.data, &self.account)
+        else {
+            return;
+        };
+        match connection.start_when_ready(account, data) {
+            Ok(Some(game)) => {
+                if let Some((_, creation)) = self.kept_creation.take_if(|it| it.0 == account.key())
+                {
+                    game.resume_creation(dom::now(), creation);
+                }
+            }
+            Ok(None) => {}
+            Err(failure) => self.fail(failure),
+        }
+    }
+
+    pub(super) fn notice_ending(&mut self) {
+        match self.game().and_then(Game::ending) {
+            Some(Ending::Left) => self.leave(),
+            Some(ending) => self.fail(Failure::of_ending(ending)),
+            None => {}
+        }
+    }
+
+    /// The first cause is the one to tell.
+    pub(super) fn fail(&mut self, failure: Failure) {
+        let creation = self.game_mut().and_then(Game::take_creation);
+        if let Some((account, creation)) = self.account.as_ref().zip(creation) {
+            self.kept_creation = Some((account.key(), creation));
+        }
+        if matches!(failure.remedy, Remedy::ChangeAccount | Remedy::ChangePassword) {
+            self.leave();
+        }
+        (self.connection, self.stirred) = (None, true);
+        self.failure.get_or_insert(failure);
+    }
+
+    fn handle_socket(&mut self, event: SocketEvent) {
+        if let Some(Err(failure)) = self.connection.as_mut().map(|it| it.handle_socket(event)) {
+            self.fail(failure);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The toolbar. Add-ons may append buttons of their own to `#toolbar`.
+
+use leptos::prelude::*;
+use portalspace_game::{Command, Control, Session, Stance};
+
+use crate::{
+    json::name_of,
+    ui::{
+        poll::watch,
+        widgets::{icon::glyph, key_of, sends, taps},
+        window::Window,
+        windows::WINDOWS,
+    },
+};
+
+/// In rem, with the gap after it.
+const BUTTON: f32 = 2.65;
+const SWORD: &str = "M20 4h-4.500L7 13l4 4 9-8.500zM5 11l8 8M8.500 15.500 4 20M16.500 7.500 9 15";
+const LIFESTONE: &str = "M12 2l5.500 7L12 18 6.500 9zM6.500 9h11M12 2v16M6 21.500h12";
+const DOOR: &str = "M13 4H5v16h8M10 12h11m-4-4 4 4-4 4";
+
+pub(super) const WINDOW: Window = Window::fixture("tools", "Toolbar", view)
+    .size(BUTTON * buttons() as f32 + 0.5, 3.2)
+    .near(1.0, 1.0)
+    .weight(4.0)
+    .outlasting_accounts();
+
+/// One for each window that asks for it, and three more.
+const fn buttons() -> usize {
+    let (mut count, mut rest) = (3, WINDOWS);
+    while let [window, others @ ..] = rest {
+        (count, rest) = (count + window.button.is_some() as usize, others);
+    }
+    count
+}
+
+fn view() -> AnyView {
+    let of_window = |window: &'static Window| {
+        let (control, icon) = window.button?;
+        Some(switch(window.name, control, icon, move |session| window.is_shown(Some(session))))
+    };
+    let is_fighting = |session: &Session| session.combat_bar().stance != Stance::Peace;
+    view! {
+        <nav id="toolbar" class="panel" aria-label="Windows and actions" data-list>
+            {switch("Combat mode", Control::ToggleCombat, SWORD, is_fighting)}
+            {WINDOWS.iter().filter_map(of_window).collect_view()}
+            <button id="recall" class="tool" aria-label="Recall" data-tip="Recall to your lifestone"
+                on:click=sends(Command::Recall)>{glyph(LIFESTONE)}</button>
+            <button id="log-off" class="tool" aria-label="Log off" data-tip="Log off"
+                on:click=sends(Command::LogOff)>{glyph(DOOR)}</button>
+        </nav>
+    }
+    .into_any()
+}
+
+fn switch(
+    name: &'static str,
+    control: Control,
+    icon: &'static str,
+    is_on: impl Fn(&Session) -> bool + 'static,
+) -> impl IntoView {
+    let is_on = watch(is_on);
+    let tip = move || key_of(control).map_or(name.into(), |key| format!("{name} ({key})"));
+    view! {
+        <button class="tool" data-control=name_of(&control) aria-label=name data-tip=tip
+            aria-pressed=move || is_on.get().to_string() on:click=taps(control)>{glyph(icon)}</button>
+    }
+}

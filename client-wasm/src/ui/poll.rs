@@ -1,0 +1,135 @@
+//! How the interface learns of changes: it reads the game ten times a second, and at once after a
+//! command or an event. Leptos runs only inside a frame, and never while the app is being changed.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use any_spawner::Executor;
+use leptos::prelude::*;
+use portalspace_game::{Event, Session};
+use portalspace_page::settings::Settings;
+use wasm_bindgen::UnwrapThrowExt;
+
+use crate::{
+    app::{self, App},
+    dom, settings,
+};
+
+/// In play, looking for changes in every frame would cost as much as drawing the world.
+const SECONDS_A_TICK: f64 = 0.1;
+
+type Listener = Rc<dyn Fn(&Event)>;
+
+thread_local! {
+    static TICK: ArcTrigger = ArcTrigger::new();
+    static FRAME: ArcTrigger = ArcTrigger::new();
+    static SETTINGS_CHANGED: ArcTrigger = ArcTrigger::new();
+    static NEXT_TICK: Cell<f64> = const { Cell::new(0.0) };
+    static SETTINGS_SEEN: RefCell<Rc<Settings>> = RefCell::default();
+    static LISTENERS: RefCell<Vec<Listener>> = const { RefCell::new(Vec::new()) };
+    static AFTER_DRAW: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Given as context, it stops the reading for a window while that is closed.
+#[derive(Clone, Copy)]
+pub(super) struct Showing(pub(super) Memo<bool>);
+
+pub(super) fn install() {
+    // This executor runs only when it is polled.
+    Executor::init_futures_executor().unwrap_throw();
+}
+
+pub(super) fn draw(stirred: bool) {
+    let (now, current) = (dom::now(), settings::current());
+    let changed = !Rc::ptr_eq(&SETTINGS_SEEN.replace(current.clone()), &current);
+    if changed {
+        SETTINGS_CHANGED.with(Notify::notify);
+    }
+    if stirred || changed || now >= NEXT_TICK.get() {
+        NEXT_TICK.set(now + SECONDS_A_TICK);
+        TICK.with(Notify::notify);
+    }
+    FRAME.with(Notify::notify);
+    Executor::poll_local();
+    for act in AFTER_DRAW.take() {
+        act();
+    }
+}
+
+pub(crate) fn handle_event(event: &Event) {
+    for listener in LISTENERS.with_borrow(Vec::clone) {
+        listener(event);
+    }
+}
+
+/// A signal of something in the game. It keeps its last value while the player is outside the world.
+pub(super) fn watch<T>(read: impl Fn(&Session) -> T + 'static) -> ReadSignal<T>
+where
+    T: Default + PartialEq + Send + Sync + 'static,
+{
+    follow(move || app::read(|app| app.session().map(&read)).flatten())
+}
+
+pub(super) fn watch_app<T>(read: impl Fn(&App) -> T + 'static) -> ReadSignal<T>
+where
+    T: Default + PartialEq + Send + Sync + 'static,
+{
+    follow(move || app::read(&read))
+}
+
+fn follow<T>(read: impl Fn() -> Option<T> + 'static) -> ReadSignal<T>
+where
+    T: Default + PartialEq + Send + Sync + 'static,
+{
+    let (value, set_value) = signal(untrack(&read).unwrap_or_default());
+    each_tick(move || {
+        if let Some(new) = read().filter(|new| *new != *value.read_untracked()) {
+            set_value.set(new);
+        }
+    });
+    value
+}
+
+/// It also runs when a signal that it reads has changed.
+pub(super) fn each_tick(act: impl FnMut() + 'static) {
+    repeat(TICK.with(Clone::clone), Box::new(act));
+}
+
+/// For what moves with the world, such as the radar.
+pub(super) fn each_frame(mut act: impl FnMut(&App, &Session) + 'static) {
+    let act = move || _ = app::read(|app| app.session().map(|session| act(app, session)));
+    repeat(FRAME.with(Clone::clone), Box::new(act));
+}
+
+fn repeat(trigger: ArcTrigger, mut act: Box<dyn FnMut()>) {
+    let showing = use_context::<Showing>();
+    Effect::new(move || {
+        if showing.is_none_or(|Showing(showing)| showing.get()) {
+            trigger.track();
+            act();
+        }
+    });
+}
+
+/// The settings. A closure that calls this runs again when they change.
+pub(super) fn settings() -> Rc<Settings> {
+    SETTINGS_CHANGED.with(Track::track);
+    settings::current()
+}
+
+/// Hears the game's events for as long as the calling view lasts, also while it is hidden.
+pub(super) fn on_event(listener: impl Fn(&Event) + 'static) {
+    let listener: Listener = Rc::new(listener);
+    LISTENERS.with_borrow_mut(|all| all.push(listener.clone()));
+    let own = StoredValue::new_local(listener);
+    on_cleanup(move || {
+        LISTENERS.with_borrow_mut(|all| all.retain(|it| !Rc::ptr_eq(it, &own.read_value())))
+    });
+}
+
+/// Waits until the DOM is up to date, as moving the focus must.
+pub(super) fn after_draw(act: impl FnOnce() + 'static) {
+    AFTER_DRAW.with_borrow_mut(|waiting| waiting.push(Box::new(act)));
+}

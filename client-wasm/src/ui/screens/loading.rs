@@ -1,0 +1,61 @@
+//! Waiting: for the relay, the server, or the far side of a portal.
+
+use leptos::prelude::*;
+use portalspace_game::{Command, Phase, Session};
+use web_sys::MouseEvent;
+
+use crate::{
+    app::{self, App},
+    ui::{
+        poll::watch_app,
+        widgets::{bar, file_size, sends},
+    },
+};
+
+pub(super) fn view() -> AnyView {
+    let step = watch_app(progress);
+    let read = watch_app(|app| {
+        let read = app.data.as_ref().map(|data| data.bytes_read).filter(|&read| read > 0);
+        read.map(|read| format!("{} read", file_size(read))).unwrap_or_default()
+    });
+    let is_connecting = watch_app(|app| app.connection.is_some() && app.session().is_none());
+    let is_in_portal_space = watch_app(|app| app.session().is_some());
+    // The second half of a double-click on Play or on a character may land here.
+    let cancel = |event: MouseEvent| {
+        if event.detail() <= 1 {
+            app::change(App::leave);
+        }
+    };
+    view! {
+        <main id="screens">
+            <div id="loading" class="waiting">
+                <img src="icon.svg" alt="" width="96" height="96" />
+                <h1>"Portalspace"</h1>
+                <div id="progress">{move || bar("mana", step.get().0, read.get())}</div>
+                <p id="loading-step" role="status">{move || step.get().1}</p>
+                <div class="row">
+                    <button id="loading-cancel" hidden=move || !is_connecting.get() on:click=cancel>"Cancel"</button>
+                    <button id="loading-log-off" hidden=move || !is_in_portal_space.get() on:click=sends(Command::LogOff)>"Log off"</button>
+                </div>
+            </div>
+        </main>
+    }
+    .into_any()
+}
+
+fn progress(app: &App) -> (f32, &'static str) {
+    let opened = app.data.as_ref().is_some_and(|data| data.iterations.is_some());
+    match app.game() {
+        _ if app.relay.is_none() => (0.05, "Finding the relay…"),
+        _ if !opened => (0.1, "Opening the data files…"),
+        None => (0.15, "Connecting to the relay…"),
+        Some(game) if game.phase() == Phase::Connecting => (0.2, "Waiting for the server…"),
+        Some(game) if game.session().and_then(Session::scene).is_none() => {
+            (0.3, "Entering the world…")
+        }
+        Some(_) => (
+            0.35 + 0.65 * app.view.as_ref().map_or(0.0, |view| view.renderer.progress().fraction()),
+            "In portal space…",
+        ),
+    }
+}

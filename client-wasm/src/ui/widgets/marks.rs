@@ -1,0 +1,49 @@
+//! The colours and shapes that the radar, the map and the names over heads share.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+use portalspace_game::BlipColour;
+use web_sys::CanvasRenderingContext2d as Pen;
+
+pub(crate) fn css(colour: BlipColour) -> &'static str {
+    match colour {
+        BlipColour::Blue => "#40a8ff",
+        BlipColour::Gold => "#ffab00",
+        BlipColour::White => "#ffffff",
+        BlipColour::Purple => "#bf63ff",
+        BlipColour::Red => "#ff4063",
+        BlipColour::Pink => "#ffa8bf",
+        BlipColour::Green => "#12a356",
+        BlipColour::Yellow => "#ffff80",
+        BlipColour::Cyan => "#00ffff",
+        BlipColour::BrightGreen => "#00ff00",
+    }
+}
+
+/// The player's mark, pointing `degrees` clockwise from up.
+pub(crate) fn draw_arrow(pen: &Pen, at: DVec2, degrees: f64, size: f64) {
+    let outline = [(0.0, 1.0), (140.0, 1.0), (180.0, 0.4), (220.0, 1.0)];
+    trace(pen, &outline.map(|(turn, reach)| at + bearing(degrees + turn) * reach * size));
+    pen.set_stroke_style_str("#14111a");
+    pen.set_line_width(size / 3.0);
+    pen.stroke();
+    pen.set_fill_style_str("#8dff7a");
+    pen.fill();
+}
+
+pub(crate) fn circle(pen: &Pen, at: DVec2, radius: f64) {
+    pen.begin_path();
+    let _ = pen.arc(at.x, at.y, radius, 0.0, TAU);
+}
+
+pub(crate) fn trace(pen: &Pen, outline: &[DVec2]) {
+    pen.begin_path();
+    outline.iter().for_each(|point| pen.line_to(point.x, point.y));
+    pen.close_path();
+}
+
+/// On a canvas, clockwise from up.
+pub(crate) fn bearing(degrees: f64) -> DVec2 {
+    DVec2::from_angle((degrees - 90.0).to_radians())
+}

@@ -1,0 +1,97 @@
+//! The window manager. `portalspace_page::layout` decides where each window is, and this shows it there.
+
+mod declaration;
+mod frame;
+mod placement;
+
+use leptos::prelude::*;
+use portalspace_game::Event;
+use portalspace_page::layout::Layout;
+use web_sys::KeyboardEvent;
+
+pub(super) use self::declaration::Window;
+use self::{declaration::Kind, placement::Placement};
+use super::poll::{on_event, watch_app};
+use crate::dom;
+
+#[derive(Clone, Copy)]
+pub(super) struct WindowManager {
+    windows: &'static [&'static Window],
+    layout: RwSignal<Layout>,
+}
+
+impl WindowManager {
+    /// There is one, for the life of the page.
+    pub(super) fn new(windows: impl Iterator<Item = &'static Window>) -> Self {
+        let windows: &[&Window] = windows.collect::<Vec<_>>().leak();
+        let layout = placement::layout_of(windows.iter().map(|window| window.shape));
+        let shown = watch_app(move |app| {
+            windows.iter().map(|it| it.is_shown(app.session())).collect::<Vec<_>>()
+        });
+        Effect::new(move || {
+            let (shown, mut layout) = (shown.get(), layout.write());
+            // Those that close leave their room to those that open.
+            for index in (0..shown.len()).filter(|&index| !shown[index]) {
+                layout.close(index);
+            }
+            for index in (0..shown.len()).filter(|&index| shown[index]) {
+                layout.open(index);
+            }
+        });
+        let manager = Self { windows, layout };
+        manager.follow_keys();
+        manager
+    }
+
+    pub(super) fn frames(self) -> impl IntoView {
+        self.view(false)
+    }
+
+    pub(super) fn overlays(self) -> impl IntoView {
+        self.view(true)
+    }
+
+    fn view(self, overlays: bool) -> impl IntoView {
+        let all = self.windows.iter().enumerate();
+        all.filter(|(_, window)| matches!(window.kind, Kind::Overlay) == overlays)
+            .map(|(index, window)| {
+                frame::frame(window, Placement { layout: self.layout, index, id: window.shape.id })
+            })
+            .collect_view()
+    }
+
+    /// From the world, Tab enters the window in front, and another key goes round them all.
+    fn follow_keys(self) {
+        on_event(move |event| {
+            if matches!(event, Event::FocusNextWindow) {
+                self.focus_next();
+            }
+        });
+        dom::listen(&dom::window(), "keydown", move |event: &KeyboardEvent| {
+            let from_world = dom::around(event, "#view, body:not(:focus-within)").is_some();
+            if event.code() == "Tab"
+                && from_world
+                && !event.default_prevented()
+                && self.focus_next()
+            {
+                event.prevent_default();
+            }
+        });
+    }
+
+    /// Gives whether there was a window to go to.
+    fn focus_next(self) -> bool {
+        let Some(body) = dom::document().body() else { return false };
+        let frames = dom::showing(&body, "#hud .frame");
+        let within = frames.iter().position(|frame| dom::matches(frame, ":focus-within"));
+        let stack = self.layout.read_untracked().stack().to_vec();
+        let mut in_front = stack.iter().rev().map(|&index| self.windows[index]);
+        let front = in_front.find(|window| matches!(window.kind, Kind::Titled(_)));
+        let next = match (within, front) {
+            (Some(at), _) => frames.get((at + 1) % frames.len()),
+            (None, Some(window)) => frames.iter().find(|frame| frame.id() == window.shape.id),
+            (None, None) => frames.first(),
+        };
+        next.is_some_and(|frame| frame.focus().is_ok())
+    }
+}

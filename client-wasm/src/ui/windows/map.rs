@@ -1,0 +1,91 @@
+//! The map.
+
+mod sheet;
+
+use glam::Vec2;
+use leptos::{html::Canvas, prelude::*};
+use portalspace_game::{Control, Panel};
+use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+
+use self::sheet::{MapSheet, Reading};
+use crate::{
+    dom,
+    ui::{
+        drag::{self, Step},
+        focus,
+        poll::each_frame,
+        window::Window,
+    },
+};
+
+const FOLDED_MAP: &str = "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14";
+
+pub(super) const WINDOW: Window = Window::new("map", "Map", Panel::Map, view)
+    .size(22.4, 26.5)
+    .resizable_from(19.0, 20.0)
+    .on_toolbar(Control::Map, FOLDED_MAP);
+
+/// The wheel's travel for one level, in pixels.
+const WHEEL_STEP: f64 = 60.0;
+/// The screen's Y runs down, and the map's north.
+const FLIP: Vec2 = Vec2::new(1.0, -1.0);
+
+fn view() -> AnyView {
+    let (canvas, reading) = (NodeRef::<Canvas>::new(), RwSignal::new(Reading::default()));
+    let map = StoredValue::new_local(MapSheet::default());
+    each_frame(move |app, session| {
+        if let (Some(canvas), Some(data)) = (canvas.get_untracked(), &app.data)
+            && let Some(new) = map.write_value().draw(&canvas, session, &data.library)
+            && new != *reading.read_untracked()
+        {
+            reading.set(new);
+        }
+    });
+    let bounds = move || canvas.get_untracked().map(|it| dom::bounds(&it)).unwrap_or_default();
+    let point =
+        move |event: &MouseEvent| ((dom::place(event) - bounds().at) / bounds().size - 0.5) * FLIP;
+    let pull = move |event: PointerEvent| {
+        let mut so_far = Vec2::ZERO;
+        drag::start(&event, move |step| {
+            if let (Step::Move { by, .. }, Some(mut map)) = (step, map.try_write_value()) {
+                map.pan((std::mem::replace(&mut so_far, by) - by) / bounds().size * FLIP);
+            }
+        });
+    };
+    let mut travel = 0.0;
+    let zoom = move |event: WheelEvent| {
+        event.prevent_default();
+        let in_pixels = event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL;
+        travel += event.delta_y() * if in_pixels { 1.0 } else { WHEEL_STEP };
+        if travel.abs() >= WHEEL_STEP {
+            map.write_value().zoom(std::mem::take(&mut travel).signum() as i8, Some(point(&event)));
+        }
+    };
+    let nudge = move |event: KeyboardEvent| {
+        if let Some(way) = focus::arrow(&event) {
+            event.prevent_default();
+            map.write_value().pan(way * FLIP / 8.0);
+        }
+    };
+    view! {
+        <div id="map-holder" class="growing">
+            <canvas id="map-sheet" tabindex="0" role="img" aria-label="Map of the land. Arrow keys move it."
+                aria-busy=move || (!reading.read().is_whole).to_string() node_ref=canvas
+                // The keys stay with the game unless Tab has brought the focus here.
+                on:mousedown=|event| event.prevent_default()
+                on:pointerdown=pull on:wheel=zoom on:keydown=nudge
+                on:pointermove=move |event| map.write_value().point_at(Some(point(&event)))
+                on:pointerleave=move |_| _ = map.try_update_value(|map| map.point_at(None))
+            ></canvas>
+        </div>
+        <div class="footer">
+            <button id="map-out" aria-label="Zoom out" data-tip="Zoom out" on:click=move |_| map.write_value().zoom(1, None)>"−"</button>
+            <button id="map-in" aria-label="Zoom in" data-tip="Zoom in" on:click=move |_| map.write_value().zoom(-1, None)>"+"</button>
+            <button id="map-home" data-tip="Keeps you in the middle" aria-pressed=move || reading.read().is_following.to_string()
+                on:click=move |_| map.write_value().follow()>"Follow"</button>
+            <span class="growing"></span>
+            <span id="map-place" class="hint">{move || reading.read().place.clone()}</span>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,36 @@
+//! The windows that the player opens and closes. Each is one file, and one row of the table.
+
+mod book;
+mod container;
+mod debug;
+mod examine;
+mod keys;
+mod map;
+mod options;
+mod pack;
+mod salvage;
+mod sheet;
+mod social;
+mod spellbook;
+mod trade;
+mod vendor;
+
+use super::window::Window;
+
+/// In the order of the toolbar. Of windows that open together, the earlier chooses its place first.
+pub(super) const WINDOWS: &[Window] = &[
+    pack::WINDOW,
+    sheet::WINDOW,
+    spellbook::WINDOW,
+    social::WINDOW,
+    map::WINDOW,
+    options::WINDOW,
+    keys::WINDOW,
+    container::WINDOW,
+    vendor::WINDOW,
+    trade::WINDOW,
+    salvage::WINDOW,
+    examine::WINDOW,
+    book::WINDOW,
+    debug::WINDOW,
+];
