@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use glam::Vec2;
+use portalspace_game::Session;
 use web_sys::MouseEvent;
 
 use crate::{app, dom};
@@ -26,7 +27,9 @@ struct Click {
 /// Whether this click completes a double-click. Both must be on the same `subject`, such as an
 /// item's guid, so that a list which shifts between them does not pass the second to another.
 pub(crate) fn is_double(event: &MouseEvent, subject: u32) -> bool {
-    let frame = app::read(|app| app.frames).unwrap_or_default();
+    let (frame, is_targeting) =
+        app::read(|app| (app.frames, app.session().is_some_and(Session::is_targeting)))
+            .unwrap_or_default();
     let click = Click { subject, at: dom::place(event), time: dom::now(), frame };
     let follows = |last: Click| {
         let slow_page = last.at == click.at
@@ -35,6 +38,7 @@ pub(crate) fn is_double(event: &MouseEvent, subject: u32) -> bool {
         last.subject == subject && (event.detail() >= 2 || event.detail() == 1 && slow_page)
     };
     let is_double = LAST.take().is_some_and(follows);
-    LAST.set((!is_double).then_some(click));
+    // A click that chooses a tool's target has done its job, and begins no double-click.
+    LAST.set((!is_double && !is_targeting).then_some(click));
     is_double
 }

@@ -33,7 +33,8 @@ fn visit(product: &Product) -> Figures {
 /// Every file of the page but those of the `other` build, compressed as the relay sends it.
 fn download_bytes(other: &str) -> usize {
     let folder = written_page();
-    let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
+    let files = [folder.path(), &folder.path().join("styles")].map(|it| fs::read_dir(it).unwrap());
+    let files = files.into_iter().flatten().map(Result::unwrap).filter(|it| it.path().is_file());
     let sizes =
         files.filter(|file| !file.file_name().to_str().unwrap().starts_with(other)).map(|file| {
             let mut encoder =

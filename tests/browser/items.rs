@@ -79,7 +79,7 @@ fn a_mana_stone_asks_before_it_destroys_an_item() {
     browser.click_element(&own("Mana Stone"), LEFT, 2);
     browser.click_element(&own("Charmed Hat"), LEFT, 2);
     browser.wait_for("#question");
-    assert_eq!(browser.sent("UseWithTarget"), 0);
+    assert_eq!((browser.sent("UseWithTarget"), browser.sent("GetAndWieldItem")), (0, 0));
     browser.agree("Charmed Hat");
     browser.wait("!P.inventory().some((it) => it.name === 'Charmed Hat')");
 }

@@ -27,7 +27,7 @@ pub(crate) fn run() -> Result<()> {
     let mut archive = tar::Builder::new(packed);
     let programs =
         ["portalspace", "portalspace-relay"].map(|program| shell::binary("release", program));
-    let texts = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "deploy"]
+    let texts = ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "deploy"]
         .map(|file| shell::root().join(file));
     for source in programs.iter().chain(&texts).chain([&page]) {
         let inside = std::path::Path::new(&name).join(source.file_name().unwrap_or_default());

@@ -158,8 +158,10 @@ fn contents(item: Item, price: Option<String>) -> impl IntoView {
 }
 
 fn describe(item: &Item) -> String {
-    let amount =
-        |label: &str, amount: u32| (amount > 0).then(|| format!("{label} {}", grouped(amount)));
+    // The server does not say when a pack's totals change with its contents. Examining asks for them.
+    let amount = |label: &str, amount: u32| {
+        (amount > 0 && item.holds.is_none()).then(|| format!("{label} {}", grouped(amount)))
+    };
     let count = (item.count > 1).then(|| format!(" × {}", grouped(item.count)));
     let lines = [
         Some(item.name.clone() + &count.unwrap_or_default()),

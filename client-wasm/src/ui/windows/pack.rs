@@ -112,7 +112,6 @@ fn pack_tabs(session: &Session) -> Vec<Cell> {
     let main = session.item(own.guid).map(|item| Item {
         name: "Main pack".into(),
         icons: Default::default(),
-        burden: 0,
         ..item
     });
     let tab = |item: Item| Cell {

@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) const WINDOW: Window = Window::new("vendor", "Shop", Panel::Vendor, view)
-    .size(22.4, 23.4)
+    .size(22.4, 26.5)
     .resizable_from(21.0, 17.0)
     .titled_by(|session| Some(session.shop()?.name));
 
@@ -59,7 +59,10 @@ fn view() -> AnyView {
             </div>
             {selling}
             <div class="footer">
-                <p class="hint growing">"Drag here to sell."</p>
+                <p class="hint growing">{move || match listed.read().len() {
+                    0 => "Drag here to sell.".into(),
+                    count => format!("{count} to sell."),
+                }}</p>
                 <button id="sell" disabled=move || total() == 0 on:click=sends(Command::Items(ItemCommand::Sell))>
                     {move || match total() {
                         0 => "Sell".into(),

@@ -89,7 +89,7 @@ impl Context {
 
     pub(crate) fn select_and_announce(&mut self, guid: Guid) {
         let Some(object) = self.world.get(guid) else { return self.out.toast("Nothing to select") };
-        self.out.toast(format!("Selected: {}", object.name()));
+        self.out.toast(format!("Selected: {}", object.full_name()));
         self.select(Some(guid));
     }
 }

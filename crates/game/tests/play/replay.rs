@@ -165,7 +165,7 @@ fn aces_refusals_end_in_words() {
     for (recording, words) in [
         ("a2_refused.wrong_password", "not the password"),
         ("a2_refused.wrong_version", "not the correct version"),
-        ("a3_already_online.first", "already logged in"),
+        ("a3_already_online.first", "logged in somewhere else"),
         ("a3_already_online.second", "already logged in"),
         (
             "a4_dat_iterations.older",
