@@ -117,9 +117,13 @@ pub(super) fn ghost() -> impl IntoView {
     let cargo = CARRIED.with(Clone::clone);
     let place = move || PLACE.with(|at| format!("{}px {}px", at.get().x, at.get().y));
     move || {
-        cargo
-            .get()
-            .map(|it| view! { <div id="carried" style:translate=place>{icon(&it.icons)}</div> })
+        cargo.get().map(|it| {
+            view! {
+                <div id="carried" style:translate=place>
+                    {icon(&it.icons)}
+                </div>
+            }
+        })
     }
 }
 

@@ -55,8 +55,18 @@ fn question(Shown { id, title, text }: Shown, ready: Memo<bool>) -> impl IntoVie
         }
     };
     let buttons = view! {
-        <button id="question-yes" class="primary" aria-disabled=move || (!ready.get()).to_string() on:click=agree>"Yes"</button>
-        <button id="question-no" on:click=refuse>"No" <kbd aria-hidden="true">"Esc"</kbd></button>
+        <button
+            id="question-yes"
+            class="primary"
+            aria-disabled=move || (!ready.get()).to_string()
+            on:click=agree
+        >
+            "Yes"
+        </button>
+        <button id="question-no" on:click=refuse>
+            "No"
+            <kbd aria-hidden="true">"Esc"</kbd>
+        </button>
     };
     dialog("question", title, text, buttons.into_any(), move || answer(false))
 }
@@ -64,7 +74,17 @@ fn question(Shown { id, title, text }: Shown, ready: Memo<bool>) -> impl IntoVie
 fn popup(text: String) -> impl IntoView {
     let close = || app::command(Command::Close(Panel::Popup));
     let button = view! {
-        <button id="popup-close" class="primary" on:click=move |event| if event.detail() <= 1 { close() }>"Close"</button>
+        <button
+            id="popup-close"
+            class="primary"
+            on:click=move |event| {
+                if event.detail() <= 1 {
+                    close()
+                }
+            }
+        >
+            "Close"
+        </button>
     };
     dialog("popup", "A message", text, button.into_any(), close)
 }
@@ -106,10 +126,20 @@ fn dialog(
         event.prevent_default();
     };
     view! {
-        <section id=id class="panel dialog" role="alertdialog" aria-labelledby="dialog-title"
-            aria-describedby=format!("{id}-text") tabindex="-1" node_ref=node on:keydown=keys>
+        <section
+            id=id
+            class="panel dialog"
+            role="alertdialog"
+            aria-labelledby="dialog-title"
+            aria-describedby=format!("{id}-text")
+            tabindex="-1"
+            node_ref=node
+            on:keydown=keys
+        >
             <h2 id="dialog-title">{title}</h2>
-            <p id=format!("{id}-text") class="scroll selectable" tabindex="0">{text}</p>
+            <p id=format!("{id}-text") class="scroll selectable" tabindex="0">
+                {text}
+            </p>
             <div class="row">{buttons}</div>
         </section>
     }

@@ -43,11 +43,22 @@ fn ring(verbs: Verbs, at: Vec2) -> impl IntoView {
     let spoke = |(index, button)| {
         let (across, up) = (index as f32 / count * TAU).sin_cos();
         let offset = format!("{:.2}rem {:.2}rem", across * radii.x, -up * radii.y);
-        view! { <div role="none" style:translate=offset>{button}</div> }
+        view! {
+            <div role="none" style:translate=offset>
+                {button}
+            </div>
+        }
     };
     view! {
-        <div id="menu" role="menu" aria-label="What to do" data-list node_ref=node
-            style:left=clamp(at.x, margin.x) style:top=clamp(at.y, margin.y)>
+        <div
+            id="menu"
+            role="menu"
+            aria-label="What to do"
+            data-list
+            node_ref=node
+            style:left=clamp(at.x, margin.x)
+            style:top=clamp(at.y, margin.y)
+        >
             {buttons.into_iter().enumerate().map(spoke).collect_view()}
         </div>
     }

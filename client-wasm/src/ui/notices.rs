@@ -44,7 +44,9 @@ fn notice(Notice { topic, text }: Notice) -> impl IntoView {
             <p class="selectable">{text}</p>
             <div class="row">
                 {(topic == Topic::UnreadableSettings).then(save_unreadable_settings)}
-                <button class="close-notice" on:click=move |_| notices::withdraw(topic)>"Close"</button>
+                <button class="close-notice" on:click=move |_| notices::withdraw(topic)>
+                    "Close"
+                </button>
             </div>
         </div>
     }

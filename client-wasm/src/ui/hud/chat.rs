@@ -69,15 +69,36 @@ fn lines(log: NodeRef<Div>) -> impl IntoView {
             scroll_to_end(log);
         };
         view! {
-            <button data-tab=name(tab) aria-pressed=move || (showing.get() == tab).to_string()
-                class:unread=move || unread.read().contains(&tab) on:click=choose>{label}</button>
+            <button
+                data-tab=name(tab)
+                aria-pressed=move || (showing.get() == tab).to_string()
+                class:unread=move || unread.read().contains(&tab)
+                on:click=choose
+            >
+                {label}
+            </button>
         }
     };
     view! {
-        <div id="chat-tabs" class="tabs" data-list>{TABS.map(tab)}</div>
-        <div id="chat-log" class="scroll selectable" role="log" aria-label="Chat log" tabindex="0"
-            data-showing=move || name(showing.get()) node_ref=log>
-            <div><For each=move || lines.get() key=|(number, _)| *number children=|(_, it)| line(&it) /></div>
+        <div id="chat-tabs" class="tabs" data-list>
+            {TABS.map(tab)}
+        </div>
+        <div
+            id="chat-log"
+            class="scroll selectable"
+            role="log"
+            aria-label="Chat log"
+            tabindex="0"
+            data-showing=move || name(showing.get())
+            node_ref=log
+        >
+            <div>
+                <For
+                    each=move || lines.get()
+                    key=|(number, _)| *number
+                    children=|(_, it)| line(&it)
+                />
+            </div>
         </div>
     }
 }
@@ -87,10 +108,20 @@ fn line(ChatLine { kind, text, speaker }: &ChatLine) -> impl IntoView + use<> {
     let (before, after) = spoken.map_or((text.as_str(), ""), |(_, around)| around);
     let speaker = spoken.map(|(name, _)| {
         let addressee = name.to_owned();
-        view! { <b data-tell=name.to_owned() on:click=move |_| tell::begin(&addressee)>{name.to_owned()}</b> }
+        view! {
+            <b data-tell=name.to_owned() on:click=move |_| tell::begin(&addressee)>
+                {name.to_owned()}
+            </b>
+        }
     });
     let tab = kind.tab().map_or("every".into(), |tab| name_of(&tab));
-    view! { <p data-kind=name_of(kind) data-in=tab>{before.to_owned()}{speaker}{after.to_owned()}</p> }
+    view! {
+        <p data-kind=name_of(kind) data-in=tab>
+            {before.to_owned()}
+            {speaker}
+            {after.to_owned()}
+        </p>
+    }
 }
 
 fn input(log: NodeRef<Div>) -> impl IntoView {
@@ -133,13 +164,31 @@ fn input(log: NodeRef<Div>) -> impl IntoView {
     };
     view! {
         <form id="chat-form" class="line" on:submit=send>
-            <select id="chat-to" aria-label="Where plain lines go" node_ref=channel
-                on:change=move |_| if !focus::is_by_keyboard() { take_focus() }>
+            <select
+                id="chat-to"
+                aria-label="Where plain lines go"
+                node_ref=channel
+                on:change=move |_| {
+                    if !focus::is_by_keyboard() {
+                        take_focus()
+                    }
+                }
+            >
                 {CHANNELS.map(|(command, label)| view! { <option value=command>{label}</option> })}
             </select>
-            <input id="chat-input" type="text" maxlength="255" autocomplete="off" aria-label="Say"
-                placeholder="Enter to chat, or /help" node_ref=input on:keydown=browse />
-            <button type="submit" hidden>"Say"</button>
+            <input
+                id="chat-input"
+                type="text"
+                maxlength="255"
+                autocomplete="off"
+                aria-label="Say"
+                placeholder="Enter to chat, or /help"
+                node_ref=input
+                on:keydown=browse
+            />
+            <button type="submit" hidden>
+                "Say"
+            </button>
         </form>
     }
 }

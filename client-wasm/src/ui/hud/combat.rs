@@ -56,19 +56,36 @@ fn weapon_bar() -> AnyView {
     let attack = move |(index, (control, label)): (usize, (Control, &'static str))| {
         let is_on = move || (height.get() == Some(index)).to_string();
         view! {
-            <button data-control=name_of(&control) aria-pressed=is_on on:click=taps(control)>{label}{key_cap(control)}</button>
+            <button data-control=name_of(&control) aria-pressed=is_on on:click=taps(control)>
+                {label}
+                {key_cap(control)}
+            </button>
         }
     };
     view! {
         <div id="weapon-bar" class="panel filling">
             <div id="power">{move || bar("power", charge.get(), caption())}</div>
-            <input id="power-level" type="range" min="0" max="100" step="5" aria-label="Power or accuracy"
-                node_ref=slider prop:value=percent on:input=set_power />
+            <input
+                id="power-level"
+                type="range"
+                min="0"
+                max="100"
+                step="5"
+                aria-label="Power or accuracy"
+                node_ref=slider
+                prop:value=percent
+                on:input=set_power
+            />
             <div class="row compact">
-                {HEIGHTS.into_iter().enumerate().map(attack).collect_view()}
-                <label class="check">
-                    <input id="repeat" type="checkbox" prop:checked=repeat
-                        on:change=|event| app::command(Command::SetRepeat(event_target_checked(&event))) />
+                {HEIGHTS.into_iter().enumerate().map(attack).collect_view()} <label class="check">
+                    <input
+                        id="repeat"
+                        type="checkbox"
+                        prop:checked=repeat
+                        on:change=|event| app::command(
+                            Command::SetRepeat(event_target_checked(&event)),
+                        )
+                    />
                     "Repeat"
                 </label>
             </div>

@@ -35,8 +35,13 @@ fn view() -> AnyView {
 fn chip((about, spell, seconds): (String, ActiveSpell, Option<u32>)) -> impl IntoView {
     let is_ending = seconds.is_some_and(|left| left < ENDING);
     view! {
-        <div class="chip" class:harmful=!spell.beneficial role="img" aria-label=spell.name.clone()
-            data-tip=format!("{}\n{about}", spell.name)>
+        <div
+            class="chip"
+            class:harmful=!spell.beneficial
+            role="img"
+            aria-label=spell.name.clone()
+            data-tip=format!("{}\n{about}", spell.name)
+        >
             {icon(&[spell.icon])}
             <small class:lowered=is_ending>{time_left(seconds)}</small>
         </div>

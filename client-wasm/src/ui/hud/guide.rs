@@ -42,7 +42,10 @@ fn view() -> AnyView {
     let is_complete = Memo::new(|_| poll::settings().first_steps.len() >= STEPS.len());
     let step = |(milestone, words, controls): (Milestone, &'static str, &'static [Control])| {
         view! {
-            <li data-step=name_of(&milestone) class:done=move || poll::settings().first_steps.contains(&milestone)>
+            <li
+                data-step=name_of(&milestone)
+                class:done=move || poll::settings().first_steps.contains(&milestone)
+            >
                 <span>{words}</span>
                 {controls.iter().map(|&control| key_cap(control)).collect_view()}
             </li>
@@ -50,18 +53,27 @@ fn view() -> AnyView {
     };
     let farewell = || {
         let keys = key_of(Control::Keys).map_or("Options".into(), |key| format!("The {key} key"));
-        view! { <p id="hints-end">"Well done: you have the basics. "{keys}" shows every key, and /help every command."</p> }
+        view! {
+            <p id="hints-end">
+                "Well done: you have the basics. "{keys}" shows every key, and /help every command."
+            </p>
+        }
     };
     view! {
         <div class="panel">
             <div class="line">
                 <h2>"First steps"</h2>
-                <button id="hints-close" class="compact"
-                    on:click=|_| settings::change(|settings| settings.hints_dismissed = true)>
+                <button
+                    id="hints-close"
+                    class="compact"
+                    on:click=|_| settings::change(|settings| settings.hints_dismissed = true)
+                >
                     {move || if is_complete.get() { "Close" } else { "Dismiss" }}
                 </button>
             </div>
-            <ul id="hints-list" hidden=is_complete>{STEPS.map(step)}</ul>
+            <ul id="hints-list" hidden=is_complete>
+                {STEPS.map(step)}
+            </ul>
             {move || is_complete.get().then(farewell)}
         </div>
     }

@@ -29,7 +29,15 @@ pub(crate) fn view() -> impl IntoView {
     });
     move || {
         label.get().map(|(name, at, is_near_edge)| {
-            view! { <p id="hover" class:leftwards=is_near_edge style:translate=format!("{}px {}px", at.x, at.y)>{name}</p> }
+            view! {
+                <p
+                    id="hover"
+                    class:leftwards=is_near_edge
+                    style:translate=format!("{}px {}px", at.x, at.y)
+                >
+                    {name}
+                </p>
+            }
         })
     }
 }

@@ -39,9 +39,16 @@ fn view() -> AnyView {
     });
     let charge = move || jump.get().filter(|_| playing.get());
     view! {
-        <p id="activity" role="status">{status}</p>
-        <p id="toast" role="status" class:faded=faded>{move || Some(toast.get()).filter(|it| !it.is_empty())}</p>
-        {move || charge().map(|charge| view! { <div id="jump">{bar("power", charge, "Jump".into())}</div> })}
+        <p id="activity" role="status">
+            {status}
+        </p>
+        <p id="toast" role="status" class:faded=faded>
+            {move || Some(toast.get()).filter(|it| !it.is_empty())}
+        </p>
+        {move || {
+            charge()
+                .map(|charge| view! { <div id="jump">{bar("power", charge, "Jump".into())}</div> })
+        }}
     }
     .into_any()
 }

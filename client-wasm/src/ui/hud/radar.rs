@@ -60,13 +60,22 @@ fn view() -> AnyView {
         }
     };
     view! {
-        <canvas id="radar-dial" width="320" height="320" role="img" node_ref=dial
+        <canvas
+            id="radar-dial"
+            width="320"
+            height="320"
+            role="img"
+            node_ref=dial
             aria-label="What is near. Click a dot to select it."
-            class:pointing=move || pointed.read().is_some() on:click=click
-            on:pointermove=move |event| pointer.set(on_dial(&event)) on:pointerleave=move |_| pointer.set(None)
+            class:pointing=move || pointed.read().is_some()
+            on:click=click
+            on:pointermove=move |event| pointer.set(on_dial(&event))
+            on:pointerleave=move |_| pointer.set(None)
         ></canvas>
         <p class="panel">
-            <b id="facing" hidden=move || pointed.read().is_some()>{facing}</b>
+            <b id="facing" hidden=move || pointed.read().is_some()>
+                {facing}
+            </b>
             <span id="coordinates">{move || pointed.get().unwrap_or_else(|| place.get())}</span>
         </p>
     }

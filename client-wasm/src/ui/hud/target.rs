@@ -24,7 +24,9 @@ fn view() -> AnyView {
     };
     view! {
         <div class="panel">
-            <p id="target-name" class="name">{name}</p>
+            <p id="target-name" class="name">
+                {name}
+            </p>
             {move || health.get().map(|it| share("target-health", "health", "", it))}
             {move || mana.get().map(|it| share("target-mana", "mana", "Mana ", it))}
             <div id="target-verbs" class="row compact" data-list>

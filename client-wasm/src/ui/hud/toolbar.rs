@@ -15,8 +15,8 @@ use crate::{
 
 /// In rem, with the gap after it.
 const BUTTON: f32 = 2.65;
-const SWORD: &str = "M20 4h-4.500L7 13l4 4 9-8.500zM5 11l8 8M8.500 15.500 4 20M16.500 7.500 9 15";
-const LIFESTONE: &str = "M12 2l5.500 7L12 18 6.500 9zM6.500 9h11M12 2v16M6 21.500h12";
+const SWORD: &str = "M20 4h-4.5L7 13l4 4 9-8.5zM5 11l8 8M8.5 15.5 4 20M16.5 7.5 9 15";
+const LIFESTONE: &str = "M12 2l5.5 7L12 18 6.5 9zM6.5 9h11M12 2v16M6 21.5h12";
 const DOOR: &str = "M13 4H5v16h8M10 12h11m-4-4 4 4-4 4";
 
 pub(super) const WINDOW: Window = Window::fixture("tools", "Toolbar", view)
@@ -44,10 +44,24 @@ fn view() -> AnyView {
         <nav id="toolbar" class="panel" aria-label="Windows and actions" data-list>
             {switch("Combat mode", Control::ToggleCombat, SWORD, is_fighting)}
             {WINDOWS.iter().filter_map(of_window).collect_view()}
-            <button id="recall" class="tool" aria-label="Recall" data-tip="Recall to your lifestone"
-                on:click=sends(Command::Recall)>{glyph(LIFESTONE)}</button>
-            <button id="log-off" class="tool" aria-label="Log off" data-tip="Log off"
-                on:click=sends(Command::LogOff)>{glyph(DOOR)}</button>
+            <button
+                id="recall"
+                class="tool"
+                aria-label="Recall"
+                data-tip="Recall to your lifestone"
+                on:click=sends(Command::Recall)
+            >
+                {glyph(LIFESTONE)}
+            </button>
+            <button
+                id="log-off"
+                class="tool"
+                aria-label="Log off"
+                data-tip="Log off"
+                on:click=sends(Command::LogOff)
+            >
+                {glyph(DOOR)}
+            </button>
         </nav>
     }
     .into_any()
@@ -62,7 +76,15 @@ fn switch(
     let is_on = watch(is_on);
     let tip = move || key_of(control).map_or(name.into(), |key| format!("{name} ({key})"));
     view! {
-        <button class="tool" data-control=name_of(&control) aria-label=name data-tip=tip
-            aria-pressed=move || is_on.get().to_string() on:click=taps(control)>{glyph(icon)}</button>
+        <button
+            class="tool"
+            data-control=name_of(&control)
+            aria-label=name
+            data-tip=tip
+            aria-pressed=move || is_on.get().to_string()
+            on:click=taps(control)
+        >
+            {glyph(icon)}
+        </button>
     }
 }

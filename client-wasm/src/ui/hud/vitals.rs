@@ -26,7 +26,14 @@ fn view() -> AnyView {
     };
     view! {
         <div class="panel" class:inviting=inviting on:click=select>
-            <button id="player-name" class="name" data-grip class:long=move || { name.read().len() > LONG_NAME }>{name}</button>
+            <button
+                id="player-name"
+                class="name"
+                data-grip
+                class:long=move || { name.read().len() > LONG_NAME }
+            >
+                {name}
+            </button>
             {bar(0, "health", "Health ")}
             {bar(1, "stamina", "Stamina ")}
             {bar(2, "mana", "Mana ")}

@@ -38,8 +38,12 @@ pub(super) fn view() -> AnyView {
     let card = view! {
         <div class="column shrinking" node_ref=card>
             <div class="line">
-                <h2 id="server-name" class="growing">{server}</h2>
-                <span id="character-count" class="hint">{count}</span>
+                <h2 id="server-name" class="growing">
+                    {server}
+                </h2>
+                <span id="character-count" class="hint">
+                    {count}
+                </span>
             </div>
             <div id="character-list" class="column scroll" data-list>
                 {move || characters.get().into_iter().map(row).collect_view()}
@@ -47,14 +51,25 @@ pub(super) fn view() -> AnyView {
             <p id="no-characters" class="hint" hidden=move || !characters.read().is_empty()>
                 "This account has no characters. Most servers make a new account for an unknown name, so check its spelling."
             </p>
-            <button id="design" class:primary=move || characters.read().is_empty()
-                on:click=sends(Command::Creation(CreationCommand::Begin))>"Design a character"</button>
+            <button
+                id="design"
+                class:primary=move || characters.read().is_empty()
+                on:click=sends(Command::Creation(CreationCommand::Begin))
+            >
+                "Design a character"
+            </button>
             <p class="hint">"Or take a ready-made one, with looks picked by chance:"</p>
             {ready_made(Memo::new(move |_| characters.read().len()))}
-            <p id="characters-error" class="error" role="alert">{refusal}</p>
+            <p id="characters-error" class="error" role="alert">
+                {refusal}
+            </p>
             <div class="line">
-                <button id="leave" on:click=sends(Command::Disconnect)>"Back"</button>
-                <p class="hint" role="status">{move || is_waiting.get().then_some("Waiting for the server…")}</p>
+                <button id="leave" on:click=sends(Command::Disconnect)>
+                    "Back"
+                </button>
+                <p class="hint" role="status">
+                    {move || is_waiting.get().then_some("Waiting for the server…")}
+                </p>
             </div>
         </div>
     };
@@ -69,11 +84,25 @@ fn row(CharacterSummary { guid, name, deletion_seconds }: CharacterSummary) -> i
     };
     view! {
         <div class="line">
-            <button class="character growing" disabled=is_deleted on:click=sends(Command::Enter(guid))>
-                {name.clone()}{is_deleted.then_some(" (deleted)")}
+            <button
+                class="character growing"
+                disabled=is_deleted
+                on:click=sends(Command::Enter(guid))
+            >
+                {name.clone()}
+                {is_deleted.then_some(" (deleted)")}
             </button>
-            <button class=format!("amend {}", verb.to_lowercase()) aria-label=format!("{verb} {name}")
-                on:click=move |event: MouseEvent| if event.detail() <= 1 { amend(event) }>{verb}</button>
+            <button
+                class=format!("amend {}", verb.to_lowercase())
+                aria-label=format!("{verb} {name}")
+                on:click=move |event: MouseEvent| {
+                    if event.detail() <= 1 {
+                        amend(event)
+                    }
+                }
+            >
+                {verb}
+            </button>
         </div>
     }
 }
@@ -95,13 +124,23 @@ fn ready_made(count: Memo<usize>) -> impl IntoView {
     };
     view! {
         <form id="create-form" class="line" on:submit=create>
-            <input id="new-name" type="text" required maxlength="32" autocomplete="off"
-                aria-label="New character's name" placeholder="A name" node_ref=name />
+            <input
+                id="new-name"
+                type="text"
+                required
+                maxlength="32"
+                autocomplete="off"
+                aria-label="New character's name"
+                placeholder="A name"
+                node_ref=name
+            />
             <select id="new-sex" aria-label="Sex" on:change=choose>
                 <option value="female">"Female"</option>
                 <option value="male">"Male"</option>
             </select>
-            <button id="create" type="submit">"Create"</button>
+            <button id="create" type="submit">
+                "Create"
+            </button>
         </form>
     }
 }

@@ -93,7 +93,13 @@ fn fields(fields: &[(Field, &'static str)], form: &CreationForm) -> impl IntoVie
         Field::Shade(which) => {
             let value = form.shades.iter().find(|it| it.0 == which).map_or(0.0, |it| it.1 * 100.0);
             let shade = move |percent| CreationCommand::Shade(which, percent / 100.0);
-            view! { <label class="design-row" data-shade=name_of(&which)>{label}{slider([0, 100], value, shade)}</label> }.into_any()
+            view! {
+                <label class="design-row" data-shade=name_of(&which)>
+                    {label}
+                    {slider([0, 100], value, shade)}
+                </label>
+            }
+            .into_any()
         }
     };
     view! { <div class="scroll">{fields.iter().map(field).collect_view()}</div> }
@@ -103,7 +109,11 @@ fn choice(which: Choice, label: &'static str, form: &CreationForm) -> impl IntoV
     let field = form.choices.iter().find(|it| it.choice == which && !it.options.is_empty());
     field.map(|ChoiceField { options, chosen, .. }| {
         let option = |(index, name): (usize, &String)| {
-            view! { <option value=index prop:selected=index == *chosen>{name.clone()}</option> }
+            view! {
+                <option value=index prop:selected=index == *chosen>
+                    {name.clone()}
+                </option>
+            }
         };
         let choose = move |event| {
             if let Ok(index) = event_target_value(&event).parse() {
@@ -114,9 +124,20 @@ fn choice(which: Choice, label: &'static str, form: &CreationForm) -> impl IntoV
         view! {
             <div class="design-row compact" data-choice=name_of(&which)>
                 <span>{label}</span>
-                <select aria-label=label on:change=choose>{options.iter().enumerate().map(option).collect_view()}</select>
-                <button type="button" tabindex="-1" aria-label="Previous" on:click=step(options.len() - 1)>"‹"</button>
-                <button type="button" tabindex="-1" aria-label="Next" on:click=step(1)>"›"</button>
+                <select aria-label=label on:change=choose>
+                    {options.iter().enumerate().map(option).collect_view()}
+                </select>
+                <button
+                    type="button"
+                    tabindex="-1"
+                    aria-label="Previous"
+                    on:click=step(options.len() - 1)
+                >
+                    "‹"
+                </button>
+                <button type="button" tabindex="-1" aria-label="Next" on:click=step(1)>
+                    "›"
+                </button>
             </div>
         }
     })
@@ -133,15 +154,21 @@ fn attributes(form: &CreationForm) -> impl IntoView + use<> {
         let set = move |value| CreationCommand::Attribute(id, value as u32);
         view! {
             <label class="design-row attribute" data-stat=name on:input=stop>
-                {name}{slider(form.attribute_range, value.into(), set)}<b>{value}</b>
+                {name}
+                {slider(form.attribute_range, value.into(), set)}
+                <b>{value}</b>
             </label>
         }
     };
     view! {
         <div class="scroll">
-            <div data-tip="Sets the attributes and skills, which you can then change.">{choice(Choice::Profession, "Profession", form)}</div>
+            <div data-tip="Sets the attributes and skills, which you can then change.">
+                {choice(Choice::Profession, "Profession", form)}
+            </div>
             <div id="design-attributes">{form.attributes.iter().map(row).collect_view()}</div>
-            <p class="credits">"Points left "<b id="design-attribute-credits">{form.attribute_credits}</b></p>
+            <p class="credits">
+                "Points left "<b id="design-attribute-credits">{form.attribute_credits}</b>
+            </p>
             <p class="hint">"Lower one attribute to free points for another."</p>
         </div>
     }
@@ -155,10 +182,13 @@ fn skills(form: &CreationForm) -> impl IntoView + use<> {
                 skill.prices.iter().find(|it| it.0 == expertise).map(|it| it.1),
             );
             view! {
-                <button class=word.clone() disabled=cost.is_none()
+                <button
+                    class=word.clone()
+                    disabled=cost.is_none()
                     aria-pressed=(skill.expertise == expertise).to_string()
                     data-tip=cost.map(|cost| format!("{cost} credits to be {word}"))
-                    on:click=sends(CreationCommand::Skill(skill.id, expertise))>
+                    on:click=sends(CreationCommand::Skill(skill.id, expertise))
+                >
                     {spoken(format!("{}, {word}: ", skill.name))}
                     {cost.map_or("–".into(), |cost| cost.to_string())}
                 </button>
@@ -166,14 +196,24 @@ fn skills(form: &CreationForm) -> impl IntoView + use<> {
         };
         view! {
             <div class="stat" data-stat=skill.name.clone()>
-                <span data-tip=skill.about.clone()>{skill.name.clone()}</span><b>{skill.value}</b>{EXPERTISES.map(button)}
+                <span data-tip=skill.about.clone()>{skill.name.clone()}</span>
+                <b>{skill.value}</b>
+                {EXPERTISES.map(button)}
             </div>
         }
     };
     view! {
-        <p class="credits">"Skill credits left "<b id="design-skill-credits">{form.skill_credits}</b></p>
-        <p id="design-skill-heads" class="hint"><span>"Untrained"</span><span>"Trained"</span><span>"Specialised"</span></p>
-        <div id="design-skills" class="scroll" data-list>{form.skills.iter().map(row).collect_view()}</div>
+        <p class="credits">
+            "Skill credits left "<b id="design-skill-credits">{form.skill_credits}</b>
+        </p>
+        <p id="design-skill-heads" class="hint">
+            <span>"Untrained"</span>
+            <span>"Trained"</span>
+            <span>"Specialised"</span>
+        </p>
+        <div id="design-skills" class="scroll" data-list>
+            {form.skills.iter().map(row).collect_view()}
+        </div>
     }
 }
 
@@ -191,11 +231,35 @@ fn stage() -> impl IntoView {
     view! {
         <div id="design-stage" on:pointerdown=turn>
             <div class="row compact" data-list>
-                <button id="design-left" aria-label="Turn left" data-tip="Or drag the picture" on:click=sends(CreationCommand::Turn(-TURN_STEP))>"↶"</button>
-                <button id="design-face" on:click=sends(CreationCommand::CloseUp(true))>"Face"</button>
-                <button id="design-figure" on:click=sends(CreationCommand::CloseUp(false))>"Figure"</button>
-                <button id="design-shuffle" data-tip="Picks looks and clothes by chance" on:click=sends(CreationCommand::Shuffle)>"Shuffle"</button>
-                <button id="design-right" aria-label="Turn right" data-tip="Or drag the picture" on:click=sends(CreationCommand::Turn(TURN_STEP))>"↷"</button>
+                <button
+                    id="design-left"
+                    aria-label="Turn left"
+                    data-tip="Or drag the picture"
+                    on:click=sends(CreationCommand::Turn(-TURN_STEP))
+                >
+                    "↶"
+                </button>
+                <button id="design-face" on:click=sends(CreationCommand::CloseUp(true))>
+                    "Face"
+                </button>
+                <button id="design-figure" on:click=sends(CreationCommand::CloseUp(false))>
+                    "Figure"
+                </button>
+                <button
+                    id="design-shuffle"
+                    data-tip="Picks looks and clothes by chance"
+                    on:click=sends(CreationCommand::Shuffle)
+                >
+                    "Shuffle"
+                </button>
+                <button
+                    id="design-right"
+                    aria-label="Turn right"
+                    data-tip="Or drag the picture"
+                    on:click=sends(CreationCommand::Turn(TURN_STEP))
+                >
+                    "↷"
+                </button>
             </div>
         </div>
     }
@@ -220,18 +284,34 @@ fn finish(form: ReadSignal<Option<CreationForm>>) -> impl IntoView {
     };
     view! {
         <form id="design-form" class="panel" on:submit=create>
-            <div id="design-summary" class="scroll" tabindex="0" role="group" aria-label="Summary">{move || form.read().as_ref().map(summary)}</div>
+            <div id="design-summary" class="scroll" tabindex="0" role="group" aria-label="Summary">
+                {move || form.read().as_ref().map(summary)}
+            </div>
             {move || form.read().as_ref().map(|form| choice(Choice::Town, "Town", form))}
-            <label class="design-row">"Name"
-                <input id="design-name" type="text" required maxlength="32" autocomplete="off" spellcheck="false" value=typed
-                    node_ref=name on:input=|event| send(CreationCommand::Name(event_target_value(&event))) />
+            <label class="design-row">
+                "Name"
+                <input
+                    id="design-name"
+                    type="text"
+                    required
+                    maxlength="32"
+                    autocomplete="off"
+                    spellcheck="false"
+                    value=typed
+                    node_ref=name
+                    on:input=|event| send(CreationCommand::Name(event_target_value(&event)))
+                />
             </label>
-            <p id="design-error" class="error" role="alert">{refusal}</p>
+            <p id="design-error" class="error" role="alert">
+                {refusal}
+            </p>
             <div class="line">
                 <button id="design-finish" type="submit" class="primary growing">
                     {move || if is_waiting.get() { "Waiting…" } else { "Create" }}
                 </button>
-                <button id="design-cancel" type="button" on:click=back>"Back"</button>
+                <button id="design-cancel" type="button" on:click=back>
+                    "Back"
+                </button>
             </div>
         </form>
     }
@@ -242,7 +322,12 @@ fn summary(form: &CreationForm) -> impl IntoView + use<> {
     let list = |(heading, expertise): (&'static str, Expertise)| {
         let names: Vec<_> =
             form.skills.iter().filter(|it| it.expertise == expertise).map(|it| &*it.name).collect();
-        (!names.is_empty()).then(|| view! { <h2>{heading}</h2><p>{names.join(", ")}</p> })
+        (!names.is_empty()).then(|| {
+            view! {
+                <h2>{heading}</h2>
+                <p>{names.join(", ")}</p>
+            }
+        })
     };
     let unspent = |count: u32, what: &str, fate: &str| {
         (count > 0).then(

@@ -99,8 +99,19 @@ pub(super) fn view(server: Memo<String>) -> impl IntoView {
                 <div id="data-drop" class="column" class:inviting=is_dropping>
                     <p>"Drop the game's folder here, or its .dat files."</p>
                     <div class="row">
-                        <label class="button">"Choose a folder"<input id="data-folder" type="file" prop:webkitdirectory=true on:change=choose /></label>
-                        <label class="button">"Choose files"<input id="data-files" type="file" multiple on:change=choose /></label>
+                        <label class="button">
+                            "Choose a folder"
+                            <input
+                                id="data-folder"
+                                type="file"
+                                prop:webkitdirectory=true
+                                on:change=choose
+                            />
+                        </label>
+                        <label class="button">
+                            "Choose files"
+                            <input id="data-files" type="file" multiple on:change=choose />
+                        </label>
                     </div>
                     <p class="hint">"They stay on this computer. Nothing is uploaded."</p>
                 </div>
@@ -151,11 +162,22 @@ impl Files {
     fn view(self, server: String) -> impl IntoView {
         view! {
             <p id="data-purpose">{self.purpose}</p>
-            <div id="data-sets" class="column" role="radiogroup" aria-labelledby="data-purpose" hidden=self.rows.is_empty()>
+            <div
+                id="data-sets"
+                class="column"
+                role="radiogroup"
+                aria-labelledby="data-purpose"
+                hidden=self.rows.is_empty()
+            >
                 {self.rows.iter().map(|row| row.clone().view(server.clone())).collect_view()}
             </div>
-            <p id="data-space" class="hint" hidden=self.stored_bytes == 0>{file_size(self.stored_bytes)}" kept in this browser"</p>
-            <p id="data-note" class="error" role="alert" hidden=self.note.is_empty()>{self.note.clone()}</p>
+            <p id="data-space" class="hint" hidden=self.stored_bytes == 0>
+                {file_size(self.stored_bytes)}
+                " kept in this browser"
+            </p>
+            <p id="data-note" class="error" role="alert" hidden=self.note.is_empty()>
+                {self.note.clone()}
+            </p>
             {self.offer.map(offer)}
         }
     }
@@ -187,13 +209,21 @@ fn offer(state: OfferState) -> impl IntoView {
             let path = chosen.clone();
             app::change(move |app| app.break_tie(&path))
         };
-        view! { <button class="wrapping" data-path=path.clone() on:click=choose>{path.clone()}</button> }
+        view! {
+            <button class="wrapping" data-path=path.clone() on:click=choose>
+                {path.clone()}
+            </button>
+        }
     };
     view! {
         <div id=id class="column">
             <div class="line">
-                <p class="growing" role="status">{words}</p>
-                <button id="data-cancel" on:click=|_| app::change(App::cancel_offer)>"Cancel"</button>
+                <p class="growing" role="status">
+                    {words}
+                </p>
+                <button id="data-cancel" on:click=|_| app::change(App::cancel_offer)>
+                    "Cancel"
+                </button>
             </div>
             {paths.into_iter().map(path).collect_view()}
         </div>
@@ -242,14 +272,31 @@ impl Row {
         view! {
             <div class="line data-set">
                 <label class="growing">
-                    <input type="radio" name="set" data-set=self.id.clone() disabled=!self.is_selectable
-                        prop:checked=self.is_chosen on:change=choose />
+                    <input
+                        type="radio"
+                        name="set"
+                        data-set=self.id.clone()
+                        disabled=!self.is_selectable
+                        prop:checked=self.is_chosen
+                        on:change=choose
+                    />
                     <b>{self.name.clone()}</b>
-                    <span class="hint" class:error=self.is_troubled>{self.detail}</span>
+                    <span class="hint" class:error=self.is_troubled>
+                        {self.detail}
+                    </span>
                 </label>
-                {(self.id != SERVED).then(|| view! {
-                    <button data-remove=self.id.clone() aria-label=format!("Remove {}", self.name) on:click=remove>"Remove"</button>
-                })}
+                {(self.id != SERVED)
+                    .then(|| {
+                        view! {
+                            <button
+                                data-remove=self.id.clone()
+                                aria-label=format!("Remove {}", self.name)
+                                on:click=remove
+                            >
+                                "Remove"
+                            </button>
+                        }
+                    })}
             </div>
         }
     }

@@ -32,10 +32,20 @@ pub(super) fn view() -> AnyView {
                 <img src="icon.svg" alt="" width="96" height="96" />
                 <h1>"Portalspace"</h1>
                 <div id="progress">{move || bar("mana", step.get().0, read.get())}</div>
-                <p id="loading-step" role="status">{move || step.get().1}</p>
+                <p id="loading-step" role="status">
+                    {move || step.get().1}
+                </p>
                 <div class="row">
-                    <button id="loading-cancel" hidden=move || !is_connecting.get() on:click=cancel>"Cancel"</button>
-                    <button id="loading-log-off" hidden=move || !is_in_portal_space.get() on:click=sends(Command::LogOff)>"Log off"</button>
+                    <button id="loading-cancel" hidden=move || !is_connecting.get() on:click=cancel>
+                        "Cancel"
+                    </button>
+                    <button
+                        id="loading-log-off"
+                        hidden=move || !is_in_portal_space.get()
+                        on:click=sends(Command::LogOff)
+                    >
+                        "Log off"
+                    </button>
                 </div>
             </div>
         </main>

@@ -55,13 +55,25 @@ pub(super) fn view() -> AnyView {
     };
     let as_guest = practice.map(|server| view! {
         <div id="practice" class="column">
-            <button id="play" class="primary" node_ref=play
-                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server)))>"Play"</button>
-            <p class="hint">"Enters the practice world as a new guest. An account keeps its characters when you reload."</p>
+            <button
+                id="play"
+                class="primary"
+                node_ref=play
+                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server)))
+            >
+                "Play"
+            </button>
+            <p class="hint">
+                "Enters the practice world as a new guest. An account keeps its characters when you reload."
+            </p>
         </div>
     });
     let option = move |(index, server): (usize, Server)| {
-        view! { <option value=server.name.clone() selected=index == chosen.get_untracked()>{server.name.clone()}</option> }
+        view! {
+            <option value=server.name.clone() selected=index == chosen.get_untracked()>
+                {server.name.clone()}
+            </option>
+        }
     };
     let choose = move |event| {
         let name = event_target_value(&event);
@@ -70,23 +82,60 @@ pub(super) fn view() -> AnyView {
     let card = view! {
         <h2>"Log in with an account"</h2>
         <form id="login-form" class="column" on:submit=log_in>
-            <label class="setting">"Server"
-                <select id="server" aria-describedby="server-description" on:change=choose>
+            <label class="setting">
+                "Server" <select id="server" aria-describedby="server-description" on:change=choose>
                     {servers.get_value().into_iter().enumerate().map(option).collect_view()}
                 </select>
             </label>
-            <p id="server-description" class="hint scroll" tabindex="0" hidden=move || server.read().description.is_empty()>
+            <p
+                id="server-description"
+                class="hint scroll"
+                tabindex="0"
+                hidden=move || server.read().description.is_empty()
+            >
                 {move || server.get().description}
             </p>
-            <label class="setting">"Account"
-                <input id="account" type="text" required maxlength="50" autocomplete="username" autocapitalize="none"
-                    spellcheck="false" pattern=r".*\S.*" value=last.account.clone() node_ref=account />
+            <label class="setting">
+                "Account"
+                <input
+                    id="account"
+                    type="text"
+                    required
+                    maxlength="50"
+                    autocomplete="username"
+                    autocapitalize="none"
+                    spellcheck="false"
+                    pattern=r".*\S.*"
+                    value=last.account.clone()
+                    node_ref=account
+                />
             </label>
-            <label class="setting">"Password"
-                <input id="password" type="password" required maxlength="127" autocomplete="current-password" node_ref=password />
+            <label class="setting">
+                "Password"
+                <input
+                    id="password"
+                    type="password"
+                    required
+                    maxlength="127"
+                    autocomplete="current-password"
+                    node_ref=password
+                />
             </label>
-            {failure.map(|it| view! { <p id="login-error" class="error" role="alert">{it.cause}</p> })}
-            <button id="log-in" type="submit" class:primary=practice.is_none() || !last.account.is_empty()>"Log in"</button>
+            {failure
+                .map(|it| {
+                    view! {
+                        <p id="login-error" class="error" role="alert">
+                            {it.cause}
+                        </p>
+                    }
+                })}
+            <button
+                id="log-in"
+                type="submit"
+                class:primary=practice.is_none() || !last.account.is_empty()
+            >
+                "Log in"
+            </button>
         </form>
         {files::view(Memo::new(move |_| server.get().name))}
     };

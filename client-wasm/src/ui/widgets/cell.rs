@@ -51,8 +51,12 @@ fn grid_of(
     cells: ReadSignal<Vec<Cell>>,
 ) -> AnyView {
     let cells = move || cells.get().into_iter().map(Cell::view).collect_view();
-    view! { <div id=id class=class role="group" aria-label=label data-list>{cells}</div> }
-        .into_any()
+    view! {
+        <div id=id class=class role="group" aria-label=label data-list>
+            {cells}
+        </div>
+    }
+    .into_any()
 }
 
 /// Adds empty cells, so that there are at least `least` and one is free.
@@ -121,7 +125,8 @@ impl Cell {
         let (magical, spoken_for) =
             item.as_ref().map_or_else(Default::default, |it| (it.magical, it.spoken_for));
         view! {
-            <button class="cell"
+            <button
+                class="cell"
                 class:chosen=self.chosen
                 class:inviting=self.inviting
                 class:magical=magical
@@ -129,7 +134,9 @@ impl Cell {
                 style:grid-area=self.area
                 data-item=guid.map(|guid| guid.0)
                 data-tip=tip
-                on:click=press on:keydown=keys on:contextmenu=menu
+                on:click=press
+                on:keydown=keys
+                on:contextmenu=menu
                 on:pointerdown=carry::drags(cargo)
                 on:carried=carry::accepts_items(self.drop)
             >
@@ -153,7 +160,13 @@ fn contents(item: Item, price: Option<String>) -> impl IntoView {
         {icon(&item.icons)}
         {count.map(|count| view! { <b>{count}</b> })}
         {item.holds.or(item.uses).map(|it| view! { <i style=("--share", share(it))></i> })}
-        {price.map(|price| view! { <span>{item.name}</span><em class="money">{price}</em> })}
+        {price
+            .map(|price| {
+                view! {
+                    <span>{item.name}</span>
+                    <em class="money">{price}</em>
+                }
+            })}
     }
 }
 

@@ -32,12 +32,19 @@ pub(crate) fn writing(
         }
     });
     view! {
-        <textarea id=id class="paper" aria-label=label maxlength=max_length node_ref=node
+        <textarea
+            id=id
+            class="paper"
+            aria-label=label
+            maxlength=max_length
+            node_ref=node
             placeholder=format!("{label}: write here. It is saved when you leave it.")
             on:input=move |event| objection.set(command(event_target_value(&event)).objection())
             on:change=move |event| app::command(command(event_target_value(&event)))
         ></textarea>
-        <p class="error" role="alert">{objection}</p>
+        <p class="error" role="alert">
+            {objection}
+        </p>
     }
 }
 
@@ -63,9 +70,19 @@ pub(crate) fn name_form(
     };
     view! {
         <form class="line" on:submit=send>
-            <input id=format!("{id}-name") type="text" required maxlength="40" autocomplete="off"
-                aria-label=label placeholder=label node_ref=node />
-            <button id=id type="submit">{action}</button>
+            <input
+                id=format!("{id}-name")
+                type="text"
+                required
+                maxlength="40"
+                autocomplete="off"
+                aria-label=label
+                placeholder=label
+                node_ref=node
+            />
+            <button id=id type="submit">
+                {action}
+            </button>
         </form>
     }
 }
@@ -90,8 +107,15 @@ pub(crate) fn amount(
         app::command(Command::Items(ItemCommand::SetAmount(Some(amount))));
     };
     view! {
-        <input id=id type="number" min="1" aria-label=label node_ref=node on:input=set
+        <input
+            id=id
+            type="number"
+            min="1"
+            aria-label=label
+            node_ref=node
+            on:input=set
             max=move || subject.get().map(|(.., most)| most)
-            disabled=move || subject.get().is_none_or(|(.., most)| most <= 1) />
+            disabled=move || subject.get().is_none_or(|(.., most)| most <= 1)
+        />
     }
 }

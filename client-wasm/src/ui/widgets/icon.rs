@@ -22,7 +22,11 @@ pub(crate) fn icon(layers: &[RecordId]) -> impl IntoView + use<> {
 
 /// One of our own, as the outline of an SVG path in a square of 24.
 pub(crate) fn glyph(path: &'static str) -> impl IntoView {
-    view! { <svg class="glyph" viewBox="0 0 24 24" aria-hidden="true"><path d=path /></svg> }
+    view! {
+        <svg class="glyph" viewBox="0 0 24 24" aria-hidden="true">
+            <path d=path />
+        </svg>
+    }
 }
 
 pub(crate) fn paint_arrivals(library: &Library) {

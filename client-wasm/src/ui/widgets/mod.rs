@@ -33,7 +33,12 @@ pub(super) fn taps(control: Control) -> impl Fn(MouseEvent) {
 /// `colour` is a class: `health`, `stamina`, `mana` or `power`.
 pub(super) fn bar(colour: &'static str, share: f32, caption: String) -> impl IntoView {
     let fill = format!("{:.3} 1", share.clamp(0.0, 1.0));
-    view! { <div class=format!("bar {colour}")><i style:scale=fill></i><span>{caption}</span></div> }
+    view! {
+        <div class=format!("bar {colour}")>
+            <i style:scale=fill></i>
+            <span>{caption}</span>
+        </div>
+    }
 }
 
 pub(super) fn gauge(
@@ -51,9 +56,17 @@ pub(super) fn tabs(
 ) -> impl IntoView {
     let tab = move |&(id, label): &(&'static str, &'static str)| {
         let is_chosen = move || (chosen.get() == id).to_string();
-        view! { <button data-tab=id aria-pressed=is_chosen on:click=move |_| chosen.set(id)>{label}</button> }
+        view! {
+            <button data-tab=id aria-pressed=is_chosen on:click=move |_| chosen.set(id)>
+                {label}
+            </button>
+        }
     };
-    view! { <div class="tabs" data-list>{all.iter().map(tab).collect_view()}</div> }
+    view! {
+        <div class="tabs" data-list>
+            {all.iter().map(tab).collect_view()}
+        </div>
+    }
 }
 
 pub(super) fn hint(words: impl Into<String>) -> impl IntoView {
@@ -103,8 +116,11 @@ pub(super) fn save_unreadable_settings() -> impl IntoView {
     settings::unreadable_copy().map(|copy| {
         let save = move |_| dom::download("portalspace-options-unreadable.json", &copy);
         view! {
-            <button class="save-unreadable" on:click=save
-                data-tip="Saves the settings that could not be read. You can mend the file and import it.">
+            <button
+                class="save-unreadable"
+                on:click=save
+                data-tip="Saves the settings that could not be read. You can mend the file and import it."
+            >
                 "Save the old copy"
             </button>
         }

@@ -26,7 +26,11 @@ impl Verbs {
     pub(crate) fn buttons(&self, role: &'static str) -> Vec<impl IntoView + use<>> {
         let button = |&verb: &Verb| {
             let act = sends(Command::Do(verb, self.guid));
-            view! { <button role=role data-verb=name_of(&verb) on:click=act>{label(verb, self.class)}</button> }
+            view! {
+                <button role=role data-verb=name_of(&verb) on:click=act>
+                    {label(verb, self.class)}
+                </button>
+            }
         };
         self.verbs.iter().map(button).collect()
     }

@@ -57,7 +57,11 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
     let pixels = |length: f32| format!("{length}px");
     let is_low = move || rect.get().at.y > layout.read().screen().size.y / 2.0;
     view! {
-        <section id=id class="frame" aria-label=window.name tabindex="-1"
+        <section
+            id=id
+            class="frame"
+            aria-label=window.name
+            tabindex="-1"
             hidden=move || !shown.get()
             class:low=is_low
             style:left=move || pixels(rect.get().at.x)
@@ -90,14 +94,24 @@ fn titled(window: &'static Window, panel: Panel, place: Placement) -> AnyView {
         <div class="panel window">
             <header>
                 <h2>
-                    <button id=format!("{}-title", place.id) class="title grip" aria-description=MOVE_TIP
-                        on:pointerdown=drags(place, false) on:keydown=nudges(place, false)
-                        on:dblclick=move |_| place.reset()>
+                    <button
+                        id=format!("{}-title", place.id)
+                        class="title grip"
+                        aria-description=MOVE_TIP
+                        on:pointerdown=drags(place, false)
+                        on:keydown=nudges(place, false)
+                        on:dblclick=move |_| place.reset()
+                    >
                         {move || title.get().unwrap_or_else(|| window.name.into())}
                     </button>
                 </h2>
-                <button class="close" aria-label=format!("Close {}", window.name)
-                    on:click=sends(Command::Close(panel))>{glyph(CROSS)}</button>
+                <button
+                    class="close"
+                    aria-label=format!("Close {}", window.name)
+                    on:click=sends(Command::Close(panel))
+                >
+                    {glyph(CROSS)}
+                </button>
             </header>
             <div class="body">{(window.view)()}</div>
             {resizer(window, place)}
@@ -110,10 +124,22 @@ fn fixture(window: &'static Window, place: Placement) -> AnyView {
     let drag = drags(place, false);
     let is_bare = |event: &MouseEvent| dom::around(event, CONTROLS).is_none();
     view! {
-        <div class="fixture" on:pointerdown=move |event| if is_bare(&event) { drag(event) }>
+        <div
+            class="fixture"
+            on:pointerdown=move |event| {
+                if is_bare(&event) {
+                    drag(event)
+                }
+            }
+        >
             {(window.view)()}
-            <button class="grip" aria-label=format!("Move {}", window.name) data-tip=MOVE_TIP
-                on:keydown=nudges(place, false) on:dblclick=move |_| place.reset()></button>
+            <button
+                class="grip"
+                aria-label=format!("Move {}", window.name)
+                data-tip=MOVE_TIP
+                on:keydown=nudges(place, false)
+                on:dblclick=move |_| place.reset()
+            ></button>
             {resizer(window, place)}
         </div>
     }
@@ -123,8 +149,12 @@ fn fixture(window: &'static Window, place: Placement) -> AnyView {
 fn resizer(window: &Window, place: Placement) -> impl IntoView + use<> {
     window.shape.least.map(|_| {
         view! {
-            <button class="resizer" aria-label=format!("Resize {}", window.name)
-                on:pointerdown=drags(place, true) on:keydown=nudges(place, true)></button>
+            <button
+                class="resizer"
+                aria-label=format!("Resize {}", window.name)
+                on:pointerdown=drags(place, true)
+                on:keydown=nudges(place, true)
+            ></button>
         }
     })
 }

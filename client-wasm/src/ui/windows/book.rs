@@ -26,7 +26,16 @@ fn view() -> AnyView {
     let write = |text| Command::Book(BookCommand::Write(text));
     // Each page is an element of its own, so that it opens at its top.
     let reading = |(_, text): (_, String)| {
-        view! { <div id="book-page" class="paper scroll selectable growing" tabindex="0" role="document">{text}</div> }
+        view! {
+            <div
+                id="book-page"
+                class="paper scroll selectable growing"
+                tabindex="0"
+                role="document"
+            >
+                {text}
+            </div>
+        }
     };
     view! {
         <div class="column growing" hidden=can_write>
@@ -42,19 +51,46 @@ fn view() -> AnyView {
 
 fn controls(book: BookView) -> impl IntoView {
     let BookView { page, page_count, author, can_write, can_add, .. } = book;
+    let is_one_fixed_page = page_count <= 1 && !can_write && !can_add;
     let turn = |id, label, sign, to: Option<usize>| {
         let turn = sends(Command::Book(BookCommand::TurnTo(to.unwrap_or(page))));
-        view! { <button id=id aria-label=label aria-disabled=to.is_none().to_string() on:click=turn>{sign}</button> }
+        view! {
+            <button id=id aria-label=label aria-disabled=to.is_none().to_string() on:click=turn>
+                {sign}
+            </button>
+        }
     };
     view! {
-        <p id="book-author" class="hint" hidden=author.is_empty()>"Written by "{author.clone()}</p>
-        <div id="book-controls" class="footer" hidden={page_count <= 1 && !can_write && !can_add}>
+        <p id="book-author" class="hint" hidden=author.is_empty()>
+            "Written by "
+            {author.clone()}
+        </p>
+        <div id="book-controls" class="footer" hidden=is_one_fixed_page>
             {turn("book-back", "Previous page", "‹", page.checked_sub(1))}
-            <span id="book-number" role="status">{format!("{} of {page_count}", (page + 1).min(page_count))}</span>
-            {turn("book-next", "Next page", "›", Some(page + 1).filter(|&next| next < page_count))}
+            <span id="book-number" role="status">
+                {format!("{} of {page_count}", (page + 1).min(page_count))}
+            </span>
+            {turn(
+                "book-next",
+                "Next page",
+                "›",
+                Some(page + 1).filter(|&next| next < page_count),
+            )}
             <span class="growing"></span>
-            <button id="book-tear" hidden=!can_write on:click=sends(Command::Book(BookCommand::TearOut))>"Tear out"</button>
-            <button id="book-add" hidden=!can_add on:click=sends(Command::Book(BookCommand::AddPage))>"Add page"</button>
+            <button
+                id="book-tear"
+                hidden=!can_write
+                on:click=sends(Command::Book(BookCommand::TearOut))
+            >
+                "Tear out"
+            </button>
+            <button
+                id="book-add"
+                hidden=!can_add
+                on:click=sends(Command::Book(BookCommand::AddPage))
+            >
+                "Add page"
+            </button>
         </div>
     }
 }

@@ -31,8 +31,14 @@ fn view() -> AnyView {
         {items}
         <div class="footer">
             <p class="hint growing">"Double-click to take."</p>
-            <button id="take-all" class="primary" disabled=is_empty
-                on:click=sends(Command::Items(ItemCommand::TakeAll))>"Take all"</button>
+            <button
+                id="take-all"
+                class="primary"
+                disabled=is_empty
+                on:click=sends(Command::Items(ItemCommand::TakeAll))
+            >
+                "Take all"
+            </button>
         </div>
     }
     .into_any()

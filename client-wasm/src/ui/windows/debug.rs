@@ -76,14 +76,30 @@ fn view() -> AnyView {
     };
     view! {
         <div class="column scroll growing">
-            <pre id="debug-figures" class="selectable">{move || reading.read()[0].clone()}</pre>
+            <pre id="debug-figures" class="selectable">
+                {move || reading.read()[0].clone()}
+            </pre>
             <div class="row compact">
-                {switch("debug-wireframes", "Collision", |it| it.wireframes, |it, on| it.wireframes = on)}
-                <button id="debug-time" on:click=next_time>"Time: "{move || TIMES[time.get()].1}</button>
+                {switch(
+                    "debug-wireframes",
+                    "Collision",
+                    |it| it.wireframes,
+                    |it, on| it.wireframes = on,
+                )} <button id="debug-time" on:click=next_time>
+                    "Time: "
+                    {move || TIMES[time.get()].1}
+                </button>
             </div>
-            <div id="debug-traces" class="row">"Trace"{TRACES.map(trace)}</div>
-            <pre id="debug-trace" class="selectable">{move || traced.read().iter().cloned().collect::<String>()}</pre>
-            <pre id="debug-objects" class="selectable">{move || reading.read()[1].clone()}</pre>
+            <div id="debug-traces" class="row">
+                "Trace"
+                {TRACES.map(trace)}
+            </div>
+            <pre id="debug-trace" class="selectable">
+                {move || traced.read().iter().cloned().collect::<String>()}
+            </pre>
+            <pre id="debug-objects" class="selectable">
+                {move || reading.read()[1].clone()}
+            </pre>
         </div>
     }
     .into_any()
@@ -97,7 +113,12 @@ fn switch(
 ) -> impl IntoView {
     let is_on = watch_app(move |app| app.game().is_some_and(|game| is_on(&game.options)));
     let set = move |event| change(move |options| set(options, event_target_checked(&event)));
-    view! { <label class="check"><input id=id type="checkbox" prop:checked=is_on on:change=set />{label}</label> }
+    view! {
+        <label class="check">
+            <input id=id type="checkbox" prop:checked=is_on on:change=set />
+            {label}
+        </label>
+    }
 }
 
 fn change(act: impl FnOnce(&mut Options) + 'static) {

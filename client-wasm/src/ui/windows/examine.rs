@@ -28,7 +28,9 @@ fn view() -> AnyView {
     );
     view! {
         <div class="scroll growing" tabindex="0" role="group" aria-label="Details">
-            <div id="examine-body" class="selectable">{move || body(shown.get())}</div>
+            <div id="examine-body" class="selectable">
+                {move || body(shown.get())}
+            </div>
             <div hidden=move || !shown.read().can_inscribe>{writing}</div>
         </div>
     }
@@ -41,16 +43,32 @@ fn body(it: Examination) -> impl IntoView {
         .facts
         .into_iter()
         .map(|(label, value)| fact(Row { label: label.into(), value, ..Row::default() }));
-    let section = |Section { title, rows }| view! { <h3>{title}</h3>{rows.into_iter().map(fact).collect_view()} };
+    let section = |Section { title, rows }| {
+        view! {
+            <h3>{title}</h3>
+            {rows.into_iter().map(fact).collect_view()}
+        }
+    };
     let is_quoted = !it.inscription.is_empty() && !it.can_inscribe;
     view! {
         <div class="head">
-            {has_icon.then(|| icon(&it.icons))}
-            <div class="growing"><p class="summary">{it.summary}</p>{facts.collect_view()}</div>
+            {has_icon.then(|| icon(&it.icons))} <div class="growing">
+                <p class="summary">{it.summary}</p>
+                {facts.collect_view()}
+            </div>
         </div>
         {it.sections.into_iter().map(section).collect_view()}
-        {it.paragraphs.into_iter().map(|words| view! { <p class="prose">{words}</p> }).collect_view()}
-        {is_quoted.then(|| view! { <blockquote class="paper">{it.inscription}<cite>{it.scribe}</cite></blockquote> })}
+        {it
+            .paragraphs
+            .into_iter()
+            .map(|words| view! { <p class="prose">{words}</p> })
+            .collect_view()}
+        {is_quoted
+            .then(|| {
+                view! {
+                    <blockquote class="paper">{it.inscription}<cite>{it.scribe}</cite></blockquote>
+                }
+            })}
     }
 }
 
@@ -61,7 +79,12 @@ fn fact(Row { label, value, improved, note }: Row) -> impl IntoView {
         None => note,
     };
     view! {
-        <p class="fact" class:raised=improved == Some(true) class:lowered=improved == Some(false) data-tip=tip>
+        <p
+            class="fact"
+            class:raised=improved == Some(true)
+            class:lowered=improved == Some(false)
+            data-tip=tip
+        >
             <span>{label}</span>
             {(!value.is_empty()).then(|| view! { <span>{value}</span> })}
         </p>

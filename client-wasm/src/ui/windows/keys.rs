@@ -28,9 +28,13 @@ fn view() -> AnyView {
     let editor = Editor { listening: RwSignal::new(None), note: RwSignal::new(USUAL_NOTE.into()) };
     let preset = |preset: Preset, label| {
         view! {
-            <button id=format!("preset-{}", name_of(&preset))
+            <button
+                id=format!("preset-{}", name_of(&preset))
                 aria-pressed=move || (poll::settings().bindings.preset() == preset).to_string()
-                on:click=move |_| settings::change(|it| it.bindings.switch_to(preset))>{label}</button>
+                on:click=move |_| settings::change(|it| it.bindings.switch_to(preset))
+            >
+                {label}
+            </button>
         }
     };
     let reset = |_| {
@@ -48,22 +52,39 @@ fn view() -> AnyView {
     // These must not take the focus from the slot.
     let mouse = move |(action, label): (&'static str, &'static str)| {
         view! {
-            <button tabindex="-1" data-action=action on:mousedown=|event| event.prevent_default()
-                on:click=move |_| editor.bind(Some(action))>{label}</button>
+            <button
+                tabindex="-1"
+                data-action=action
+                on:mousedown=|event| event.prevent_default()
+                on:click=move |_| editor.bind(Some(action))
+            >
+                {label}
+            </button>
         }
     };
     view! {
         <div class="line">
-            {preset(Preset::Modern, "Modern")}
-            {preset(Preset::Classic, "Classic")}
+            {preset(Preset::Modern, "Modern")} {preset(Preset::Classic, "Classic")}
             <span class="hint growing">"Each keeps your changes."</span>
-            <button id="keys-reset" disabled=|| !poll::settings().bindings.is_changed() on:click=reset>"Reset"</button>
+            <button
+                id="keys-reset"
+                disabled=|| !poll::settings().bindings.is_changed()
+                on:click=reset
+            >
+                "Reset"
+            </button>
         </div>
         <div id="key-table" class="scroll growing" data-list>
             {Control::ALL.chunk_by(|a, b| a.group() == b.group()).map(group).collect_view()}
         </div>
-        <p id="keys-note" class="hint" role="status">{editor.note}</p>
-        <div id="mouse-actions" class="compact" class:unused=move || editor.listening.read().is_none()>
+        <p id="keys-note" class="hint" role="status">
+            {editor.note}
+        </p>
+        <div
+            id="mouse-actions"
+            class="compact"
+            class:unused=move || editor.listening.read().is_none()
+        >
             {MOUSE_ACTIONS.map(mouse)}
         </div>
     }
@@ -113,8 +134,15 @@ impl Editor {
             format!("{}, key {}: {}", control.label(), slot + 1, label().unwrap_or("none".into()))
         };
         view! {
-            <button data-slot=slot data-keeps-focus aria-label=spoken aria-pressed=move || is_listening().to_string()
-                on:click=listen on:keydown=take_key on:blur=give_up>
+            <button
+                data-slot=slot
+                data-keeps-focus
+                aria-label=spoken
+                aria-pressed=move || is_listening().to_string()
+                on:click=listen
+                on:keydown=take_key
+                on:blur=give_up
+            >
                 {move || if is_listening() { Some("…".into()) } else { label() }}
             </button>
         }

@@ -69,22 +69,51 @@ fn view() -> AnyView {
     };
     view! {
         <div id="map-holder" class="growing">
-            <canvas id="map-sheet" tabindex="0" role="img" aria-label="Map of the land. Arrow keys move it."
-                aria-busy=move || (!reading.read().is_whole).to_string() node_ref=canvas
+            <canvas
+                id="map-sheet"
+                tabindex="0"
+                role="img"
+                aria-label="Map of the land. Arrow keys move it."
+                aria-busy=move || (!reading.read().is_whole).to_string()
+                node_ref=canvas
                 // The keys stay with the game unless Tab has brought the focus here.
                 on:mousedown=|event| event.prevent_default()
-                on:pointerdown=pull on:wheel=zoom on:keydown=nudge
+                on:pointerdown=pull
+                on:wheel=zoom
+                on:keydown=nudge
                 on:pointermove=move |event| map.write_value().point_at(Some(point(&event)))
                 on:pointerleave=move |_| _ = map.try_update_value(|map| map.point_at(None))
             ></canvas>
         </div>
         <div class="footer">
-            <button id="map-out" aria-label="Zoom out" data-tip="Zoom out" on:click=move |_| map.write_value().zoom(1, None)>"−"</button>
-            <button id="map-in" aria-label="Zoom in" data-tip="Zoom in" on:click=move |_| map.write_value().zoom(-1, None)>"+"</button>
-            <button id="map-home" data-tip="Keeps you in the middle" aria-pressed=move || reading.read().is_following.to_string()
-                on:click=move |_| map.write_value().follow()>"Follow"</button>
+            <button
+                id="map-out"
+                aria-label="Zoom out"
+                data-tip="Zoom out"
+                on:click=move |_| map.write_value().zoom(1, None)
+            >
+                "−"
+            </button>
+            <button
+                id="map-in"
+                aria-label="Zoom in"
+                data-tip="Zoom in"
+                on:click=move |_| map.write_value().zoom(-1, None)
+            >
+                "+"
+            </button>
+            <button
+                id="map-home"
+                data-tip="Keeps you in the middle"
+                aria-pressed=move || reading.read().is_following.to_string()
+                on:click=move |_| map.write_value().follow()
+            >
+                "Follow"
+            </button>
             <span class="growing"></span>
-            <span id="map-place" class="hint">{move || reading.read().place.clone()}</span>
+            <span id="map-place" class="hint">
+                {move || reading.read().place.clone()}
+            </span>
         </div>
     }
     .into_any()

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-const SLIDERS: &str = "M3 6h10m4 0h4M3 12h4m4 0h10M3 18h11m4 0h3M15 4a2 2 0 1 0 .010 0zM9 10a2 2 0 1 0 .010 0zM16 16a2 2 0 1 0 .010 0z";
+const SLIDERS: &str = "M3 6h10m4 0h4M3 12h4m4 0h10M3 18h11m4 0h3M15 4a2 2 0 1 0 .01 0zM9 10a2 2 0 1 0 .01 0zM16 16a2 2 0 1 0 .01 0z";
 
 pub(super) const WINDOW: Window = Window::new("options", "Options", Panel::Options, view)
     .size(21.0, 26.5)
@@ -48,9 +48,16 @@ fn view() -> AnyView {
     view! {
         <div class="column scroll growing">
             <h3>"Graphics"</h3>
-            <label class="setting">"Quality"
-                <select id="option-quality" on:change=set_quality>
-                    {QUALITIES.map(|(value, label)| view! { <option value=value prop:selected=move || quality() == value>{label}</option> })}
+            <label class="setting">
+                "Quality" <select id="option-quality" on:change=set_quality>
+                    {QUALITIES
+                        .map(|(value, label)| {
+                            view! {
+                                <option value=value prop:selected=move || quality() == value>
+                                    {label}
+                                </option>
+                            }
+                        })}
                 </select>
             </label>
             <h3>"Sound"</h3>
@@ -59,12 +66,27 @@ fn view() -> AnyView {
             {slider("option-ambient", "Ambience", 0.0..=1.0, |it| &mut it.volumes.ambient)}
             <h3>"Interface"</h3>
             {slider("option-scale", "Size", SCALES, |it| &mut it.interface_scale)}
-            <label class="setting">"First steps"
-                <input id="option-hints" type="checkbox" prop:checked=|| !poll::settings().hints_dismissed on:change=show_guide />
+            <label class="setting">
+                "First steps"
+                <input
+                    id="option-hints"
+                    type="checkbox"
+                    prop:checked=|| !poll::settings().hints_dismissed
+                    on:change=show_guide
+                />
             </label>
             <div class="row">
-                <button data-control="keys" on:click=taps(Control::Keys)>"Keys"{key_cap(Control::Keys)}</button>
-                <button id="option-tidy" data-tip="A double-click on a title puts back that one alone." on:click=reset>"Reset windows"</button>
+                <button data-control="keys" on:click=taps(Control::Keys)>
+                    "Keys"
+                    {key_cap(Control::Keys)}
+                </button>
+                <button
+                    id="option-tidy"
+                    data-tip="A double-click on a title puts back that one alone."
+                    on:click=reset
+                >
+                    "Reset windows"
+                </button>
             </div>
             <h3>"These options and your keys"</h3>
             {transfer()}
@@ -87,10 +109,22 @@ fn slider(
     // The size waits for the drag to end, since it moves its own slider.
     let waits = range == SCALES;
     view! {
-        <label class="setting">{label}
-            <input id=id type="range" min=*range.start() max=*range.end() step="0.05"
+        <label class="setting">
+            {label}
+            <input
+                id=id
+                type="range"
+                min=*range.start()
+                max=*range.end()
+                step="0.05"
                 prop:value=move || *setting(&mut Settings::clone(&poll::settings()))
-                on:input=move |event| if !waits { set(event) } on:change=set />
+                on:input=move |event| {
+                    if !waits {
+                        set(event)
+                    }
+                }
+                on:change=set
+            />
         </label>
     }
 }
@@ -118,11 +152,25 @@ fn transfer() -> impl IntoView {
     };
     view! {
         <div class="row">
-            <button id="option-export" on:click=export>"Export"</button>
-            <button id="option-import" on:click=move |_| _ = picker.get_untracked().map(|it| it.click())>"Import…"</button>
+            <button id="option-export" on:click=export>
+                "Export"
+            </button>
+            <button
+                id="option-import"
+                on:click=move |_| _ = picker.get_untracked().map(|it| it.click())
+            >
+                "Import…"
+            </button>
             {save_unreadable_settings()}
-            <input id="option-file" type="file" accept=".json,application/json" aria-label="File to import" hidden
-                node_ref=picker on:change=take_file />
+            <input
+                id="option-file"
+                type="file"
+                accept=".json,application/json"
+                aria-label="File to import"
+                hidden
+                node_ref=picker
+                on:change=take_file
+            />
         </div>
         <p id="option-note" class="hint" role="status" class:error=move || note.read().is_err()>
             {move || note.get().unwrap_or_else(|words| words)}

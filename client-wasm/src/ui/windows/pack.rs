@@ -21,8 +21,8 @@ use crate::{
     },
 };
 
-const SACK: &str = "M9 3h6l-1.500 4h-3zM10.500 7C6.500 9.500 4 13.500 4 17c0 3 3 4 8 4s8-1 8-4c0-3.500-2.500-7.500-6.500-10M9.500 15h5";
-const FIGURE: &str = "M50 1a9 9 0 1 0 .010 0zM45 19h10v2l15 4 9 22 4 22-7 2-7-22-4-11-1 24 1 26-2 24 5 6H54l-1-30-3-18-3 18-1 30H32l5-6-2-24 1-26-1-24-4 11-7 22-7-2 4-22 9-22 15-4z";
+const SACK: &str = "M9 3h6l-1.5 4h-3zM10.5 7C6.5 9.5 4 13.5 4 17c0 3 3 4 8 4s8-1 8-4c0-3.5-2.5-7.5-6.5-10M9.5 15h5";
+const FIGURE: &str = "M50 1a9 9 0 1 0 .01 0zM45 19h10v2l15 4 9 22 4 22-7 2-7-22-4-11-1 24 1 26-2 24 5 6H54l-1-30-3-18-3 18-1 30H32l5-6-2-24 1-26-1-24-4 11-7 22-7-2 4-22 9-22 15-4z";
 
 pub(super) const WINDOW: Window = Window::new("inventory", "Pack", Panel::Inventory, view)
     .size(36.6, 23.4)
@@ -56,8 +56,15 @@ fn doll() -> impl IntoView {
     };
     view! {
         <div class="column">
-            <div id="doll" class:inviting=inviting on:click=treat on:carried=carry::accepts_items(Some(Destination::Body))>
-                <svg viewBox="0 0 100 120" aria-hidden="true"><path d=FIGURE /></svg>
+            <div
+                id="doll"
+                class:inviting=inviting
+                on:click=treat
+                on:carried=carry::accepts_items(Some(Destination::Body))
+            >
+                <svg viewBox="0 0 100 120" aria-hidden="true">
+                    <path d=FIGURE />
+                </svg>
                 {slots}
             </div>
             {move || load.get().map(burden)}
@@ -76,7 +83,9 @@ fn burden(Load { burden, share, coins }: Load) -> impl IntoView {
             <div id="burden" class="growing" data-tip=tip>
                 {bar(colour, share, format!("Burden {:.0}%", (share * 100.0).floor()))}
             </div>
-            <p id="coins" class="money coins" data-tip="Coins">{grouped(coins)}</p>
+            <p id="coins" class="money coins" data-tip="Coins">
+                {grouped(coins)}
+            </p>
         </div>
     }
 }
@@ -96,13 +105,14 @@ fn pack() -> impl IntoView {
     });
     view! {
         <div class="column growing">
-            {grid("packs", "Packs", "packs", pack_tabs)}
-            <div class="line">
-                <h3 id="pack-name" class="growing">{move || heading.get().map(|(name, _)| name)}</h3>
-                <span id="pack-count" class="hint">{move || heading.get().map(|(_, count)| count)}</span>
-            </div>
-            {items}
-            {stack()}
+            {grid("packs", "Packs", "packs", pack_tabs)} <div class="line">
+                <h3 id="pack-name" class="growing">
+                    {move || heading.get().map(|(name, _)| name)}
+                </h3>
+                <span id="pack-count" class="hint">
+                    {move || heading.get().map(|(_, count)| count)}
+                </span>
+            </div> {items} {stack()}
         </div>
     }
 }
@@ -132,13 +142,22 @@ fn stack() -> impl IntoView {
     let stack = Memo::new(move |_| selected.get());
     view! {
         <div class="footer">
-            <p id="pack-hint" class="hint" hidden=move || stack.read().is_some()>"Drag to move; right-click for more."</p>
+            <p id="pack-hint" class="hint" hidden=move || stack.read().is_some()>
+                "Drag to move; right-click for more."
+            </p>
             <div id="stack" class="line compact growing" hidden=move || stack.read().is_none()>
                 <span>"Take"</span>
                 {field::amount("stack-amount", "How many a drag or Drop takes", stack)}
-                <span id="stack-size" class="growing">{move || stack.get().map(|it| format!("of {}", grouped(it.1)))}</span>
-                <button id="split" data-tip="Makes a new stack of that many, or else of half"
-                    on:click=sends(Command::Items(ItemCommand::Split))>"Split"</button>
+                <span id="stack-size" class="growing">
+                    {move || stack.get().map(|it| format!("of {}", grouped(it.1)))}
+                </span>
+                <button
+                    id="split"
+                    data-tip="Makes a new stack of that many, or else of half"
+                    on:click=sends(Command::Items(ItemCommand::Split))
+                >
+                    "Split"
+                </button>
             </div>
         </div>
     }

@@ -27,8 +27,14 @@ fn view() -> AnyView {
             {items}
             <div class="footer">
                 <p class="hint growing">"Drag here to break up."</p>
-                <button id="salvage-all" class="primary" disabled=is_empty
-                    on:click=sends(Command::Items(ItemCommand::Salvage))>"Salvage"</button>
+                <button
+                    id="salvage-all"
+                    class="primary"
+                    disabled=is_empty
+                    on:click=sends(Command::Items(ItemCommand::Salvage))
+                >
+                    "Salvage"
+                </button>
             </div>
         </div>
     }

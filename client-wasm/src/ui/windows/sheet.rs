@@ -11,7 +11,7 @@ use crate::ui::{
     window::Window,
 };
 
-const BUST: &str = "M12 3a4.200 4.200 0 1 0 .010 0zM4 21c0-4.800 3-6.800 8-6.800s8 2 8 6.800z";
+const BUST: &str = "M12 3a4.2 4.2 0 1 0 .01 0zM4 21c0-4.8 3-6.8 8-6.8s8 2 8 6.8z";
 
 pub(super) const WINDOW: Window = Window::new("sheet", "Character", Panel::Sheet, view)
     .size(25.0, 26.5)
@@ -26,7 +26,12 @@ fn view() -> AnyView {
     let (sheet, tab) = (watch(Session::sheet), RwSignal::new("attributes"));
     let page = move |name: &'static str, of_skills| {
         view! {
-            <div id=format!("sheet-{name}") class="scroll growing" data-list hidden=move || tab.get() != name>
+            <div
+                id=format!("sheet-{name}")
+                class="scroll growing"
+                data-list
+                hidden=move || tab.get() != name
+            >
                 {move || sheet.read().as_ref().map(|sheet| lines(sheet, of_skills))}
             </div>
         }
@@ -54,16 +59,31 @@ fn summary(sheet: &Sheet) -> impl IntoView + use<> {
     });
     view! {
         <div class="line">
-            <strong id="sheet-level" class="name">{format!("Level {}", sheet.level)}</strong>
-            <div id="sheet-progress" class="growing" data-tip=format!("{} experience in all", grouped(sheet.experience))>
+            <strong id="sheet-level" class="name">
+                {format!("Level {}", sheet.level)}
+            </strong>
+            <div
+                id="sheet-progress"
+                class="growing"
+                data-tip=format!("{} experience in all", grouped(sheet.experience))
+            >
                 {bar("stamina", share, caption)}
             </div>
         </div>
         <div class="line hint">
-            <p class="growing">"Unspent experience "<b id="sheet-unspent">{grouped(sheet.unspent)}</b></p>
+            <p class="growing">
+                "Unspent experience "<b id="sheet-unspent">{grouped(sheet.unspent)}</b>
+            </p>
             <p>"Skill credits "<b id="sheet-credits">{sheet.credits}</b></p>
         </div>
-        {vitae.map(|words| view! { <p id="sheet-vitae" class="error hint">{words}</p> })}
+        {vitae
+            .map(|words| {
+                view! {
+                    <p id="sheet-vitae" class="error hint">
+                        {words}
+                    </p>
+                }
+            })}
     }
 }
 
@@ -79,14 +99,20 @@ fn lines(sheet: &Sheet, of_skills: bool) -> impl IntoView + use<> {
     };
     let group = |lines: &[&SheetLine]| {
         let rows = lines.iter().map(|line| row(line, sheet)).collect_view();
-        view! { {heading(lines[0]).map(|words| view! { <h3>{words}</h3> })}{rows} }
+        view! {
+            {heading(lines[0]).map(|words| view! { <h3>{words}</h3> })}
+            {rows}
+        }
     };
     let mut causes: Vec<_> = lines.iter().flat_map(|line| line.causes.clone()).collect();
     causes.sort_unstable();
     causes.dedup();
     let legend = (!causes.is_empty())
         .then(|| hint(format!("Coloured figures are changed by {}.", causes.join(" and "))));
-    view! { {legend}{lines.chunk_by(|a, b| heading(a) == heading(b)).map(group).collect_view()} }
+    view! {
+        {legend}
+        {lines.chunk_by(|a, b| heading(a) == heading(b)).map(group).collect_view()}
+    }
 }
 
 /// A button that cannot be afforded still shows its price, and says why when it is pressed.
@@ -98,19 +124,30 @@ fn row(line: &SheetLine, sheet: &Sheet) -> impl IntoView + use<> {
             .map_or("It can rise no further".into(), |it| format!("{} experience", grouped(it)));
         let is_dear = cost.is_none_or(|cost| cost > sheet.unspent);
         view! {
-            <button aria-label=format!("Raise {name} by {points}") aria-disabled=is_dear.to_string() data-tip=tip
-                on:click=sends(Command::Raise { stat, points })>{format!("+{points}")}</button>
+            <button
+                aria-label=format!("Raise {name} by {points}")
+                aria-disabled=is_dear.to_string()
+                data-tip=tip
+                on:click=sends(Command::Raise { stat, points })
+            >
+                {format!("+{points}")}
+            </button>
         }
     };
     let train = match (stat, line.credits) {
         (Stat::Skill(id), Some(cost)) => Some(view! {
-            <button class="train" aria-disabled={(cost > sheet.credits).to_string()}
+            <button
+                class="train"
+                aria-disabled=(cost > sheet.credits).to_string()
                 data-tip=format!("Train {name} for {cost} skill credits")
-                on:click=sends(Command::Train(id))>{format!("Train {cost}")}</button>
+                on:click=sends(Command::Train(id))
+            >
+                {format!("Train {cost}")}
+            </button>
         }),
         _ => None,
     };
-    let can_rise = line.expertise != Some(Expertise::Untrained);
+    let (can_rise, change) = (line.expertise != Some(Expertise::Untrained), current.cmp(&base));
     let why = match &line.causes[..] {
         [] => String::new(),
         causes => format!("{base} by itself, and changed by {}", causes.join(" and ")),
@@ -119,7 +156,9 @@ fn row(line: &SheetLine, sheet: &Sheet) -> impl IntoView + use<> {
         <div class="stat" data-stat=name.clone()>
             {line.icon.some().map(|id| icon(&[id]))}
             <span data-tip=line.about.clone()>{name.clone()}</span>
-            <b class:raised={current > base} class:lowered={current < base} data-tip=why>{current}</b>
+            <b class:raised=change.is_gt() class:lowered=change.is_lt() data-tip=why>
+                {current}
+            </b>
             {can_rise.then(|| STEPS.into_iter().enumerate().map(raise).collect_view())}
             {train}
         </div>

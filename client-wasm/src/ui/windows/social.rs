@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-const PEOPLE: &str = "M9 4.500a3.400 3.400 0 1 0 .010 0zM2.500 20c0-4 2.500-5.800 6.500-5.800s6.500 1.800 6.500 5.800zM15.500 4.800a3.300 3.300 0 0 1 0 6.300M18 14.600c2.300.700 3.500 2.400 3.500 5.400H19";
+const PEOPLE: &str = "M9 4.5a3.4 3.4 0 1 0 .01 0zM2.5 20c0-4 2.5-5.8 6.5-5.8s6.5 1.8 6.5 5.8zM15.5 4.8a3.3 3.3 0 0 1 0 6.3M18 14.6c2.3.7 3.5 2.4 3.5 5.4H19";
 
 pub(super) const WINDOW: Window = Window::new("social", "Social", Panel::Social, view)
     .size(26.0, 21.0)
@@ -42,7 +42,11 @@ fn view() -> AnyView {
         "privacy" => options_page(),
         _ => fellowship_page(),
     };
-    view! { {tabs(tab, TABS)}<div class="column scroll growing">{page}</div> }.into_any()
+    view! {
+        {tabs(tab, TABS)}
+        <div class="column scroll growing">{page}</div>
+    }
+    .into_any()
 }
 
 fn fellowship_page() -> AnyView {
@@ -53,9 +57,19 @@ fn fellowship_page() -> AnyView {
         <div id="no-fellowship" class="column" hidden=move || state.read().is_some()>
             {hint("Fellows share a channel, and the experience that they earn.")}
             {name_form("found", ["A name for the fellowship", "Found"], None.into(), found)}
-            {switches(&[(Preference::ShareExperience, "Share experience"), (Preference::ShareLoot, "Share loot")])}
+            {switches(
+                &[
+                    (Preference::ShareExperience, "Share experience"),
+                    (Preference::ShareLoot, "Share loot"),
+                ],
+            )}
             <h3>"Invitations"</h3>
-            {switches(&[(Preference::IgnoreFellowship, "Ignore them all"), (Preference::AcceptFellowship, "Accept them all")])}
+            {switches(
+                &[
+                    (Preference::IgnoreFellowship, "Ignore them all"),
+                    (Preference::AcceptFellowship, "Accept them all"),
+                ],
+            )}
         </div>
         {move || state.get().map(|(own, me, other)| fellowship(own, me, other))}
     }
@@ -80,20 +94,38 @@ fn fellowship(it: Fellowship, me: Guid, other: Option<(Guid, String)>) -> impl I
         view! {
             {person(name, format!("level {level}{role}"), true, orders)}
             <div class="fellow-vitals" on:click=sends(Command::Select(Some(guid)))>
-                {gauge("health", "", health)}{gauge("stamina", "", stamina)}{gauge("mana", "", mana)}
+                {gauge("health", "", health)}
+                {gauge("stamina", "", stamina)}
+                {gauge("mana", "", mana)}
             </div>
         }
     };
     view! {
         <div id="in-fellowship" class="column">
-            <h3 id="fellowship-name" class="name">{it.name}</h3>
-            <p id="fellowship-terms" class="hint">{format!("{sharing}. {recruiter} recruits.")}</p>
-            <div id="fellows" class="column">{it.fellows.into_iter().map(fellow).collect_view()}</div>
+            <h3 id="fellowship-name" class="name">
+                {it.name}
+            </h3>
+            <p id="fellowship-terms" class="hint">
+                {format!("{sharing}. {recruiter} recruits.")}
+            </p>
+            <div id="fellows" class="column">
+                {it.fellows.into_iter().map(fellow).collect_view()}
+            </div>
             <div class="row">
-                {(leads || it.open).then(|| order("recruit", format!("Recruit {name}"), SocialCommand::Recruit(recruit)))}
-                {leads.then(|| order("fellowship-open", reverse.into(), SocialCommand::SetOpen(!it.open)))}
-                {order("fellowship-leave", "Leave".into(), SocialCommand::Leave)}
-                {leads.then(|| order("fellowship-disband", "Disband".into(), SocialCommand::Disband))}
+                {(leads || it.open)
+                    .then(|| order(
+                        "recruit",
+                        format!("Recruit {name}"),
+                        SocialCommand::Recruit(recruit),
+                    ))}
+                {leads
+                    .then(|| order(
+                        "fellowship-open",
+                        reverse.into(),
+                        SocialCommand::SetOpen(!it.open),
+                    ))} {order("fellowship-leave", "Leave".into(), SocialCommand::Leave)}
+                {leads
+                    .then(|| order("fellowship-disband", "Disband".into(), SocialCommand::Disband))}
             </div>
         </div>
     }
@@ -112,7 +144,12 @@ fn allegiance_page() -> AnyView {
             {move || own.read().is_none().then(|| hint("You have no patron and no vassals."))}
         </div>
         <div class="row">{swear}</div>
-        {switches(&[(Preference::IgnoreAllegiance, "Ignore oaths"), (Preference::ShowAllegianceLogins, "Say who comes and goes")])}
+        {switches(
+            &[
+                (Preference::IgnoreAllegiance, "Ignore oaths"),
+                (Preference::ShowAllegianceLogins, "Say who comes and goes"),
+            ],
+        )}
     }
     .into_any()
 }
@@ -122,9 +159,11 @@ fn allegiance(it: Allegiance) -> impl IntoView {
         let level = who.level.map(|level| format!("Level {level}. ")).unwrap_or_default();
         let orders = Vec::from_iter(can_break.then_some(("Break", SocialCommand::Break(who.guid))));
         view! {
-            <div data-tip=format!("{level}Rank {}. Experience passed up: {}.", who.rank, who.passed_up)>
-                {person(who.name.clone(), role.into(), who.online, orders)}
-            </div>
+            <div data-tip=format!(
+                "{level}Rank {}. Experience passed up: {}.",
+                who.rank,
+                who.passed_up,
+            )>{person(who.name.clone(), role.into(), who.online, orders)}</div>
         }
     };
     let above = match &it.patron {
@@ -136,7 +175,14 @@ fn allegiance(it: Allegiance) -> impl IntoView {
     };
     view! {
         <h3 class="name">{it.name.clone()}</h3>
-        {hint(format!("Members: {}. Your rank: {}. Your followers: {}.", it.members, it.own.rank, it.followers))}
+        {hint(
+            format!(
+                "Members: {}. Your rank: {}. Your followers: {}.",
+                it.members,
+                it.own.rank,
+                it.followers,
+            ),
+        )}
         {above}
         {it.vassals.iter().map(|vassal| member(vassal, "vassal", true)).collect_view()}
     }
@@ -154,7 +200,9 @@ fn friends_page() -> AnyView {
         {switches(&[(Preference::AppearOffline, "Appear offline")])}
         <div id="friends" class="column" data-list>
             {move || friends.get().into_iter().map(row).collect_view()}
-            {move || friends.read().is_empty().then(|| hint("You are told when a friend comes online."))}
+            {move || {
+                friends.read().is_empty().then(|| hint("You are told when a friend comes online."))
+            }}
         </div>
     }
     .into_any()
@@ -170,7 +218,12 @@ fn squelch_page() -> AnyView {
         {name_form("squelch", ["A character's name", "Squelch"], selected_name(), add)}
         <div id="squelched" class="column" data-list>
             {move || squelched.get().into_iter().map(row).collect_view()}
-            {move || squelched.read().is_empty().then(|| hint("You hear nothing from a squelched character."))}
+            {move || {
+                squelched
+                    .read()
+                    .is_empty()
+                    .then(|| hint("You hear nothing from a squelched character."))
+            }}
         </div>
     }
     .into_any()
@@ -180,20 +233,38 @@ fn options_page() -> AnyView {
     use Preference::*;
     view! {
         <h3>"Hear"</h3>
-        {switches(&[
-            (HearGeneral, "General"), (HearTrade, "Trade"), (HearLfg, "LFG"), (HearRoleplay, "Roleplay"),
-            (HearAllegiance, "Allegiance"), (HearSociety, "Society"), (HearPkDeaths, "Player killers' deaths"),
-        ])}
+        {switches(
+            &[
+                (HearGeneral, "General"),
+                (HearTrade, "Trade"),
+                (HearLfg, "LFG"),
+                (HearRoleplay, "Roleplay"),
+                (HearAllegiance, "Allegiance"),
+                (HearSociety, "Society"),
+                (HearPkDeaths, "Player killers' deaths"),
+            ],
+        )}
         <h3>"Requests"</h3>
-        {switches(&[
-            (IgnoreTrade, "Ignore offers to trade"), (AcceptGifts, "Accept gifts"), (AcceptLooting, "Accept leave to loot"),
-            (AskBeforeCrafting, "Give odds before crafting"), (AskBeforeUsingRares, "Ask before using a rare"),
-        ])}
+        {switches(
+            &[
+                (IgnoreTrade, "Ignore offers to trade"),
+                (AcceptGifts, "Accept gifts"),
+                (AcceptLooting, "Accept leave to loot"),
+                (AskBeforeCrafting, "Give odds before crafting"),
+                (AskBeforeUsingRares, "Ask before using a rare"),
+            ],
+        )}
         <h3>"Show to others"</h3>
-        {switches(&[
-            (ShowHelm, "Helm"), (ShowCloak, "Cloak"), (ShowAge, "Age"), (ShowBirth, "Birthday"),
-            (ShowDeaths, "Deaths"), (Deceive, "Deceive examiners"),
-        ])}
+        {switches(
+            &[
+                (ShowHelm, "Helm"),
+                (ShowCloak, "Cloak"),
+                (ShowAge, "Age"),
+                (ShowBirth, "Birthday"),
+                (ShowDeaths, "Deaths"),
+                (Deceive, "Deceive examiners"),
+            ],
+        )}
     }
     .into_any()
 }
@@ -208,13 +279,25 @@ fn person(
     // After the first click of two, the row may be somebody else's.
     let button = |(label, command)| {
         let send = sends(Command::Social(command));
-        view! { <button on:click=move |event| if event.detail() <= 1 { send(event) }>{label}</button> }
+        view! {
+            <button on:click=move |event| {
+                if event.detail() <= 1 {
+                    send(event)
+                }
+            }>{label}</button>
+        }
     };
     let addressee = name.clone();
     view! {
         <div class="person compact">
-            <button class="link" disabled=!is_there data-tell=is_there.then(|| name.clone())
-                on:click=move |_| tell::begin(&addressee)>{name.clone()}</button>
+            <button
+                class="link"
+                disabled=!is_there
+                data-tell=is_there.then(|| name.clone())
+                on:click=move |_| tell::begin(&addressee)
+            >
+                {name.clone()}
+            </button>
             <span class="hint growing">{note}</span>
             {orders.into_iter().map(button).collect_view()}
         </div>
@@ -222,7 +305,11 @@ fn person(
 }
 
 fn order(id: &'static str, label: String, command: SocialCommand) -> impl IntoView {
-    view! { <button id=id class="wrapping" on:click=sends(Command::Social(command))>{label}</button> }
+    view! {
+        <button id=id class="wrapping" on:click=sends(Command::Social(command))>
+            {label}
+        </button>
+    }
 }
 
 fn switches(all: &[(Preference, &'static str)]) -> impl IntoView + use<> {
@@ -236,7 +323,13 @@ fn switches(all: &[(Preference, &'static str)]) -> impl IntoView + use<> {
         let is_on = watch(move |session| session.prefers(preference));
         view! {
             <label class="check">
-                <input type="checkbox" data-preference=name_of(&preference) prop:checked=is_on on:change=prefer />{label}
+                <input
+                    type="checkbox"
+                    data-preference=name_of(&preference)
+                    prop:checked=is_on
+                    on:change=prefer
+                />
+                {label}
             </label>
         }
     };

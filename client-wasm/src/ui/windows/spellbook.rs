@@ -18,7 +18,7 @@ use crate::{
 };
 
 const BOOK: &str =
-    "M5 19V5a2 2 0 0 1 2-2h12v14H7a2 2 0 0 0 0 4h12v-4M12.300 6l1 3 3 1-3 1-1 3-1-3-3-1 3-1z";
+    "M5 19V5a2 2 0 0 1 2-2h12v14H7a2 2 0 0 0 0 4h12v-4M12.3 6l1 3 3 1-3 1-1 3-1-3-3-1 3-1z";
 
 pub(super) const WINDOW: Window = Window::new("spellbook", "Spellbook", Panel::Spellbook, view)
     .size(33.0, 23.4)
@@ -55,7 +55,11 @@ fn view() -> AnyView {
         "enchantments" => enchantments(),
         _ => spells(),
     };
-    view! { {tabs(tab, TABS)}{page} }.into_any()
+    view! {
+        {tabs(tab, TABS)}
+        {page}
+    }
+    .into_any()
 }
 
 fn spells() -> AnyView {
@@ -74,19 +78,39 @@ fn spells() -> AnyView {
     let level = |(number, numeral): (u32, &str)| view! { <option value=number>{format!("Level {numeral}")}</option> };
     view! {
         <div id="spell-filter" class="line compact">
-            <input id="spell-search" type="text" autocomplete="off" aria-label="Search the spellbook" placeholder="Search"
-                on:input=move |event| filter.write().search = event_target_value(&event).trim().to_lowercase() />
-            <select id="spell-school" aria-label="School" on:change=move |event| filter.write().school = event_target_value(&event)>
+            <input
+                id="spell-search"
+                type="text"
+                autocomplete="off"
+                aria-label="Search the spellbook"
+                placeholder="Search"
+                on:input=move |event| {
+                    filter.write().search = event_target_value(&event).trim().to_lowercase();
+                }
+            />
+            <select
+                id="spell-school"
+                aria-label="School"
+                on:change=move |event| filter.write().school = event_target_value(&event)
+            >
                 <option value="">"All schools"</option>
                 {SCHOOLS.map(|school| view! { <option>{school}</option> })}
             </select>
-            <select id="spell-level" aria-label="Level" on:change=move |event| filter.write().level = event_target_value(&event).parse().ok()>
+            <select
+                id="spell-level"
+                aria-label="Level"
+                on:change=move |event| {
+                    filter.write().level = event_target_value(&event).parse().ok();
+                }
+            >
                 <option value="">"All levels"</option>
                 {(1..).zip(SPELL_LEVELS).map(level).collect_view()}
             </select>
         </div>
         <div class="beside">
-            <div id="spell-list" class="rows scroll growing" data-list>{rows}</div>
+            <div id="spell-list" class="rows scroll growing" data-list>
+                {rows}
+            </div>
             {move || detail.get().map(Detail::view)}
         </div>
     }
@@ -103,9 +127,17 @@ fn row(is_chosen: bool, spell: SpellChoice, wanted: RwSignal<Option<u32>>) -> im
         }
     };
     view! {
-        <button class="cell" class:chosen=is_chosen data-spell=id data-spell-name=name.clone() on:click=choose
-            on:pointerdown=carry::drags(cargo.clone()) on:keydown=carry::cuts(cargo)>
-            {icon(&[picture])}<span>{name.clone()}</span>
+        <button
+            class="cell"
+            class:chosen=is_chosen
+            data-spell=id
+            data-spell-name=name.clone()
+            on:click=choose
+            on:pointerdown=carry::drags(cargo.clone())
+            on:keydown=carry::cuts(cargo)
+        >
+            {icon(&[picture])}
+            <span>{name.clone()}</span>
         </button>
     }
 }
@@ -160,25 +192,53 @@ impl Detail {
         };
         let chip = |Component { name, icon: picture, needed, carried, .. }: &Component| {
             view! {
-                <div class="chip" class:harmful={carried < needed} role="img" aria-label=format!("{name}: {carried}")
-                    data-tip=format!("{name}\nTakes {needed}; you carry {carried}")>
-                    {icon(&[*picture])}<small>{*carried}</small>
+                <div
+                    class="chip"
+                    class:harmful=carried.lt(needed)
+                    role="img"
+                    aria-label=format!("{name}: {carried}")
+                    data-tip=format!("{name}\nTakes {needed}; you carry {carried}")
+                >
+                    {icon(&[*picture])}
+                    <small>{*carried}</small>
                 </div>
             }
         };
         view! {
             <div id="spell-detail" class="column">
-                <div class="column scroll growing" tabindex="0" role="group" aria-labelledby="spell-name">
-                    <h3 id="spell-name" class="name">{self.spell.name.clone()}</h3>
-                    <p id="spell-facts" class="hint">{spell_facts(&self.spell)}</p>
+                <div
+                    class="column scroll growing"
+                    tabindex="0"
+                    role="group"
+                    aria-labelledby="spell-name"
+                >
+                    <h3 id="spell-name" class="name">
+                        {self.spell.name.clone()}
+                    </h3>
+                    <p id="spell-facts" class="hint">
+                        {spell_facts(&self.spell)}
+                    </p>
                     <p id="spell-description">{self.description.clone()}</p>
-                    <div id="spell-needs" class="chips">{self.needs.iter().map(chip).collect_view()}</div>
-                    <p id="spell-needs-note" class="hint" class:lowered=!lacking.is_empty()>{note}</p>
+                    <div id="spell-needs" class="chips">
+                        {self.needs.iter().map(chip).collect_view()}
+                    </div>
+                    <p id="spell-needs-note" class="hint" class:lowered=!lacking.is_empty()>
+                        {note}
+                    </p>
                 </div>
                 <div class="footer">
-                    <button id="spell-cast" class="primary" on:click=sends(Command::Cast(id))>"Cast"</button>
-                    <button id="spell-to-bar" on:click=sends(Command::Spells(to_bar))>{format!("{verb} bar {}", self.bar + 1)}</button>
-                    <button id="spell-forget" on:click=sends(Command::Spells(SpellCommand::Forget(id)))>"Forget"</button>
+                    <button id="spell-cast" class="primary" on:click=sends(Command::Cast(id))>
+                        "Cast"
+                    </button>
+                    <button id="spell-to-bar" on:click=sends(Command::Spells(to_bar))>
+                        {format!("{verb} bar {}", self.bar + 1)}
+                    </button>
+                    <button
+                        id="spell-forget"
+                        on:click=sends(Command::Spells(SpellCommand::Forget(id)))
+                    >
+                        "Forget"
+                    </button>
                 </div>
             </div>
         }
@@ -189,7 +249,13 @@ fn components() -> AnyView {
     let carried = watch(Session::components);
     let row = |it: Component| view! { <div class="stat">{icon(&[it.icon])}<span>{it.name}</span><b>{it.carried}</b></div> };
     view! {
-        <div id="component-list" class="scroll growing" tabindex="0" role="group" aria-label="Components">
+        <div
+            id="component-list"
+            class="scroll growing"
+            tabindex="0"
+            role="group"
+            aria-label="Components"
+        >
             {move || carried.get().into_iter().map(row).collect_view()}
             {move || carried.read().is_empty().then(|| hint("You carry no spell components."))}
         </div>
@@ -209,13 +275,20 @@ fn enchantments() -> AnyView {
         view! {
             <div class="stat" class:surpassed=spell.surpassed data-tip=about>
                 {icon(&[spell.icon])}
-                <span class:lowered=!spell.beneficial>{spell.name}{spell.surpassed.then_some(" (surpassed)")}</span>
+                <span class:lowered=!spell
+                    .beneficial>{spell.name}{spell.surpassed.then_some(" (surpassed)")}</span>
                 <b>{left}</b>
             </div>
         }
     };
     view! {
-        <div id="enchantment-list" class="scroll growing" tabindex="0" role="group" aria-label="Spells in force">
+        <div
+            id="enchantment-list"
+            class="scroll growing"
+            tabindex="0"
+            role="group"
+            aria-label="Spells in force"
+        >
             {move || spells.get().into_iter().map(row).collect_view()}
             {move || spells.read().is_empty().then(|| hint("No spell is in force on you."))}
         </div>

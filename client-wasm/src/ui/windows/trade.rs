@@ -31,11 +31,20 @@ fn view() -> AnyView {
     };
     view! {
         <div class="column growing" on:carried=carry::accepts_items(Some(Destination::Trade))>
-            {side(["their-offer", "their-accepted"], ["You get", "They accept"], |trade| trade.theirs)}
+            {side(
+                ["their-offer", "their-accepted"],
+                ["You get", "They accept"],
+                |trade| trade.theirs,
+            )}
             {side(["own-offer", "own-accepted"], ["You give", "You accept"], |trade| trade.own)}
             <div class="footer">
-                <button id="trade-reset" data-tip="Empties both sides"
-                    on:click=sends(Command::Items(ItemCommand::ResetTrade))>"Clear"</button>
+                <button
+                    id="trade-reset"
+                    data-tip="Empties both sides"
+                    on:click=sends(Command::Items(ItemCommand::ResetTrade))
+                >
+                    "Clear"
+                </button>
                 <button id="trade-accept" class:primary=move || !accepted.get() on:click=decide>
                     {move || if accepted.get() { "Take back" } else { "Accept" }}
                 </button>
@@ -60,7 +69,9 @@ fn side(
     view! {
         <div class="line">
             <h3 class="growing">{heading}</h3>
-            <span id=accepted_id class="raised" hidden=move || !accepted.get()>{acceptance}</span>
+            <span id=accepted_id class="raised" hidden=move || !accepted.get()>
+                {acceptance}
+            </span>
         </div>
         {items}
     }

@@ -39,7 +39,13 @@ fn view() -> AnyView {
     let funds = move || {
         shop.read().as_ref().map(|shop| {
             let currency = shop.currency.clone().unwrap_or("Coins".into());
-            view! { <span id="currency">{currency}</span>" "<span id="funds" class="money">{grouped(shop.funds)}</span> }
+            view! {
+                <span id="currency">{currency}</span>
+                " "
+                <span id="funds" class="money">
+                    {grouped(shop.funds)}
+                </span>
+            }
         })
     };
     let chosen = watch(|session| session.selection().map(|it| it.guid()));
@@ -59,11 +65,17 @@ fn view() -> AnyView {
             </div>
             {selling}
             <div class="footer">
-                <p class="hint growing">{move || match listed.read().len() {
-                    0 => "Drag here to sell.".into(),
-                    count => format!("{count} to sell."),
-                }}</p>
-                <button id="sell" disabled=move || total() == 0 on:click=sends(Command::Items(ItemCommand::Sell))>
+                <p class="hint growing">
+                    {move || match listed.read().len() {
+                        0 => "Drag here to sell.".into(),
+                        count => format!("{count} to sell."),
+                    }}
+                </p>
+                <button
+                    id="sell"
+                    disabled=move || total() == 0
+                    on:click=sends(Command::Items(ItemCommand::Sell))
+                >
                     {move || match total() {
                         0 => "Sell".into(),
                         total => format!("Sell for {} coins", grouped(total)),
@@ -89,7 +101,9 @@ fn buy() -> impl IntoView {
     };
     view! {
         <button id="buy" class="primary" disabled=move || price.get().is_none() on:click=buy>
-            {move || price.get().map_or("Buy".into(), |price| format!("Buy for {}", grouped(price)))}
+            {move || {
+                price.get().map_or("Buy".into(), |price| format!("Buy for {}", grouped(price)))
+            }}
         </button>
     }
 }
