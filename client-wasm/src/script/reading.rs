@@ -106,7 +106,7 @@ impl Portalspace {
     }
 
     pub fn radar(&self) -> Answer {
-        of_session(|session| session.radar().blips().collect::<Vec<_>>())
+        of_session(|session| session.radar().blips())
     }
 
     pub fn coordinates(&self) -> Answer {

@@ -4,6 +4,7 @@
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
+    thread::LocalKey,
 };
 
 use any_spawner::Executor;
@@ -20,15 +21,15 @@ use crate::{
 /// In play, looking for changes in every frame would cost as much as drawing the world.
 const SECONDS_A_TICK: f64 = 0.1;
 
-type Listener = Rc<dyn Fn(&Event)>;
+type Callbacks<F> = RefCell<Vec<Rc<F>>>;
 
 thread_local! {
     static TICK: ArcTrigger = ArcTrigger::new();
-    static FRAME: ArcTrigger = ArcTrigger::new();
     static SETTINGS_CHANGED: ArcTrigger = ArcTrigger::new();
     static NEXT_TICK: Cell<f64> = const { Cell::new(0.0) };
     static SETTINGS_SEEN: RefCell<Rc<Settings>> = RefCell::default();
-    static LISTENERS: RefCell<Vec<Listener>> = const { RefCell::new(Vec::new()) };
+    static ON_EVENT: Callbacks<dyn Fn(&Event)> = const { RefCell::new(Vec::new()) };
+    static ON_FRAME: Callbacks<dyn Fn(&App, &Session)> = const { RefCell::new(Vec::new()) };
     static AFTER_DRAW: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -51,7 +52,10 @@ pub(super) fn draw(stirred: bool) {
         NEXT_TICK.set(now + SECONDS_A_TICK);
         TICK.with(Notify::notify);
     }
-    FRAME.with(Notify::notify);
+    app::read(|app| {
+        let Some(session) = app.session() else { return };
+        ON_FRAME.with_borrow(|all| all.iter().for_each(|act| act(app, session)));
+    });
     Executor::poll_local();
     for act in AFTER_DRAW.take() {
         act();
@@ -59,7 +63,7 @@ pub(super) fn draw(stirred: bool) {
 }
 
 pub(crate) fn handle_event(event: &Event) {
-    for listener in LISTENERS.with_borrow(Vec::clone) {
+    for listener in ON_EVENT.with_borrow(Vec::clone) {
         listener(event);
     }
 }
@@ -94,23 +98,30 @@ where
 
 /// It also runs when a signal that it reads has changed.
 pub(super) fn each_tick(act: impl FnMut() + 'static) {
-    repeat(TICK.with(Clone::clone), Box::new(act));
+    // Boxed, so that all callers share one copy of the effect's code.
+    repeat(Box::new(act));
 }
 
-/// For what moves with the world, such as the radar.
-pub(super) fn each_frame(mut act: impl FnMut(&App, &Session) + 'static) {
-    let act = move || _ = app::read(|app| app.session().map(|session| act(app, session)));
-    repeat(FRAME.with(Clone::clone), Box::new(act));
-}
-
-fn repeat(trigger: ArcTrigger, mut act: Box<dyn FnMut()>) {
+fn repeat(mut act: Box<dyn FnMut()>) {
     let showing = use_context::<Showing>();
     Effect::new(move || {
         if showing.is_none_or(|Showing(showing)| showing.get()) {
-            trigger.track();
+            TICK.with(Track::track);
             act();
         }
     });
+}
+
+/// For what moves with the world, such as the radar. It follows no signal, which would cost more
+/// than most of these do.
+pub(super) fn each_frame(act: impl FnMut(&App, &Session) + 'static) {
+    let (act, showing) = (RefCell::new(act), use_context::<Showing>());
+    let act = move |app: &App, session: &Session| {
+        if showing.is_none_or(|Showing(showing)| showing.get_untracked()) {
+            act.borrow_mut()(app, session);
+        }
+    };
+    register(&ON_FRAME, Rc::new(act));
 }
 
 /// The settings. A closure that calls this runs again when they change.
@@ -121,11 +132,15 @@ pub(super) fn settings() -> Rc<Settings> {
 
 /// Hears the game's events for as long as the calling view lasts, also while it is hidden.
 pub(super) fn on_event(listener: impl Fn(&Event) + 'static) {
-    let listener: Listener = Rc::new(listener);
-    LISTENERS.with_borrow_mut(|all| all.push(listener.clone()));
-    let own = StoredValue::new_local(listener);
+    register(&ON_EVENT, Rc::new(listener));
+}
+
+/// Keeps `callback` in `list` for as long as the calling view lasts.
+fn register<F: ?Sized>(list: &'static LocalKey<Callbacks<F>>, callback: Rc<F>) {
+    list.with_borrow_mut(|all| all.push(callback.clone()));
+    let own = StoredValue::new_local(callback);
     on_cleanup(move || {
-        LISTENERS.with_borrow_mut(|all| all.retain(|it| !Rc::ptr_eq(it, &own.read_value())))
+        list.with_borrow_mut(|all| all.retain(|it| !Rc::ptr_eq(it, &own.read_value())))
     });
 }
 

@@ -55,11 +55,7 @@ impl Names {
         self.labels.retain(|&guid, Label { node, place, .. }| {
             let at = session.label_point(guid).map(|at| at.as_ivec2());
             if let Some(IVec2 { x, y }) = at.filter(|&at| place.replace(at) != Some(at)) {
-                dom::set_style(
-                    node,
-                    "transform",
-                    &format!("translate({x}px,{y}px) translate(-50%,-100%)"),
-                );
+                dom::set_style(node, "transform", &format!("translate({x}px,{y}px)"));
             }
             at.is_some()
         });

@@ -24,6 +24,13 @@ const FIELD: f64 = 128.0;
 const BLIP: f64 = 6.5;
 const SECONDS_BETWEEN_SWEEPS: f64 = 0.05;
 const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+/// N, E, S and W, each as one stroke. Text on a canvas makes the browser work out the page's styles.
+const LETTERS: [&[(i8, i8)]; 4] = [
+    &[(-7, 9), (-7, -9), (7, 9), (7, -9)],
+    &[(6, -9), (-6, -9), (-6, 0), (4, 0), (-6, 0), (-6, 9), (6, 9)],
+    &[(6, -7), (2, -9), (-3, -9), (-6, -6), (-5, -2), (5, 2), (6, 6), (3, 9), (-2, 9), (-6, 7)],
+    &[(-10, -9), (-5, 9), (0, -5), (5, 9), (10, -9)],
+];
 
 fn view() -> AnyView {
     let (dial, pointer) = (NodeRef::<Canvas>::new(), RwSignal::new(None::<Vec2>));
@@ -32,7 +39,7 @@ fn view() -> AnyView {
         let due = dom::now() - swept_at >= SECONDS_BETWEEN_SWEEPS;
         let Some(here) = session.position(session.player()).filter(|_| due) else { return };
         swept_at = dom::now();
-        let blips: Vec<_> = session.radar().blips().collect();
+        let blips = session.radar().blips();
         let seen = (here.frame.heading(), blips, session.selection().map(|it| it.guid()));
         if drawn.as_ref() != Some(&seen)
             && let Some(pen) = dial.get_untracked().and_then(|dial| dom::pen(&dial))
@@ -107,22 +114,26 @@ fn draw(pen: &Pen, heading: f32, blips: &[Blip], selection: Option<Guid>) {
 }
 
 fn draw_compass(pen: &Pen, heading: f64) {
-    pen.set_font("bold 27px Georgia, serif");
-    pen.set_text_align("center");
-    pen.set_text_baseline("middle");
+    let middle_of = |step: u8| bearing(f64::from(step) * 22.5 - heading) * (HALF + FIELD) / 2.0;
+    pen.begin_path();
+    for step in (0..16).filter(|step| step % 4 != 0) {
+        let at = middle_of(step);
+        let reach = at.normalize() * if step % 2 == 0 { 7.0 } else { 3.0 };
+        pen.move_to(at.x - reach.x, at.y - reach.y);
+        pen.line_to(at.x + reach.x, at.y + reach.y);
+    }
     pen.set_stroke_style_str("#8a7750");
     pen.set_line_width(2.5);
-    for step in 0..16u8 {
-        let way = bearing(f64::from(step) * 22.5 - heading);
-        let at = way * (HALF + FIELD) / 2.0;
-        if step % 4 == 0 {
-            pen.set_fill_style_str(if step == 0 { "#ff9d6a" } else { "#e0d2b0" });
-            let _ = pen.fill_text(POINTS[usize::from(step / 2)], at.x, at.y + 1.0);
-        } else {
-            let reach = way * if step % 2 == 0 { 7.0 } else { 3.0 };
-            trace(pen, &[at - reach, at + reach]);
-            pen.stroke();
-        }
+    pen.stroke();
+
+    pen.set_line_width(3.5);
+    pen.set_line_join("round");
+    for (quarter, letter) in (0..).zip(LETTERS) {
+        let at = middle_of(4 * quarter);
+        pen.begin_path();
+        letter.iter().for_each(|&(x, y)| pen.line_to(at.x + f64::from(x), at.y + f64::from(y)));
+        pen.set_stroke_style_str(if quarter == 0 { "#ff9d6a" } else { "#e0d2b0" });
+        pen.stroke();
     }
 }
 

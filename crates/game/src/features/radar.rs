@@ -95,11 +95,11 @@ impl<'a> Radar<'a> {
         Self { world, fellowship }
     }
 
-    pub fn blips(self) -> impl Iterator<Item = Blip> {
-        let here = self.world.position(self.world.player);
-        self.charted().filter_map(move |object| {
-            let (here, guid) = (here?, object.guid);
-            let range = if here.cell.is_outdoors() { OUTDOOR_RANGE } else { INDOOR_RANGE };
+    pub fn blips(self) -> Vec<Blip> {
+        let Some(here) = self.world.position(self.world.player) else { return Vec::new() };
+        let range = if here.cell.is_outdoors() { OUTDOOR_RANGE } else { INDOOR_RANGE };
+        let blip = |object: &Object| {
+            let guid = object.guid;
             let offset =
                 here.frame.rotation.conjugate() * here.offset_to(&self.world.position(guid)?);
             (offset.xy().length() < range - 1.0).then(|| Blip {
@@ -109,12 +109,13 @@ impl<'a> Radar<'a> {
                 shape: self.shape_of(object),
                 dim: offset.z.abs() >= SAME_LEVEL,
             })
-        })
+        };
+        self.charted().filter_map(blip).collect()
     }
 
     /// The object that a click on the radar takes. `at` is as in [`Blip::at`].
     pub fn blip_near(self, at: Vec2) -> Option<Guid> {
-        let near = self.blips().map(|blip| (blip.at.distance(at), blip.guid));
+        let near = self.blips().into_iter().map(|blip| (blip.at.distance(at), blip.guid));
         let nearest = near.filter(|it| it.0 < CLICK_REACH).min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.map(|(_, guid)| guid)
     }

@@ -17,7 +17,7 @@ const TOWN: &str = "d1_use_far";
 const CORNER: Vec2 = vec2(169.0 * 192.0, 180.0 * 192.0);
 
 fn blip(stage: &Stage, guid: Guid) -> Option<Blip> {
-    stage.session().radar().blips().find(|blip| blip.guid == guid)
+    stage.session().radar().blips().into_iter().find(|blip| blip.guid == guid)
 }
 
 /// A copy of the recording's greeter, `offset` metres from the player.
