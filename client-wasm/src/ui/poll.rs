@@ -22,6 +22,7 @@ use crate::{
 const SECONDS_A_TICK: f64 = 0.1;
 
 type Callbacks<F> = RefCell<Vec<Rc<F>>>;
+type FrameCallback = dyn Fn(&App, &Session);
 
 thread_local! {
     static TICK: ArcTrigger = ArcTrigger::new();
@@ -29,7 +30,7 @@ thread_local! {
     static NEXT_TICK: Cell<f64> = const { Cell::new(0.0) };
     static SETTINGS_SEEN: RefCell<Rc<Settings>> = RefCell::default();
     static ON_EVENT: Callbacks<dyn Fn(&Event)> = const { RefCell::new(Vec::new()) };
-    static ON_FRAME: Callbacks<dyn Fn(&App, &Session)> = const { RefCell::new(Vec::new()) };
+    static ON_FRAME: Callbacks<FrameCallback> = const { RefCell::new(Vec::new()) };
     static AFTER_DRAW: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 

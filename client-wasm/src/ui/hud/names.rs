@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2};
 use leptos::{html::Div, prelude::*};
 use portalspace_base::Guid;
 use portalspace_game::{BlipColour, Session};
+use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use crate::{
@@ -20,8 +21,18 @@ const FADE_STEPS: f32 = 8.0;
 /// Choosing which names show costs a ray for each and a layout, and in a crowd makes them flicker.
 const SECONDS_A_CHOICE: f64 = 0.25;
 
+#[wasm_bindgen]
+extern "C" {
+    /// A label's style. `setProperty` would have the property's name decoded at every call.
+    type Style;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_transform(this: &Style, value: &str);
+}
+
 #[derive(Default)]
 struct Names {
+    parent: NodeRef<Div>,
     labels: BTreeMap<Guid, Label>,
     chosen_at: f64,
     selection: Option<Guid>,
@@ -29,16 +40,18 @@ struct Names {
 
 struct Label {
     node: HtmlElement,
+    style: Style,
     words: String,
     look: Option<(BlipColour, f32)>,
     place: Option<IVec2>,
 }
 
 pub(crate) fn view() -> impl IntoView {
-    let (parent, mut names) = (NodeRef::<Div>::new(), Names::default());
+    let mut names = Names::default();
+    let parent = names.parent;
     each_frame(move |app, session| {
-        if let (Some(parent), Some(game)) = (parent.get_untracked(), app.game()) {
-            names.refresh(&parent, session, game.options.viewport.y);
+        if let Some(game) = app.game() {
+            names.refresh(session, game.options.viewport.y);
         }
     });
     view! { <div id="labels" aria-hidden="true" node_ref=parent></div> }
@@ -46,23 +59,24 @@ pub(crate) fn view() -> impl IntoView {
 
 impl Names {
     /// `height` is the window's, in CSS pixels.
-    fn refresh(&mut self, parent: &HtmlElement, session: &Session, height: f32) {
+    fn refresh(&mut self, session: &Session, height: f32) {
         let (now, selection) = (dom::now(), session.selection().map(|it| it.guid()));
         if selection != self.selection || now - self.chosen_at >= SECONDS_A_CHOICE {
             (self.chosen_at, self.selection) = (now, selection);
-            self.choose(parent, session, height);
+            self.choose(session, height);
         }
-        self.labels.retain(|&guid, Label { node, place, .. }| {
+        self.labels.retain(|&guid, Label { style, place, .. }| {
             let at = session.label_point(guid).map(|at| at.as_ivec2());
             if let Some(IVec2 { x, y }) = at.filter(|&at| place.replace(at) != Some(at)) {
-                dom::set_style(node, "transform", &format!("translate({x}px,{y}px)"));
+                style.set_transform(&format!("translate({x}px,{y}px)"));
             }
             at.is_some()
         });
     }
 
     /// Of names that would overlap, the first is taken.
-    fn choose(&mut self, parent: &HtmlElement, session: &Session, height: f32) {
+    fn choose(&mut self, session: &Session, height: f32) {
+        let Some(parent) = self.parent.get_untracked() else { return };
         let mut before = std::mem::take(&mut self.labels);
         let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
         for tag in session.name_tags() {
@@ -74,7 +88,7 @@ impl Names {
                 continue;
             }
             taken.push((tag.at, size));
-            let label = before.remove(&guid).unwrap_or_else(|| Label::new(parent));
+            let label = before.remove(&guid).unwrap_or_else(|| Label::new(&parent));
             let Label { node, words, look, .. } = self.labels.entry(guid).or_insert(label);
             if words != name {
                 *words = name.into();
@@ -93,7 +107,8 @@ impl Label {
     fn new(parent: &HtmlElement) -> Self {
         let node: HtmlElement = dom::create("p");
         let _ = parent.append_child(&node);
-        Self { node, words: String::new(), look: None, place: None }
+        let style = HtmlElement::style(&node).unchecked_into();
+        Self { node, style, words: String::new(), look: None, place: None }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     app, clicks, dom,
     ui::{
         poll::{each_frame, watch},
-        widgets::marks::{bearing, circle, css, draw_arrow, trace},
+        widgets::marks::{add_circle, add_outline, bearing, css, draw_arrow},
         window::Window,
     },
 };
@@ -105,8 +105,19 @@ fn draw(pen: &Pen, heading: f32, blips: &[Blip], selection: Option<Guid>) {
         pen.set_global_alpha(if alike[0].dim { 0.55 } else { 1.0 });
         pen.set_fill_style_str(css(alike[0].colour));
         pen.set_stroke_style_str(css(alike[0].colour));
-        for blip in alike {
-            draw_blip(pen, blip, Some(blip.guid) == selection);
+        // One path for each paint, because a crowd has hundreds of blips.
+        for is_hollow in [false, true] {
+            pen.begin_path();
+            for blip in alike {
+                let at = blip.at.as_dvec2() * dvec2(FIELD, -FIELD);
+                if matches!(blip.shape, BlipShape::Allegiance | BlipShape::Threat) == is_hollow {
+                    add_shape(pen, at, blip.shape);
+                }
+                if is_hollow && Some(blip.guid) == selection {
+                    add_circle(pen, at, BLIP * 2.1);
+                }
+            }
+            if is_hollow { pen.stroke() } else { pen.fill() }
         }
     }
     pen.set_global_alpha(1.0);
@@ -119,8 +130,7 @@ fn draw_compass(pen: &Pen, heading: f64) {
     for step in (0..16).filter(|step| step % 4 != 0) {
         let at = middle_of(step);
         let reach = at.normalize() * if step % 2 == 0 { 7.0 } else { 3.0 };
-        pen.move_to(at.x - reach.x, at.y - reach.y);
-        pen.line_to(at.x + reach.x, at.y + reach.y);
+        add_outline(pen, &[at - reach, at + reach]);
     }
     pen.set_stroke_style_str("#8a7750");
     pen.set_line_width(2.5);
@@ -137,24 +147,16 @@ fn draw_compass(pen: &Pen, heading: f64) {
     }
 }
 
-fn draw_blip(pen: &Pen, blip: &Blip, selected: bool) {
-    let at = blip.at.as_dvec2() * dvec2(FIELD, -FIELD);
+fn add_shape(pen: &Pen, at: DVec2, shape: BlipShape) {
     let corner = |degrees| at + bearing(degrees) * BLIP * 1.4;
-    match blip.shape {
-        BlipShape::Plain => circle(pen, at, BLIP),
-        BlipShape::Allegiance => trace(pen, &[45.0, 135.0, 225.0, 315.0].map(corner)),
+    match shape {
+        BlipShape::Plain => add_circle(pen, at, BLIP),
+        BlipShape::Allegiance => add_outline(pen, &[45.0, 135.0, 225.0, 315.0].map(corner)),
         BlipShape::Threat => {
-            trace(pen, &[45.0, 225.0, 135.0, 315.0].map(|it| [at, corner(it)]).concat())
+            add_outline(pen, &[45.0, 225.0].map(corner));
+            add_outline(pen, &[135.0, 315.0].map(corner));
         }
-        BlipShape::Leader => trace(pen, &[0.0, 120.0, 240.0].map(corner)),
-        BlipShape::Fellow => trace(pen, &[60.0, 180.0, 300.0].map(corner)),
-    }
-    match blip.shape {
-        BlipShape::Allegiance | BlipShape::Threat => pen.stroke(),
-        _ => pen.fill(),
-    }
-    if selected {
-        circle(pen, at, BLIP * 2.1);
-        pen.stroke();
+        BlipShape::Leader => add_outline(pen, &[0.0, 120.0, 240.0].map(corner)),
+        BlipShape::Fellow => add_outline(pen, &[60.0, 180.0, 300.0].map(corner)),
     }
 }

@@ -24,7 +24,8 @@ pub(crate) fn css(colour: BlipColour) -> &'static str {
 /// The player's mark, pointing `degrees` clockwise from up.
 pub(crate) fn draw_arrow(pen: &Pen, at: DVec2, degrees: f64, size: f64) {
     let outline = [(0.0, 1.0), (140.0, 1.0), (180.0, 0.4), (220.0, 1.0)];
-    trace(pen, &outline.map(|(turn, reach)| at + bearing(degrees + turn) * reach * size));
+    pen.begin_path();
+    add_outline(pen, &outline.map(|(turn, reach)| at + bearing(degrees + turn) * reach * size));
     pen.set_stroke_style_str("#14111a");
     pen.set_line_width(size / 3.0);
     pen.stroke();
@@ -32,14 +33,15 @@ pub(crate) fn draw_arrow(pen: &Pen, at: DVec2, degrees: f64, size: f64) {
     pen.fill();
 }
 
-pub(crate) fn circle(pen: &Pen, at: DVec2, radius: f64) {
-    pen.begin_path();
+pub(crate) fn add_circle(pen: &Pen, at: DVec2, radius: f64) {
+    pen.move_to(at.x + radius, at.y);
     let _ = pen.arc(at.x, at.y, radius, 0.0, TAU);
 }
 
-pub(crate) fn trace(pen: &Pen, outline: &[DVec2]) {
-    pen.begin_path();
-    outline.iter().for_each(|point| pen.line_to(point.x, point.y));
+pub(crate) fn add_outline(pen: &Pen, corners: &[DVec2]) {
+    let [first, rest @ ..] = corners else { return };
+    pen.move_to(first.x, first.y);
+    rest.iter().for_each(|point| pen.line_to(point.x, point.y));
     pen.close_path();
 }
 

@@ -115,7 +115,9 @@ impl Outline {
     pub(super) fn hit(&self, ray: &Ray, pose: &[Frame]) -> Option<f32> {
         let hits = self.parts.iter().zip(pose).flat_map(|((solid, scale), frame)| {
             let local = ray.into_frame(frame, *scale);
-            solid.triangles.iter().filter_map(move |triangle| local.hit_triangle(triangle))
+            let line = Ray { direction: local.direction.normalize(), ..local };
+            let triangles = line.enter(&solid.bounds).map_or(&[][..], |_| &solid.triangles);
+            triangles.iter().filter_map(move |triangle| local.hit_triangle(triangle))
         });
         hits.min_by(f32::total_cmp)
     }

@@ -155,7 +155,8 @@ impl MapSheet {
     fn draw_marks(&self, pen: &Pen, session: &Session) {
         for (object, colour, place) in session.radar().landmarks() {
             let at = self.on_sheet(place);
-            marks::circle(pen, at, 6.0);
+            pen.begin_path();
+            marks::add_circle(pen, at, 6.0);
             pen.set_stroke_style_str("#14111a");
             pen.set_line_width(4.0);
             pen.stroke();
