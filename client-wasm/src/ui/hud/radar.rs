@@ -22,6 +22,7 @@ pub(super) const WINDOW: Window =
 const HALF: f64 = 160.0;
 const FIELD: f64 = 128.0;
 const BLIP: f64 = 6.5;
+const LINE: f64 = 3.0;
 const SECONDS_BETWEEN_SWEEPS: f64 = 0.05;
 const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 /// N, E, S and W, each as one stroke. Text on a canvas makes the browser work out the page's styles.
@@ -99,28 +100,31 @@ fn on_dial(event: &MouseEvent) -> Option<Vec2> {
 fn draw(pen: &Pen, heading: f32, blips: &[Blip], selection: Option<Guid>) {
     let _ = pen.set_transform(1.0, 0.0, 0.0, 1.0, HALF, HALF);
     pen.clear_rect(-HALF, -HALF, 2.0 * HALF, 2.0 * HALF);
+    pen.set_line_cap("round");
+    pen.set_line_join("round");
     draw_compass(pen, heading.into());
-    pen.set_line_width(3.0);
-    for alike in blips.chunk_by(|a, b| (a.colour, a.dim) == (b.colour, b.dim)) {
-        pen.set_global_alpha(if alike[0].dim { 0.55 } else { 1.0 });
-        pen.set_fill_style_str(css(alike[0].colour));
-        pen.set_stroke_style_str(css(alike[0].colour));
-        // One path for each paint, because a crowd has hundreds of blips.
-        for is_hollow in [false, true] {
-            pen.begin_path();
-            for blip in alike {
-                let at = blip.at.as_dvec2() * dvec2(FIELD, -FIELD);
-                if matches!(blip.shape, BlipShape::Allegiance | BlipShape::Threat) == is_hollow {
-                    add_shape(pen, at, blip.shape);
-                }
-                if is_hollow && Some(blip.guid) == selection {
-                    add_circle(pen, at, BLIP * 2.1);
-                }
-            }
-            if is_hollow { pen.stroke() } else { pen.fill() }
+    // One path for each run of like blips, because a crowd has hundreds.
+    for alike in blips.chunk_by(|a, b| (a.colour, a.dim, a.shape) == (b.colour, b.dim, b.shape)) {
+        let Blip { colour, dim, shape, .. } = alike[0];
+        pen.set_global_alpha(if dim { 0.55 } else { 1.0 });
+        pen.set_fill_style_str(css(colour));
+        pen.set_stroke_style_str(css(colour));
+        pen.set_line_width(if shape == BlipShape::Plain { 2.0 * BLIP } else { LINE });
+        pen.begin_path();
+        alike.iter().for_each(|blip| add_shape(pen, on_canvas(blip), shape));
+        match shape {
+            BlipShape::Leader | BlipShape::Fellow => pen.fill(),
+            BlipShape::Plain | BlipShape::Allegiance | BlipShape::Threat => pen.stroke(),
         }
     }
     pen.set_global_alpha(1.0);
+    if let Some(blip) = blips.iter().find(|blip| Some(blip.guid) == selection) {
+        pen.set_stroke_style_str(css(blip.colour));
+        pen.set_line_width(LINE);
+        pen.begin_path();
+        add_circle(pen, on_canvas(blip), BLIP * 2.1);
+        pen.stroke();
+    }
     draw_arrow(pen, DVec2::ZERO, 0.0, 11.0);
 }
 
@@ -137,7 +141,6 @@ fn draw_compass(pen: &Pen, heading: f64) {
     pen.stroke();
 
     pen.set_line_width(3.5);
-    pen.set_line_join("round");
     for (quarter, letter) in (0..).zip(LETTERS) {
         let at = middle_of(4 * quarter);
         pen.begin_path();
@@ -147,10 +150,18 @@ fn draw_compass(pen: &Pen, heading: f64) {
     }
 }
 
+fn on_canvas(blip: &Blip) -> DVec2 {
+    blip.at.as_dvec2() * dvec2(FIELD, -FIELD)
+}
+
 fn add_shape(pen: &Pen, at: DVec2, shape: BlipShape) {
     let corner = |degrees| at + bearing(degrees) * BLIP * 1.4;
     match shape {
-        BlipShape::Plain => add_circle(pen, at, BLIP),
+        // A very short line with round ends is a dot, and far cheaper than an arc.
+        BlipShape::Plain => {
+            pen.move_to(at.x, at.y);
+            pen.line_to(at.x + 0.1, at.y);
+        }
         BlipShape::Allegiance => add_outline(pen, &[45.0, 135.0, 225.0, 315.0].map(corner)),
         BlipShape::Threat => {
             add_outline(pen, &[45.0, 225.0].map(corner));
