@@ -95,6 +95,7 @@ fn a_relay_that_goes_down_is_named_and_one_click_reconnects_when_it_is_back() {
     let address = product.url.trim_start_matches("http://").to_owned();
     drop(product);
     assert!(failure(&browser).contains("relay has closed"));
+    browser.wait("$('#failure img').naturalWidth > 0");
     browser.click("#retry");
     browser.wait_to_read("#failure-cause", "relay does not answer");
 

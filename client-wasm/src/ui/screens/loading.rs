@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use portalspace_game::{Command, Phase, Session};
 use web_sys::MouseEvent;
 
+use super::shell::logo;
 use crate::{
     app::{self, App},
     ui::{
@@ -29,7 +30,7 @@ pub(super) fn view() -> AnyView {
     view! {
         <main id="screens">
             <div id="loading" class="waiting">
-                <img src="icon.svg" alt="" width="96" height="96" />
+                {logo()}
                 <h1>"Portalspace"</h1>
                 <div id="progress">{move || bar("mana", step.get().0, read.get())}</div>
                 <p id="loading-step" role="status">

@@ -298,7 +298,7 @@ fn person(
             >
                 {name.clone()}
             </button>
-            <span class="hint growing">{note}</span>
+            <span class="hint">{note}</span>
             {orders.into_iter().map(button).collect_view()}
         </div>
     }
