@@ -166,9 +166,7 @@ fn a_failure_names_its_cause_and_skips_what_depends_on_it() {
     network.rest();
     folder.set_password("guess");
     let (outcome, lines) = folder.probe(&mut network, &[]);
-    assert!(
-        outcome.is_err() && lines[0].contains("password entered for this account was not correct")
-    );
+    assert!(outcome.is_err() && lines[0].contains("not the password of this account"));
 }
 
 #[test]
