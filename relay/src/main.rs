@@ -77,7 +77,7 @@ fn page_files(root: &Path) -> io::Result<Vec<PageFile>> {
                     return Err(io::Error::other("it is over 256 MiB, too large to be the page"));
                 }
                 let bytes = fs::read(path)?.into();
-                files.push(PageFile { name: format!("{prefix}{name}"), bytes, gzip: None });
+                files.push(PageFile::compressed(format!("{prefix}{name}"), bytes));
             }
         }
     }

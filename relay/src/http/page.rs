@@ -17,8 +17,15 @@ pub struct PageFile {
     /// The path under `/`, such as `index.html` or `icons/sword.svg`.
     pub name: String,
     pub bytes: Bytes,
-    /// The same in gzip. When it is missing, the relay compresses the file as it starts.
+    /// The same in gzip. Without it the file is always sent plain.
     pub gzip: Option<Bytes>,
+}
+
+impl PageFile {
+    /// Makes the gzip form, which takes seconds for a large file.
+    pub fn compressed(name: String, bytes: Bytes) -> Self {
+        Self { name, gzip: compress(&bytes), bytes }
+    }
 }
 
 pub(crate) struct Page(HashMap<String, Entry>);
@@ -37,7 +44,7 @@ impl Page {
     pub(crate) fn new(files: Vec<PageFile>) -> Self {
         let form = |bytes: Bytes| Form { etag: reply::etag_of(&bytes), bytes };
         let entries = files.into_iter().map(|PageFile { name, bytes, gzip }| {
-            let gzip = gzip.or_else(|| compress(&bytes)).filter(|gzip| gzip.len() < bytes.len());
+            let gzip = gzip.filter(|gzip| gzip.len() < bytes.len());
             (name, Entry { plain: form(bytes), gzip: gzip.map(form) })
         });
         Self(entries.collect())

@@ -25,7 +25,7 @@ async fn start(flags: &[&str]) -> (Rig, TempDir) {
         DataFile { name: "memory.dat".into(), content: Content::Bytes(data().into()) },
     ];
     config.page = vec![
-        PageFile { name: "index.html".into(), bytes: "<p>".repeat(100).into(), gzip: None },
+        PageFile::compressed("index.html".into(), "<p>".repeat(100).into()),
         PageFile { name: WASM[1..].into(), bytes: data().into(), gzip: Some("ready-made".into()) },
     ];
     (Rig::with(config).await, folder)
