@@ -68,7 +68,7 @@ impl Names {
         self.labels.retain(|&guid, Label { style, place, .. }| {
             let at = session.label_point(guid).map(|at| at.as_ivec2());
             if let Some(IVec2 { x, y }) = at.filter(|&at| place.replace(at) != Some(at)) {
-                style.set_transform(&format!("translate({x}px,{y}px)"));
+                style.set_transform(&format!("translate({x}px,{y}px) translate(-50%,-100%)"));
             }
             at.is_some()
         });

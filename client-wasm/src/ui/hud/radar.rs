@@ -23,7 +23,9 @@ const HALF: f64 = 160.0;
 const FIELD: f64 = 128.0;
 const BLIP: f64 = 6.5;
 const LINE: f64 = 3.0;
-const SECONDS_BETWEEN_SWEEPS: f64 = 0.05;
+/// A runner's blip moves about a pixel in this time. Turning moves them all much faster.
+const SECONDS_A_SWEEP: f64 = 0.1;
+const SECONDS_A_SWEEP_WHILE_TURNING: f64 = 0.05;
 const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 /// N, E, S and W, each as one stroke. Text on a canvas makes the browser work out the page's styles.
 const LETTERS: [&[(i8, i8)]; 4] = [
@@ -35,13 +37,17 @@ const LETTERS: [&[(i8, i8)]; 4] = [
 
 fn view() -> AnyView {
     let (dial, pointer) = (NodeRef::<Canvas>::new(), RwSignal::new(None::<Vec2>));
-    let (mut swept_at, mut drawn) = (0.0, None);
+    let (mut swept_at, mut drawn) = (0.0, None::<(f32, _, _)>);
     each_frame(move |_, session| {
-        let due = dom::now() - swept_at >= SECONDS_BETWEEN_SWEEPS;
-        let Some(here) = session.position(session.player()).filter(|_| due) else { return };
-        swept_at = dom::now();
-        let blips = session.radar().blips();
-        let seen = (here.frame.heading(), blips, session.selection().map(|it| it.guid()));
+        let Some(here) = session.position(session.player()) else { return };
+        let (now, heading) = (dom::now(), here.frame.heading());
+        let has_turned = drawn.as_ref().is_none_or(|(before, ..)| *before != heading);
+        let wait = if has_turned { SECONDS_A_SWEEP_WHILE_TURNING } else { SECONDS_A_SWEEP };
+        if now - swept_at < wait {
+            return;
+        }
+        swept_at = now;
+        let seen = (heading, session.radar().blips(), session.selection().map(|it| it.guid()));
         if drawn.as_ref() != Some(&seen)
             && let Some(pen) = dial.get_untracked().and_then(|dial| dom::pen(&dial))
         {
