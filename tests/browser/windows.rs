@@ -124,6 +124,17 @@ fn with_examine_open_a_double_click_in_the_pack_takes_what_it_began_on() {
 }
 
 #[test]
+fn a_targets_health_does_not_move_its_buttons() {
+    let (_product, browser) = in_practice_world();
+    browser.run("P.select(thing('Inn Door').guid)");
+    browser.wait("shown('#target-verbs button') && !shown('#target-health')");
+    let before = browser.middle("#target-verbs").y;
+    browser.run("P.select(thing('Warden Isolde').guid)");
+    browser.wait_for("#target-health");
+    assert_eq!(browser.middle("#target-verbs").y, before);
+}
+
+#[test]
 fn a_shop_opens_beside_a_pack_that_was_moved() {
     let (_product, browser) = on_reference_pack();
     browser.tap('i');

@@ -27,11 +27,12 @@ fn view() -> AnyView {
             <p id="target-name" class="name">
                 {name}
             </p>
-            {move || health.get().map(|it| share("target-health", "health", "", it))}
-            {move || mana.get().map(|it| share("target-mana", "mana", "Mana ", it))}
             <div id="target-verbs" class="row compact" data-list>
                 {move || verbs.get().map(|verbs| verbs.buttons("button"))}
             </div>
+            // These come a round trip later, and must not push the buttons from under a click.
+            {move || health.get().map(|it| share("target-health", "health", "", it))}
+            {move || mana.get().map(|it| share("target-mana", "mana", "Mana ", it))}
         </div>
     }
     .into_any()
