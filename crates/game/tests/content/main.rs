@@ -1,7 +1,8 @@
 //! Creates and examines every object of the real world database, as ACE sent it, and compares what
-//! is shown with the values that ACE put in.
+//! is shown with the values that ACE put in. The modules replay recordings of ACE with that content.
 
 mod expected;
+mod replay;
 
 // The play tests' rig, of which only a part is needed here.
 #[expect(dead_code)]

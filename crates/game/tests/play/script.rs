@@ -25,9 +25,15 @@ pub(crate) fn unhex(line: &Value) -> Vec<u8> {
 
 /// What the server sent, in the order in which it numbered the messages.
 pub(crate) fn recorded(recording: &str) -> Vec<Recorded> {
-    let mut lines =
-        portalspace_fixtures::json_lines(&format!("recordings/{recording}.messages.jsonl"));
-    lines.retain(|line| line["dir"] == "s2c");
+    one_way(
+        &portalspace_fixtures::json_lines(&format!("recordings/{recording}.messages.jsonl")),
+        "s2c",
+    )
+}
+
+/// The messages of a message file that went one way, in the order of their numbers.
+pub(crate) fn one_way(lines: &[Value], direction: &str) -> Vec<Recorded> {
+    let mut lines: Vec<_> = lines.iter().filter(|line| line["dir"] == direction).collect();
     lines.sort_by_key(|line| line["seq"].as_u64());
     let read = |line: &Value| Recorded {
         time: line["t"].as_f64().unwrap(),
@@ -35,7 +41,7 @@ pub(crate) fn recorded(recording: &str) -> Vec<Recorded> {
         queue: line["queue"].as_u64().unwrap() as u16,
         bytes: unhex(line),
     };
-    lines.iter().map(read).collect()
+    lines.into_iter().map(read).collect()
 }
 
 /// How ACE described the first object of that name.
