@@ -23,7 +23,7 @@ pub enum EventKind {
     Hook(Action),
     TakeOff,
     Landed,
-    /// The first step of a contact with another body, solid or not.
+    /// The first step of a contact with another body, solid or not, or with a house's barrier.
     Touched(Guid),
     /// A missile struck the map.
     HitScenery,

@@ -24,6 +24,7 @@ pub use body::{
     Body, BodyDesc, Kind,
     move_to::{Goal, MoveFlags, MoveParams},
 };
+pub use collision::Barrier;
 pub use command::MotionCommand;
 pub use event::{Event, EventKind, MoveResult};
 pub use gait::{Input, Motion};

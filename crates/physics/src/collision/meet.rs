@@ -26,7 +26,7 @@ const POLYGON_OVERSHOOT: f32 = 0.5;
 const PUSH_OUT_TRIES: usize = 8;
 
 impl<'a> Sweep<'a> {
-    /// The first objection from a cell's ground, walls, fixtures and bodies, in that order.
+    /// The first objection from a cell's barrier, ground, walls, fixtures and bodies, in that order.
     pub(super) fn ask_cell(&mut self, cell: CellId) -> Verdict {
         match self.objection_in(cell) {
             ControlFlow::Break(verdict) => verdict,
@@ -35,6 +35,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn objection_in(&mut self, cell: CellId) -> ControlFlow<Verdict> {
+        heed(self.meet_barrier(cell))?;
         let stage = self.stage;
         let shift = self.home.offset_to(cell.landblock());
         if let Some(ground) = stage.map.ground(cell, self.lowest_point() - shift) {

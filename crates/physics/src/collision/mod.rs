@@ -2,8 +2,10 @@
 //!
 //! [`Sweep`] tries a place, lets everything there object or push back, and tries again. `sweep`
 //! cuts a move into pieces, `meet` tests one cell's contents, `footing` keeps a walker on the
-//! ground and `placement` finds room for a newcomer. `sight` serves picking and the camera.
+//! ground, `barrier` keeps the player out of houses and `placement` finds room for a newcomer.
+//! `sight` serves picking and the camera.
 
+mod barrier;
 mod footing;
 mod meet;
 pub(crate) mod mesh;
@@ -15,6 +17,8 @@ mod sight;
 mod sweep;
 mod wireframe;
 
+pub use barrier::Barrier;
+pub(crate) use barrier::Barriers;
 pub(crate) use sweep::{Contact, Scratch, Surface, Sweep, Swept};
 
 /// The least upward share of a normal that can be stood on: a slope of 48.4 degrees.

@@ -99,6 +99,7 @@ impl Map {
                 && terrain.is_none_or(|terrain| terrain.heights.iter().all(|&height| height == 0)),
             ground,
             buildings: buildings.collect(),
+            plots: info.restrictions.iter().flat_map(|plots| plots.iter()).copied().collect(),
             rooms: rooms
                 .iter()
                 .map(|room| {
@@ -168,5 +169,6 @@ fn build_room(
         neighbours: inner.iter().map(|portal| id.cell(portal.room)).collect(),
         exits: exits.collect(),
         seen_outside: room.seen_outside,
+        house: room.restriction,
     })
 }

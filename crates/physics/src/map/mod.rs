@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3};
-use portalspace_base::{CELL_SIZE, CellId, Frame, Landblock, Position};
+use portalspace_base::{CELL_SIZE, CellId, Frame, Guid, Landblock, Position};
 use portalspace_dat::land;
 use rustc_hash::FxHashMap;
 
@@ -41,6 +41,8 @@ struct Block {
     is_sea: bool,
     is_dungeon: bool,
     buildings: Vec<Building>,
+    /// The outdoor cells that belong to houses.
+    plots: Vec<(CellId, Guid)>,
     /// Numbered from [`CellId::FIRST_ROOM`]; `None` for those that could not be read.
     rooms: Vec<Option<Room>>,
 }
@@ -63,6 +65,7 @@ struct Room {
     /// The planes of its doorways to the outdoors.
     exits: Vec<Plane>,
     seen_outside: bool,
+    house: Option<Guid>,
 }
 
 /// A tree, a rock or a piece of furniture.
@@ -197,6 +200,32 @@ impl Map {
     pub(crate) fn triangles(&self, cell: CellId) -> Option<[[Vec3; 3]; 2]> {
         let IVec2 { x, y } = square(cell)?;
         Some(self.terrain(cell.landblock())?.triangles(x as usize, y as usize))
+    }
+
+    /// The house to which a cell belongs.
+    pub(crate) fn house(&self, cell: CellId) -> Option<Guid> {
+        if !cell.is_outdoors() {
+            return self.room(cell)?.house;
+        }
+        let plots = &self.blocks.get(&cell.landblock())?.plots;
+        plots.iter().find(|(plot, _)| *plot == cell).map(|&(_, house)| house)
+    }
+
+    /// The outward normal of the side of a cell that `point` is furthest beyond, if it is outside.
+    /// The point is in the cell's own landblock's coordinates.
+    pub(crate) fn outward(&self, cell: CellId, point: Vec3) -> Option<Vec3> {
+        let edges = square(cell).map(|square| {
+            let low = (square.as_vec2() * CELL_SIZE).extend(0.0);
+            let high = low + CELL_SIZE;
+            [(low, Vec3::X), (low, Vec3::Y), (high, Vec3::NEG_X), (high, Vec3::NEG_Y)]
+                .map(|(corner, inward)| Plane::through(corner, inward))
+        });
+        let sides = match &edges {
+            Some(edges) => &edges[..],
+            None => &self.room(cell)?.sides,
+        };
+        let side = sides.iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))?;
+        (side.distance(point) <= 0.0).then_some(-side.normal)
     }
 
     /// A room's walls, or the shells of an outdoor cell's buildings, in its own landblock.

@@ -11,7 +11,7 @@ use portalspace_dat::{Action, Library, Missing};
 pub(crate) use stage::Stage;
 
 use crate::{
-    Body, BodyDesc, Event, Model, State,
+    Barrier, Body, BodyDesc, Event, Model, State,
     body::target::Report,
     collision::Scratch,
     geometry,
@@ -94,6 +94,11 @@ impl World {
 
     pub fn landblocks(&self) -> impl Iterator<Item = Landblock> {
         self.stage.map.landblocks()
+    }
+
+    /// Replaces the list of the houses that the local player may not enter.
+    pub fn set_barriers(&mut self, barriers: Vec<Barrier>) {
+        self.stage.barriers.0 = barriers;
     }
 
     /// A setup with a motion table, or with its own default if that is zero. It fails only with

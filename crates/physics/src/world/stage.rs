@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Body, Kind, State,
+    collision::Barriers,
     geometry::Sphere,
     map::{Cells, Map},
 };
@@ -18,6 +19,7 @@ const CELL_LIMIT_FOR_LITTER: usize = 32;
 #[derive(Default)]
 pub(crate) struct Stage {
     pub map: Map,
+    pub barriers: Barriers,
     slots: Vec<Option<Box<Body>>>,
     vacant: Vec<usize>,
     by_guid: FxHashMap<Guid, usize>,

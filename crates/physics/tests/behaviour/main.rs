@@ -1,5 +1,6 @@
 //! What bodies do where the recordings are silent, or where we leave ACE, on the reference pack.
 
+mod barriers;
 mod chase;
 mod circling;
 mod divergences;
