@@ -22,6 +22,7 @@ declare namespace Portalspace {
     price(good: Guid, amount: number): number | null;
     trade(): Trade | null;
     salvage(): Item[] | null;
+    housing(): Housing;
     characters(): Character[];
     refusal(): string | null;
     design(): Design | null;
@@ -128,7 +129,7 @@ declare namespace Portalspace {
     /** Those who are online come first. */
     friends: Array<Friend>, squelched: Array<Squelched> };
   /** Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are part of the scripting interface. */
-  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "inscribe": string } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
   type Component = { id: number, name: string, icon: RecordId,
     /** For one cast; 0 in the list of all that are carried. */
     needed: number, carried: number };
@@ -137,9 +138,17 @@ declare namespace Portalspace {
     /** Side packs and foci. */
     packs: Array<Item>, packCapacity: number };
   /** Something that a key or button can do. */
-  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "nextWindow";
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "map" | "options" | "keys" | "debug" | "nextWindow";
   /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
   type Coordinates = { north: number, east: number };
+  /** One line of a price or a rent. */
+  type Cost = {
+    /** With the amount, such as "2 Writs of Refuge". */
+    label: string,
+    /** What has yet to be paid of it. */
+    owed: number,
+    /** How much is in the packs. Trade notes count as coins. */
+    carried: number };
   type Design = {
     /** As far as it has been typed. */
     name: string, choices: Array<ChoiceField>, shades: Array<[Shade, number]>, attributes: Array<AttributeField>, attributeRange: [number, number], attributeCredits: number,
@@ -171,11 +180,29 @@ declare namespace Portalspace {
     open: boolean, sharesExperience: boolean,
     /** If not, experience is shared in proportion to level. */
     sharesEvenly: boolean, fellows: Array<Fellow> };
+  type ForSale = { kind: HouseKind, total: number,
+    /** Up to a hundred, nearest first. Apartments have none. */
+    places: Array<Coordinates> };
   type Friend = { guid: Guid, name: string, online: boolean };
   /** Health, stamina or mana. */
   type Gauge = { current: number, max: number };
+  type Guest = { name: string, storage: boolean };
+  type GuestList = { open: boolean, allegiance: boolean, allegianceStorage: boolean, guests: Array<Guest> };
   /** An object that the server knows. Zero means none. */
   type Guid = number;
+  type HouseCommand = "buy" | "payRent" | "abandon" | "listGuests" | { "setGuest": [string, boolean] } | "removeAllGuests" | { "setStorage": [string, boolean] } | { "setAllStorage": boolean } | { "setAllegianceGuest": boolean } | { "setAllegianceStorage": boolean } | { "setOpen": boolean } | { "showHooks": boolean } | { "boot": string | null } | { "listForSale": HouseKind };
+  /** In the order in which the server numbers them. */
+  type HouseKind = "cottage" | "villa" | "mansion" | "apartment";
+  type HouseTerms = { crystal: Guid, kind: HouseKind, owner: string | null, isForSale: boolean,
+    /** What a buyer must be, such as "level 20 or more". */
+    conditions: Array<string>, price: Array<Cost>, rent: Array<Cost>, rentDays: number, isRentOwed: boolean };
+  type Housing = {
+    /** Those of the crystal that the player has used and stands by. */
+    terms: HouseTerms | null,
+    /** The house of this character, or of another on the account. */
+    own: OwnHouse | null,
+    /** It is kept fresh while the window is open. */
+    guests: GuestList | null, forSale: ForSale | null };
   type Item = { guid: Guid,
     /** With its material, as in "Iron Sword". */
     name: string, count: number,
@@ -224,8 +251,17 @@ declare namespace Portalspace {
     places: { [key in string]: [number, number] },
     /** The sizes of resized windows, by id, in units of the text's size. */
     sizes: { [key in string]: [number, number] } };
+  type OwnHouse = { kind: HouseKind,
+    /** Null for an apartment. */
+    place: Coordinates | null,
+    /** The Unix time at which this period of rent ends. */
+    due: number,
+    /** The same in words, such as "in 12 days". */
+    dueIn: string,
+    /** Empty while the server charges none. */
+    rent: Array<Cost>, isRentOwed: boolean };
   /** Something that can be open on the screen: a window, a menu or a message. */
-  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
+  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
   /** A teleport is also `loading`. */
   type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
   /** In CSS pixels. */

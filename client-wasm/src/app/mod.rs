@@ -211,6 +211,8 @@ impl App {
         else {
             return;
         };
+        // The calendar moves on while a laptop sleeps, and the page's clock may not.
+        game.options.epoch = js_sys::Date::now() / 1000.0 - dom::now();
         game.update(dom::now());
         audio::play(std::iter::from_fn(|| game.poll_voice()), settings::current().volumes);
         game.options.view_pending = true;

@@ -198,6 +198,10 @@ impl Portalspace {
         of_session(Session::trade)
     }
 
+    pub fn housing(&self) -> Answer {
+        of_session(Session::housing)
+    }
+
     pub fn salvage(&self) -> Answer {
         of_session(Session::salvage)
     }

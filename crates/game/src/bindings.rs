@@ -101,6 +101,7 @@ controls! {
         Sheet "Character" ["KeyP"] ["F9"];
         Spellbook "Spellbook" ["KeyN"] ["F6"];
         Social "Social" ["KeyU"] ["F4"];
+        House "House" ["KeyH"] ["KeyH"];
         Map "Map" ["KeyM"] ["F10"];
         Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];

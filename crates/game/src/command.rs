@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BookCommand, Control, CreationCommand, Event, SocialCommand, SpellCommand, Stat, WornSlot,
+    BookCommand, Control, CreationCommand, Event, HouseCommand, SocialCommand, SpellCommand, Stat,
+    WornSlot,
     chat::typed::{self, Typed},
     text,
 };
@@ -59,6 +60,7 @@ pub enum Command {
     /// Answers the question with that id.
     Answer(u32, bool),
     Book(BookCommand),
+    House(HouseCommand),
     /// Writes on what is being examined.
     Inscribe(String),
 
@@ -79,6 +81,7 @@ pub enum Command {
 impl Command {
     /// Why the text in this command will not be sent. A field keeps such text, to be mended.
     pub fn objection(&self) -> Option<String> {
+        use HouseCommand::{Boot, SetGuest, SetStorage};
         use SocialCommand::{AddFriend, Found, Squelch};
         match self {
             // The chat rooms have a protocol of their own, which carries any script.
@@ -86,6 +89,7 @@ impl Command {
             Self::Say(words)
             | Self::Inscribe(words)
             | Self::Book(BookCommand::Write(words))
+            | Self::House(SetGuest(words, _) | SetStorage(words, _) | Boot(Some(words)))
             | Self::Social(Found(words) | AddFriend(words) | Squelch(words)) => {
                 text::objection(words)
             }
@@ -118,6 +122,7 @@ impl Command {
             | Self::Social(_)
             | Self::Say(_)
             | Self::Book(_)
+            | Self::House(_)
             | Self::Inscribe(_)
             | Self::Spells(_)
             | Self::Raise { .. }
@@ -239,6 +244,7 @@ pub enum Panel {
     Sheet,
     Spellbook,
     Social,
+    House,
     Map,
     Options,
     Keys,

@@ -47,6 +47,10 @@ pub use crate::{
         activity::{CombatBar, Stance},
         book::{BookCommand, BookView},
         examine::{Examination, Row, Section},
+        housing::{
+            Cost, ForSale, Guest, GuestList, HouseCommand, HouseKind, HouseTerms, HousingView,
+            OwnHouse,
+        },
         inventory::WornSlot,
         item::{Contents, Item, Load},
         milestones::Milestone,

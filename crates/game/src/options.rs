@@ -9,6 +9,8 @@ pub struct Options {
     pub viewport: Vec2,
     /// The picture of the last scene is incomplete, so an arrival should wait.
     pub view_pending: bool,
+    /// The Unix time at which the wall clock read zero. Rent falls due by the calendar.
+    pub epoch: f64,
     pub wireframes: bool,
     /// Replaces the server's time of day: 0 is midnight, 0.5 noon.
     pub time_of_day: Option<f32>,
@@ -23,6 +25,7 @@ impl Default for Options {
         Self {
             viewport: Vec2::new(1280.0, 720.0),
             view_pending: false,
+            epoch: 0.0,
             wireframes: false,
             time_of_day: None,
             traces: Vec::new(),

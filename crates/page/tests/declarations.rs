@@ -46,6 +46,7 @@ fn declarations() -> BTreeMap<String, String> {
         CreationForm,
         Event,
         Examination,
+        HousingView,
         Load,
         Placed,
         Question,

@@ -1,7 +1,7 @@
-//! The open chest or corpse.
+//! The open chest, corpse or hook.
 
 use leptos::prelude::*;
-use portalspace_game::{Command, Destination, ItemCommand, Panel};
+use portalspace_game::{Command, Destination, ItemCommand, Panel, Session};
 
 use crate::ui::{
     poll::watch,
@@ -18,6 +18,10 @@ pub(super) const WINDOW: Window = Window::new("container", "Container", Panel::C
     .near(0.7, 0.4)
     .titled_by(|session| Some(session.container()?.0.name().into()));
 
+fn is_hook(session: &Session) -> bool {
+    session.container().is_some_and(|(it, _)| it.is_hook())
+}
+
 fn view() -> AnyView {
     let is_empty = watch(|it| it.container().is_none_or(|(_, mut items)| items.next().is_none()));
     let items = grid("container-items", "Contents", "cells scroll growing", |session| {
@@ -25,12 +29,21 @@ fn view() -> AnyView {
             return Vec::new();
         };
         let cells = it.packs.into_iter().chain(it.items).map(|item| Cell::of(item, session));
-        padded(cells.collect(), 18, Some(Destination::Into(it.guid)))
+        let mut cells = padded(cells.collect(), 18, Some(Destination::Into(it.guid)));
+        if is_hook(session) {
+            cells.truncate(1);
+        }
+        cells
     });
+    let is_hook = watch(is_hook);
+    let hint = move || match is_hook.get() && is_empty.get() {
+        true => "Drag here to hang up.",
+        false => "Double-click to take.",
+    };
     view! {
         {items}
         <div class="footer">
-            <p class="hint growing">"Double-click to take."</p>
+            <p class="hint growing">{hint}</p>
             <button
                 id="take-all"
                 class="primary"

@@ -4,6 +4,7 @@ mod book;
 mod container;
 mod debug;
 mod examine;
+mod house;
 mod keys;
 mod map;
 mod options;
@@ -30,6 +31,7 @@ pub(super) const WINDOWS: &[Window] = &[
     vendor::WINDOW,
     trade::WINDOW,
     salvage::WINDOW,
+    house::WINDOW,
     examine::WINDOW,
     book::WINDOW,
     debug::WINDOW,

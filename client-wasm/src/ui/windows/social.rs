@@ -185,6 +185,7 @@ fn allegiance(it: Allegiance) -> impl IntoView {
         )}
         {above}
         {it.vassals.iter().map(|vassal| member(vassal, "vassal", true)).collect_view()}
+        {hint("For the tools of monarchs and officers, type /help allegiance.")}
     }
 }
 
@@ -343,7 +344,7 @@ fn other_player(session: &Session) -> Option<(Guid, String)> {
     Some((other.guid(), other.name().into()))
 }
 
-fn selected_name() -> Signal<Option<String>> {
+pub(super) fn selected_name() -> Signal<Option<String>> {
     watch(|session| other_player(session).map(|(_, name)| name)).into()
 }
 

@@ -1,10 +1,13 @@
 //! What a typed line means: speech, or one of the slash commands.
 
+mod allegiance;
+mod house;
+
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, Channel, ChatType, RoomKind};
 
 use super::{ChatKind, ChatLine};
-use crate::{Preference, SocialCommand};
+use crate::{Command, Panel, Preference, SocialCommand};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Typed {
@@ -23,6 +26,9 @@ pub(crate) enum Typed {
     Retell(String),
     Room(RoomKind, String),
     Social(SocialCommand),
+    /// What a window would send.
+    Command(Command),
+    Open(Panel),
     /// With a message for those who send a tell, or else the reverse of how things stand.
     Away(Option<String>),
     Unfriend(String),
@@ -78,16 +84,8 @@ const PEOPLE: &[Entry] = &[
     ("unsquelch", "[-account | -KIND] NAME", |rest| squelch(rest, false)),
     ("filter", FILTERS, |rest| filter(rest, true)),
     ("unfilter", FILTERS, |rest| filter(rest, false)),
-    ("allegiance", ALLEGIANCE, allegiance),
-    ("motd", "[set TEXT | clear]", |rest| {
-        let (word, rest) = split(rest);
-        act(match &*word {
-            "" => Action::QueryMotd,
-            "set" => Action::SetMotd { text: text(rest)? },
-            "clear" => Action::ClearMotd,
-            _ => return None,
-        })
-    }),
+    ("allegiance", allegiance::USAGE, allegiance::parse),
+    ("motd", "[set TEXT | clear]", allegiance::motd),
     ("permit", "add NAME | remove NAME", |rest| {
         let (word, name) = split(rest);
         act(match &*word {
@@ -112,8 +110,6 @@ const PEOPLE: &[Entry] = &[
         })
     }),
 ];
-const ALLEGIANCE: &str = "hometown | info NAME | name [NAME] | boot NAME | ban NAME | unban NAME | \
-                          bans | officer 1-3 NAME | demote NAME | officers | lock | unlock";
 const FILTERS: &str = "speech | tell | emote | combat | magic | spellcasting | appraisal | \
                        allegiance | fellowship | recall | craft | salvaging";
 
@@ -141,12 +137,10 @@ const TRAVEL: &[Entry] = &[
     ("ah alh", "", |_| Some(Typed::Recall(Action::RecallAllegianceHometown))),
     ("pkarena pka", "", |_| Some(Typed::Recall(Action::TeleToPkArena))),
     ("pklarena pla", "", |_| Some(Typed::Recall(Action::TeleToPklArena))),
-    ("house", "recall | mansion_recall", |rest| match &*split(rest).0 {
-        "recall" => Some(Typed::Recall(Action::TeleToHouse)),
-        "mansion_recall" | "alleg_recall" => Some(Typed::Recall(Action::TeleToMansion)),
-        _ => None,
-    }),
 ];
+
+const HOUSES: &[Entry] =
+    &[("house hou", house::USAGE, house::parse), ("hslist", house::KINDS, house::for_sale)];
 
 const ONESELF: &[Entry] = &[
     ("loc", "", |_| Some(Typed::Locate)),
@@ -157,11 +151,12 @@ const ONESELF: &[Entry] = &[
     ("die", "", |_| act(Action::Suicide)),
 ];
 
-const TOPICS: [(&str, &[Entry]); 5] = [
+const TOPICS: [(&str, &[Entry]); 6] = [
     ("Talk", TALK),
     ("Channels", CHANNELS),
     ("People", PEOPLE),
     ("Travel", TRAVEL),
+    ("Houses", HOUSES),
     ("Yourself", ONESELF),
 ];
 
@@ -261,32 +256,6 @@ fn squelch(rest: &str, on: bool) -> Option<Typed> {
 
 fn filter(kind: &str, on: bool) -> Option<Typed> {
     act(Action::ModifyGlobalSquelch { on, chat_type: squelchable(kind)? })
-}
-
-fn allegiance(rest: &str) -> Option<Typed> {
-    const UNLOCK: u32 = 1;
-    const LOCK: u32 = 2;
-    let (word, name) = split(rest);
-    act(match &*word {
-        "hometown" => return Some(Typed::Recall(Action::RecallAllegianceHometown)),
-        "info" => Action::AllegianceInfoRequest { name: text(name)? },
-        "name" => text(name)
-            .map_or(Action::QueryAllegianceName, |name| Action::SetAllegianceName { name }),
-        "boot" => Action::BreakAllegianceBoot { name: text(name)?, whole_account: false },
-        "ban" => Action::AddAllegianceBan { name: text(name)? },
-        "unban" => Action::RemoveAllegianceBan { name: text(name)? },
-        "bans" => Action::ListAllegianceBans,
-        "officer" => {
-            let (level, name) = split(name);
-            let level = level.parse().ok().filter(|level| (1..=3).contains(level))?;
-            Action::SetAllegianceOfficer { name: text(name)?, level }
-        }
-        "demote" => Action::RemoveAllegianceOfficer { name: text(name)? },
-        "officers" => Action::ListAllegianceOfficers,
-        "lock" => Action::DoAllegianceLockAction { action: LOCK },
-        "unlock" => Action::DoAllegianceLockAction { action: UNLOCK },
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

@@ -45,6 +45,20 @@ pub(super) fn question(action: &Action, world: &World, character: &Character) ->
         Action::BreakAllegianceBoot { ref name, .. } => {
             format!("Put {name} out of the allegiance, with all their followers?")
         }
+        Action::AllegianceChatBoot { ref name, .. } => {
+            format!("Put {name} out of the allegiance's chat? No command lets them back in.")
+        }
+        Action::ClearAllegianceOfficers => "Dismiss every officer of the allegiance?".into(),
+        Action::ClearAllegianceOfficerTitles => "Clear all the officers' titles?".into(),
+        Action::DoAllegianceLockAction { action: Action::CLEAR_APPROVED_VASSALS } => {
+            "Clear the list of approved vassals?".into()
+        }
+        Action::RemoveAllPermanentGuests => "Take everyone off your guest list?".into(),
+        Action::AbandonHouse => {
+            "Abandon your house? Nothing is paid back, and you lose all that is \
+                                 stored in it or hangs on its hooks."
+                .into()
+        }
         Action::EnterPkLite => {
             "Become a Player Killer Lite? Others of that kind can then attack you.".into()
         }

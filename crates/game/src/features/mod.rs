@@ -1,12 +1,13 @@
 //! The features of a stay in the world. Each is a type with private fields that takes the
 //! [`Context`](crate::context::Context), and none knows `Session`. One that needs another takes it
 //! as an argument, and those needs run one way: `speech` on `social`, that, `inventory` and
-//! `milestones` on `activity`, and `inventory` on `trade`.
+//! `milestones` on `activity`, and `inventory` and `housing` on `trade`.
 
 pub(crate) mod activity;
 pub(crate) mod advancement;
 pub(crate) mod book;
 pub(crate) mod examine;
+pub(crate) mod housing;
 pub(crate) mod inventory;
 pub(crate) mod item;
 pub(crate) mod menu;

@@ -9,7 +9,7 @@ use portalspace_protocol::message::{
 
 use super::{activity::Activity, social::Social};
 use crate::{
-    ChatKind, Class, Coordinates, Event, Preference,
+    ChatKind, Class, Command, Coordinates, Event, Preference,
     chat::{
         plain_name, poses, room_name,
         typed::{self, Typed},
@@ -36,13 +36,14 @@ pub(crate) struct Speech {
 }
 
 impl Speech {
+    /// Gives the command that the line stands for, if that is another feature's.
     pub(crate) fn say(
         &mut self,
         line: &str,
         social: &Social,
         activity: &mut Activity,
         cx: &mut Context,
-    ) {
+    ) -> Option<Command> {
         match typed::parse(line) {
             _ if line.is_empty() => {}
             Ok(Typed::Speech(text)) => speak(text, activity, cx),
@@ -72,8 +73,11 @@ impl Speech {
             Ok(Typed::ListSquelches) => social.list_squelches(cx),
             Ok(Typed::Locate) => say_where(cx),
             Ok(Typed::LocateCorpse) => say_where_corpse(cx),
+            Ok(Typed::Open(panel)) => cx.panels.open(panel),
+            Ok(Typed::Command(command)) => return Some(command),
             Err(line) => cx.out.events.push_back(Event::Chat(line)),
         }
+        None
     }
 
     pub(crate) fn handle_event(

@@ -59,7 +59,12 @@ impl Session {
             Command::Items(command) => self.dispatch_items(command)?,
             Command::OpenMenu(guid, at) => self.menu.open(guid, at, cx),
             Command::Close(panel) => cx.panels.close(panel),
-            Command::Say(typed) => self.speech.say(typed.trim(), &self.social, activity, cx),
+            Command::Say(typed) => {
+                if let Some(meant) = self.speech.say(typed.trim(), &self.social, activity, cx) {
+                    self.dispatch(meant)?
+                }
+            }
+            Command::House(command) => self.housing.handle_command(command, &self.trade, cx)?,
             Command::Social(command) => self.social.handle_command(command, activity, cx),
             Command::Answer(question, yes) => self.answer(question, yes),
             Command::Book(command) => self.book.handle_command(command, cx),
@@ -226,6 +231,7 @@ impl Session {
                 self.activity.request(Request::UseOn { tool, target }, cx)
             }
             Action::RemoveSpell { spell } => Spellbook::forget(spell, cx),
+            Action::RemoveAllPermanentGuests => self.housing.send_confirmed(action, cx),
             action => cx.send_confirmed(action),
         }
     }

@@ -86,6 +86,7 @@ impl Session {
             Control::Sheet => cx.panels.toggle(Panel::Sheet),
             Control::Spellbook => cx.panels.toggle(Panel::Spellbook),
             Control::Social => cx.panels.toggle(Panel::Social),
+            Control::House => cx.panels.toggle(Panel::House),
             Control::Map => cx.panels.toggle(Panel::Map),
             Control::Options => cx.panels.toggle(Panel::Options),
             Control::Keys => cx.panels.toggle(Panel::Keys),

@@ -23,9 +23,10 @@ use crate::{
     event::Outbox,
     features::{
         activity::Activity, advancement::Advancement, book::Book, examine::Examine,
-        inventory::Inventory, menu::ContextMenu, milestones::Milestones, pointer::Pointer,
-        popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social, sound::Sounds,
-        speech::Speech, spellbook::Spellbook, trade::Trade, vendor::Vendor, view::View,
+        housing::Housing, inventory::Inventory, menu::ContextMenu, milestones::Milestones,
+        pointer::Pointer, popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social,
+        sound::Sounds, speech::Speech, spellbook::Spellbook, trade::Trade, vendor::Vendor,
+        view::View,
     },
 };
 
@@ -45,6 +46,7 @@ pub struct Session {
     advancement: Advancement,
     book: Book,
     examine: Examine,
+    housing: Housing,
     inventory: Inventory,
     menu: ContextMenu,
     milestones: Milestones,
@@ -78,6 +80,7 @@ impl Session {
             advancement: Advancement::default(),
             book: Book::default(),
             examine: Examine::default(),
+            housing: Housing::default(),
             inventory: Inventory::default(),
             menu: ContextMenu::default(),
             milestones: Milestones::default(),
@@ -157,6 +160,7 @@ impl Session {
         self.activity.handle_message(&message, moved, cx);
         self.advancement.handle_message(&message);
         self.examine.handle_message(&message, cx);
+        self.housing.handle_message(&message, cx);
         self.shortcuts.handle_message(&message, moved, cx);
         self.sounds.handle_message(&message, cx);
         if let ServerMessage::Event { event, .. } = &message {
@@ -183,6 +187,7 @@ impl Session {
     /// Brings the physics, and all that hangs on it, up to `now`.
     fn advance(&mut self, now: f64, options: &Options) {
         self.cx.out.traces.clone_from(&options.traces);
+        self.housing.set_epoch(options.epoch);
         let beats = ((now - self.stepped_at) / BEAT).floor();
         if beats >= 1.0 {
             let abilities = self.cx.character.abilities(&self.cx.world.library);
@@ -209,6 +214,7 @@ impl Session {
                 ));
             } else if event.guid == cx.world.player {
                 self.activity.handle_physics(&event.kind, cx);
+                self.housing.handle_physics(&event.kind, cx);
             }
         }
         self.close_what_has_ended();
@@ -219,6 +225,7 @@ impl Session {
             self.activity.update(cx);
             self.advancement.update(cx);
             self.examine.update(cx);
+            self.housing.update(cx);
             self.inventory.update(&self.trade, &mut self.activity, cx);
             self.milestones.update(&self.activity, cx);
             self.social.update(cx);
@@ -230,6 +237,7 @@ impl Session {
         let cx = &mut self.cx;
         self.book.update(cx);
         self.examine.follow_panel(cx);
+        self.housing.follow_world(cx);
         self.inventory.follow_panel(cx);
         self.popups.update(cx);
         self.salvage.update(cx);

@@ -6,9 +6,9 @@ use portalspace_physics::Body;
 
 use super::Session;
 use crate::{
-    ActiveSpell, BookView, CameraMode, CombatBar, Component, Contents, Examination, Gauge, Hover,
-    Item, Load, NameTag, Object, Panel, Preference, Question, Radar, Sheet, Shop, SocialView,
-    SpellChoice, TradeView, WornSlot, features::spellbook::Spellbook,
+    ActiveSpell, BookView, CameraMode, CombatBar, Component, Contents, Examination, Gauge,
+    HousingView, Hover, Item, Load, NameTag, Object, Panel, Preference, Question, Radar, Sheet,
+    Shop, SocialView, SpellChoice, TradeView, WornSlot, features::spellbook::Spellbook,
 };
 
 /// The world.
@@ -276,6 +276,10 @@ impl Session {
 
     pub fn trade(&self) -> Option<TradeView> {
         self.trade.view(&self.cx)
+    }
+
+    pub fn housing(&self) -> HousingView {
+        self.housing.view(&self.cx)
     }
 
     /// What is listed to be salvaged, while a tool is in use.

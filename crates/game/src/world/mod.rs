@@ -2,6 +2,7 @@
 
 mod contents;
 mod faults;
+mod hooks;
 mod motion;
 mod object;
 mod streaming;
@@ -19,12 +20,12 @@ use portalspace_physics::{self as physics, Body, BodyDesc, Kind, State};
 use portalspace_protocol::message::{ObjectDescription, PhysicsInfo, Sequence};
 
 pub use self::object::{Class, Object};
-pub(crate) use self::updates::PlayerUpdate;
 use self::{
     contents::Order,
     faults::{Fault, Faults},
     visibility::Visibility,
 };
+pub(crate) use self::{hooks::hook_kinds, updates::PlayerUpdate};
 use crate::{event::Outbox, picking::Outlines};
 
 /// Far more than a crowded town has. A server that sends more has the rest ignored.

@@ -151,6 +151,10 @@ impl World {
                 self.objects.get_mut(&item)?.mana = known.then(|| mana.min(1.0));
                 return Some(());
             }
+            GameEvent::HouseUpdateRestrictions { house, ref restrictions, .. } => {
+                self.objects.get_mut(&house)?.info.house_restrictions = Some(restrictions.clone());
+                return Some(());
+            }
             // Nothing is said of what others take while we are not looking in.
             GameEvent::ViewContents { container, ref items } if container != self.player => {
                 self.order.list(container, items);

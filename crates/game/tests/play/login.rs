@@ -43,6 +43,7 @@ fn a_player_makes_a_character_and_enters() {
         "CharacterEnterWorld",
         "LoginComplete",
         "AutonomousPosition",
+        "HouseQuery",
     ];
     assert_eq!(stage.sent_names(), expected);
     assert_eq!((stage.player(), stage.find("Ann lee")), (character, character));

@@ -203,6 +203,9 @@ coded! {
 }
 
 impl Action {
+    /// The [`Self::DoAllegianceLockAction`] that empties the list of those who may join despite the lock.
+    pub const CLEAR_APPROVED_VASSALS: u32 = 6;
+
     /// ACE's name for it.
     pub fn name(&self) -> &'static str {
         self.own_name()

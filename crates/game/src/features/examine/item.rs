@@ -6,7 +6,7 @@ use super::{
     Row,
     sheet::{Sheet, decimal, duration, listed, marked, named_bits, percent, remark, row},
 };
-use crate::{character::attribute_name, grouped, names};
+use crate::{character::attribute_name, grouped, names, world::hook_kinds};
 
 /// On a spell that has been cast on the item, and is not its own.
 const CAST_ON_IT: u32 = 0x8000_0000;
@@ -83,6 +83,7 @@ impl Sheet<'_> {
         // The database has -1 for what holds nothing.
         let capacity = self.info.item_capacity.filter(|it| (1..u8::MAX).contains(it));
         self.fact("Holds", capacity.map(|it| format!("{it} items")));
+        self.fact("Fits a hook", hook_kinds(self.info).map(names::capitalised));
         self.fact("Rare", self.count(17).map(|number| format!("No. {number}")));
         self.fact("Costs", self.large(3).map(|cost| format!("{} experience", grouped(cost))));
         self.fact("Lasts another", self.count(268).map(duration));

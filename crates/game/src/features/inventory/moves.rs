@@ -134,6 +134,7 @@ impl Inventory {
         if !is_open || holder.class() == Class::Corpse || holder.capacity(of_packs) == 0 {
             return Err(format!("{} cannot go in there", capitalised(name)));
         }
+        holder.objection_to_hanging(object).map_or(Ok(()), Err)?;
         let stays = lot.is_whole && object.info.container == Some(container);
         if !stays && !has_room(container, object, &[], cx) {
             return Err(format!("There is no room there for {name}"));
