@@ -2,6 +2,7 @@
 //! is shown with the values that ACE put in. The modules replay recordings of ACE with that content.
 
 mod expected;
+mod housing;
 mod replay;
 
 // The play tests' rig, of which only a part is needed here.

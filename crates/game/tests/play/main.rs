@@ -10,6 +10,7 @@ mod duties;
 mod examining;
 mod finding;
 mod hearing;
+mod housing;
 mod input;
 mod knowing;
 mod login;

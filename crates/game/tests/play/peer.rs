@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, rc::Rc, sync::LazyLock};
 
 use glam::Vec3;
-use portalspace_base::Guid;
-use portalspace_dat::{Files, Key, Library, choose};
+use portalspace_base::{CellId, Guid};
+use portalspace_dat::{Answer, Files, Key, LandblockInfo, Library, Record, choose};
 use portalspace_fixtures::{PACK_FILES, bundled};
 use portalspace_game::*;
 use portalspace_physics::Body;
@@ -63,6 +63,14 @@ impl Peer {
                 self.library.supply(key, FILES.answer(key));
             }
         }
+    }
+
+    /// Has the data give an outdoor cell to a house, before its landblock loads. The pack has no houses.
+    pub(crate) fn grant_plot(&self, cell: CellId, house: Guid) {
+        let (landblock, key) = (cell.landblock(), LandblockInfo::key(cell.landblock()));
+        let mut info = (*Library::new(pack()).get::<LandblockInfo>(landblock).unwrap()).clone();
+        info.restrictions = Some([(cell, house)].into());
+        self.library.supply(key, Answer::Bytes(info.encode(key.id)));
     }
 
     /// Takes the game's events, and gives its datagrams.
