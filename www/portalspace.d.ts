@@ -144,7 +144,7 @@ declare namespace Portalspace {
   /** One line of a price or a rent. */
   type Cost = {
     /** With the amount, such as "2 Writs of Refuge". */
-    label: string,
+    label: string, paid: number,
     /** What has yet to be paid of it. */
     owed: number,
     /** How much is in the packs. Trade notes count as coins. */

@@ -15,7 +15,7 @@ use crate::ui::{
 };
 
 pub(super) const WINDOW: Window = Window::new("house", "House", Panel::House, view)
-    .size(25.0, 21.0)
+    .size(25.0, 25.0)
     .resizable_from(23.0, 12.0)
     .near(0.8, 0.4);
 
@@ -75,14 +75,13 @@ fn terms(it: HouseTerms) -> Vec<AnyView> {
     }
     page.push(line("section", &format!("Rent, every {} days", it.rent_days)));
     page.extend(rent(&it.rent));
-    if it.is_for_sale {
-        page.push(row("row", vec![button("Buy", "primary", None, HouseCommand::Buy)]));
-    } else if it.is_rent_owed {
-        page.push(row("row", vec![button("Pay the rent", "primary", None, HouseCommand::PayRent)]));
-    }
-    if it.is_for_sale || it.is_rent_owed {
-        page.push(line("hint", "It is paid from your packs. Trade notes count as coins."));
-    }
+    let (label, command) = match (it.is_for_sale, it.is_rent_owed) {
+        (true, _) => ("Buy", HouseCommand::Buy),
+        (_, true) => ("Pay the rent", HouseCommand::PayRent),
+        _ => return page,
+    };
+    let hint = line("hint growing", "It is paid from your packs. Trade notes count as coins.");
+    page.push(row("footer", vec![hint, button(label, "primary", None, command)]));
     page
 }
 
@@ -102,15 +101,14 @@ fn own(it: OwnHouse) -> Vec<AnyView> {
         line("section", "Hooks"),
         line("hint", "Show them to hang things. Hide them to use what hangs on them."),
         row(
-            "row",
+            "row compact",
             vec![
                 plain("Show hooks", HouseCommand::ShowHooks(true)),
                 plain("Hide hooks", HouseCommand::ShowHooks(false)),
             ],
         ),
-        line("section", "The house"),
         row(
-            "row",
+            "footer",
             vec![
                 sending("Recall", "", None, Command::Say("/house recall".into())),
                 plain("Put everyone out", HouseCommand::Boot(None)),
@@ -193,7 +191,11 @@ fn cost(it: &Cost) -> AnyView {
         0 => ("raised", format!("you have {}", grouped(it.carried))),
         short => ("lowered", format!("you lack {}", grouped(short))),
     };
-    entry(&it.label, vec![line(class, &note)])
+    let label = match it.owed {
+        owed @ 1.. if it.paid > 0 => format!("{} ({} to pay)", it.label, grouped(owed)),
+        _ => it.label.clone(),
+    };
+    entry(&label, vec![line(class, &note)])
 }
 
 /// A name, and what is at the end of its row.

@@ -66,6 +66,7 @@ pub struct OwnHouse {
 pub struct Cost {
     /// With the amount, such as "2 Writs of Refuge".
     pub label: String,
+    pub paid: u64,
     /// What has yet to be paid of it.
     pub owed: u64,
     /// How much is in the packs. Trade notes count as coins.
@@ -153,6 +154,7 @@ impl Cost {
     fn all(bill: &[HousePayment], cx: &Context) -> Vec<Self> {
         let cost = |line: &HousePayment| Self {
             label: payment::counted(line.needed.max(0) as u64, line),
+            paid: line.paid.max(0) as u64,
             owed: payment::owed(line),
             carried: payment::carried(line, &cx.world),
         };
