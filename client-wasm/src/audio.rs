@@ -88,6 +88,11 @@ pub(crate) fn play(voices: impl Iterator<Item = Voice>, volumes: Volumes) {
     });
 }
 
+/// The same ids may be other sounds in other data.
+pub(crate) fn forget_sounds() {
+    with_mixer(|mixer| mixer.cache.clear());
+}
+
 pub(crate) fn figures() -> Sound {
     let figures = |mixer: &mut Mixer| Sound {
         running: mixer.is_running(),

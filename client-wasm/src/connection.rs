@@ -102,10 +102,14 @@ impl Connection {
             }
             (SocketEvent::Datagram(..), None) => {}
             (SocketEvent::Closed(_), _) if self.opening_since.is_some() => return Err(relay_down()),
-            (SocketEvent::Closed(reason), _) => {
+            (SocketEvent::Closed(reason), game) => {
+                let was_patching = game.as_ref().and_then(Game::patch_progress).is_some();
                 return Err(Failure::of_connection(
                     format!("The connection to the relay has closed. {reason}"),
-                    "",
+                    match was_patching {
+                        true => "That cut off the server's patch. Your data is as it was before.",
+                        false => "",
+                    },
                 ));
             }
         }
@@ -118,12 +122,13 @@ impl Connection {
         account: &Account,
         data: &Data,
     ) -> Result<Option<&mut Game>, Failure> {
-        match (&self.game, self.opening_since, data.iterations) {
+        match (&self.game, self.opening_since, data.iterations.zip(data.overlay.as_ref())) {
             (_, Some(since), _) if dom::now() - since > OPEN_LIMIT => Err(relay_down()),
-            (None, None, Some(iterations)) => {
+            (None, None, Some((iterations, overlay))) => {
                 let Account { name: account, password, guest: quick_start, .. } = account.clone();
+                let (overlay, seed) = (overlay.clone(), random());
                 let login =
-                    Login { account, password, data: iterations, quick_start, seed: random() };
+                    Login { account, password, data: iterations, overlay, quick_start, seed };
                 let game = Game::connect(dom::now(), login, data.library.clone());
                 Ok(Some(self.game.insert(game.map_err(|ending| Failure::of_ending(&ending))?)))
             }

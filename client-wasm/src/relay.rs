@@ -5,7 +5,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, RequestInit, Response, Url};
 
-use crate::{data::RemoteFile, dom};
+use crate::{
+    data::{RemoteFile, overlays::OverlayId},
+    dom,
+};
 
 const PATIENCE_MILLISECONDS: u32 = 15_000;
 
@@ -66,6 +69,11 @@ impl Relay {
     pub(crate) fn dictates_files(&self, server: &str) -> bool {
         !self.files.is_empty()
             && self.servers.iter().any(|listed| listed.practice && listed.name == server)
+    }
+
+    /// Two relays may give one name to different servers.
+    pub(crate) fn overlay_of(&self, server: &Server) -> OverlayId {
+        OverlayId::new(&server.name, &self.base)
     }
 
     /// The password crosses inside the game's protocol in the clear, so a plain socket must not leave this machine.

@@ -16,6 +16,7 @@ mod interruptions;
 mod items;
 mod keyboard;
 mod login;
+mod patches;
 mod pictures;
 mod reading;
 mod scripting;

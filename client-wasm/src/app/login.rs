@@ -26,11 +26,12 @@ impl App {
         };
         let handler = |event| change(|app| app.handle_socket(event));
         let opened = relay.socket_url(server).and_then(|url| Connection::open(&url, handler));
+        let overlay = relay.overlay_of(server);
         self.account = Some(account);
         match opened {
             Ok(connection) => {
                 self.connection = Some(connection);
-                self.open_set(set);
+                self.open_set(set, overlay);
             }
             Err(cause) => self.fail(Failure::of_connection(
                 cause,
@@ -64,10 +65,11 @@ impl App {
     pub(super) fn meet_relay(&mut self, relay: Result<Relay, String>) {
         match relay {
             Ok(relay) => {
-                let one_click = relay.servers.iter().any(|it| relay.dictates_files(&it.name));
+                let one_click = relay.servers.iter().find(|it| relay.dictates_files(&it.name));
+                let overlay = one_click.map(|server| relay.overlay_of(server));
                 self.relay = Some(relay);
-                if one_click {
-                    self.open_set(SERVED.into());
+                if let Some(overlay) = overlay {
+                    self.open_set(SERVED.into(), overlay);
                 }
             }
             Err(cause) => {

@@ -21,6 +21,7 @@ use crate::{
     connection::{Account, Connection, Failure},
     data::{Data, Reply, sets},
     dom, memory,
+    notices::{self, Topic},
     relay::Relay,
     settings,
     view::View,
@@ -173,6 +174,8 @@ impl App {
             Reply::Opened { paths, passed_over, .. } => self.accept_offer(paths, passed_over),
             Reply::Refused(refusal) => self.handle_refusal(refusal),
             Reply::Trouble(cause) => self.handle_trouble(cause),
+            Reply::Patched { changed, .. } => self.handle_patched(changed),
+            Reply::OverlayWarning(text) => notices::post(Topic::Patches, text.clone()),
             Reply::Unfetched => self.handle_unfetched_worker(),
             Reply::Tick { .. } if dom::now() - self.updated_at > FRAME_OVERDUE => {
                 self.update();
@@ -240,6 +243,7 @@ impl App {
                 socket.send(transmit.port, &transmit.bytes);
             }
         }
+        self.pass_on_layer();
         self.notice_ending();
         if let Some(data) = self.data.as_ref().filter(|data| data.iterations.is_some()) {
             data.fetch_wanted();

@@ -1,12 +1,18 @@
-//! Which data files are open. A worker, a library and a renderer serve one set, and go with it.
+//! Which data files are open. A worker, a library and a renderer serve one set with one server's
+//! patches, and go with it.
 
-use portalspace_dat::FileKind;
+use portalspace_base::CellId;
+use portalspace_dat::{FileKind, Key};
+use portalspace_game::Game;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{App, change, open_view};
 use crate::{
+    audio,
     connection::Failure,
     data::{
         Data, Handler, LocalFile, Refusal, Source,
+        overlays::{self, OverlayId},
         sets::{self, SERVED, Set},
     },
     dom,
@@ -43,14 +49,49 @@ impl App {
         sets::with(|sets| sets.remove(id));
     }
 
-    pub(super) fn open_set(&mut self, id: String) {
+    pub(crate) fn remove_overlay(&mut self, id: OverlayId) {
+        if self.has_overlay(&id) {
+            self.close_data();
+        }
+        spawn_local(async move {
+            let note = overlays::remove(&id)
+                .await
+                .err()
+                .map(|error| format!("The patches cannot be removed: {}.", dom::describe(&error)));
+            sets::with(|sets| sets.note = note.unwrap_or_default());
+        });
+    }
+
+    /// Hands the worker a layer that the server has sent.
+    pub(super) fn pass_on_layer(&mut self) {
+        if let Some(pieces) = self.game_mut().and_then(Game::poll_layer)
+            && let Some(Err(error)) = self.data.as_mut().map(|data| data.add_layer(pieces))
+        {
+            self.handle_trouble(&dom::describe(&error));
+        }
+    }
+
+    pub(super) fn handle_patched(&mut self, changed: &[Key]) {
+        if changed.iter().any(|key| key.file != FileKind::Cell) {
+            self.forget_what_was_built();
+        } else if let Some(view) = &mut self.view {
+            view.renderer.reload(&changed.iter().map(|key| CellId(key.id.0)).collect::<Vec<_>>());
+        }
+        match self.game_mut() {
+            Some(game) => game.handle_layer_applied(),
+            None => overlays::relist(),
+        }
+    }
+
+    pub(super) fn open_set(&mut self, id: String, overlay: OverlayId) {
         let source = match &self.relay {
             Some(relay) if id == SERVED => Some(Source::Served(relay.files.clone())),
             _ => sets::with(|sets| sets.get(&id).and_then(Set::source)),
         };
-        if let Some(source) = source.filter(|_| !self.is_open(&id)) {
+        if let Some(source) = source.filter(|_| !(self.is_open(&id) && self.has_overlay(&overlay)))
+        {
             sets::with(|sets| sets.offer = None);
-            self.open(Some(id), source);
+            self.open(Some((id, overlay)), source);
         }
     }
 
@@ -121,7 +162,11 @@ impl App {
         self.data.as_ref().is_some_and(|data| data.set.as_deref() == Some(id))
     }
 
-    fn open(&mut self, set: Option<String>, source: Source) {
+    fn has_overlay(&self, id: &OverlayId) -> bool {
+        self.data.as_ref().is_some_and(|data| data.overlay_id.as_ref() == Some(id))
+    }
+
+    fn open(&mut self, set: Option<(String, OverlayId)>, source: Source) {
         self.close_data();
         let handler: Handler = |replies| {
             change(|app| {
@@ -140,8 +185,15 @@ impl App {
         notices::withdraw(Topic::DamagedFiles);
         // A design is made of one set's tables.
         self.kept_creation = None;
-        // A renderer keeps what it has built by record id, and awaits the jobs that it has sent.
-        if self.data.take().is_some_and(|data| data.has_run_jobs.get())
+        self.forget_what_was_built();
+        self.data = None;
+    }
+
+    /// The mixer and the renderer keep what they have built by record id, and a renderer awaits the
+    /// jobs that it has sent.
+    fn forget_what_was_built(&mut self) {
+        audio::forget_sounds();
+        if self.data.as_ref().is_some_and(|data| data.has_run_jobs.take())
             && self.view.take().is_some()
         {
             open_view();

@@ -1,6 +1,6 @@
 //! What the page and the data worker say to each other.
 
-use portalspace_dat::{Answer, Damage, FileKind, Key};
+use portalspace_dat::{Answer, Damage, FileKind, Key, OverlaySummary};
 use portalspace_game::DataIterations;
 use portalspace_render::{Built, Job};
 use serde::{Deserialize, Serialize};
@@ -39,13 +39,22 @@ pub(super) enum Request {
 pub(crate) enum Reply {
     Started,
     Opened {
+        /// Of the files themselves.
         iterations: DataIterations,
+        overlay: OverlaySummary,
         /// The files that were chosen, the portal file first.
         paths: Vec<(FileKind, String)>,
         /// A line for each file that looked like game data but was left out.
         passed_over: Vec<String>,
     },
     Refused(Refusal),
+    /// A layer is in effect. No reply after this one has what it replaced.
+    Patched {
+        overlay: OverlaySummary,
+        changed: Vec<Key>,
+    },
+    /// A stored layer is unusable, or a new one could not be stored. Play goes on.
+    OverlayWarning(String),
     Records(Vec<(Key, Answer)>),
     Built {
         renderer: u32,

@@ -1,9 +1,11 @@
 //! The page's side of the data worker, which reads records and builds meshes off the page's thread.
 
+mod layers;
 mod local;
 mod lock;
 mod messages;
 mod offer;
+pub(crate) mod overlays;
 mod parcel;
 mod ranges;
 mod readers;
@@ -15,19 +17,19 @@ pub(crate) mod worker;
 use std::{cell::Cell, rc::Rc};
 
 use gloo_events::EventListener;
-use js_sys::Array;
-use portalspace_dat::{Damage, FileKind, Library};
+use js_sys::{Array, Uint8Array};
+use portalspace_dat::{Damage, FileKind, Library, OverlaySummary};
 use portalspace_game::DataIterations;
 use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ErrorEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{ErrorEvent, File, Worker, WorkerOptions, WorkerType};
 
 pub(crate) use self::{
     local::LocalFile,
     messages::{Refusal, RemoteFile, Reply, Source},
     offer::OfferState,
 };
-use self::{messages::Request, parcel::Parcel};
+use self::{messages::Request, overlays::OverlayId, parcel::Parcel};
 use crate::dom;
 
 /// Takes the replies that came together. It must pass each on to [`Data::handle_reply`].
@@ -44,6 +46,10 @@ pub(crate) struct Data {
     pub(crate) bytes_read: u64,
     /// The id of the set that is being read. `None` for files that are only on offer.
     pub(crate) set: Option<String>,
+    /// The server whose patches lie over the set.
+    pub(crate) overlay_id: Option<OverlayId>,
+    /// `None` until the files are open, and while the worker adds a layer.
+    pub(crate) overlay: Option<OverlaySummary>,
     pub(crate) has_run_jobs: Cell<bool>,
     /// The path of each open file that has not yet been found damaged.
     sound_files: Vec<(FileKind, String)>,
@@ -57,7 +63,7 @@ pub(crate) struct Data {
 
 impl Data {
     pub(crate) fn start(
-        set: Option<String>,
+        set: Option<(String, OverlayId)>,
         source: Source,
         handler: Handler,
     ) -> Result<Self, JsValue> {
@@ -90,12 +96,15 @@ impl Data {
                 }])
             }),
         ];
+        let (set, overlay_id) = set.unzip();
         Ok(Self {
             library: Rc::new(Library::fed()),
             iterations: None,
             worker_bytes: 0,
             bytes_read: 0,
             set,
+            overlay_id,
+            overlay: None,
             has_run_jobs: Cell::new(false),
             sound_files: Vec::new(),
             damage: Vec::new(),
@@ -109,11 +118,16 @@ impl Data {
         match reply {
             Reply::Started => {
                 // As an object, since a file cannot be put into bytes.
-                let source = serde_wasm_bindgen::to_value(&self.source.take()).unwrap_or_default();
-                self.post(&source, &Array::new());
+                let source = serde_wasm_bindgen::to_value(&(self.source.take(), &self.overlay_id));
+                self.post(&source.unwrap_or_default(), &Array::new());
             }
-            Reply::Opened { iterations, paths, .. } => {
-                (self.iterations, self.sound_files) = (Some(iterations), paths)
+            Reply::Opened { iterations, overlay, paths, .. } => {
+                (self.iterations, self.overlay) = (Some(iterations), Some(overlay));
+                self.sound_files = paths;
+            }
+            Reply::Patched { overlay, changed } => {
+                self.library.forget(&changed);
+                self.overlay = Some(overlay);
             }
             Reply::Damaged(damage) => self.damage.push(damage),
             Reply::Records(records) => {
@@ -122,7 +136,11 @@ impl Data {
             Reply::Tick { memory_bytes, bytes_read } => {
                 (self.worker_bytes, self.bytes_read) = (memory_bytes, bytes_read)
             }
-            Reply::Built { .. } | Reply::Refused(_) | Reply::Trouble(_) | Reply::Unfetched => {}
+            Reply::Built { .. }
+            | Reply::Refused(_)
+            | Reply::Trouble(_)
+            | Reply::Unfetched
+            | Reply::OverlayWarning(_) => {}
         }
     }
 
@@ -132,6 +150,13 @@ impl Data {
         let Damage { file, cause } = self.damage.pop()?;
         let place = self.sound_files.iter().position(|&(kind, _)| kind == file)?;
         Some((self.sound_files.remove(place).1, cause))
+    }
+
+    /// Has the worker store a layer and put it into effect. A file keeps the bytes out of its memory.
+    pub(crate) fn add_layer(&mut self, pieces: Vec<Vec<u8>>) -> Result<(), JsValue> {
+        let parts: Array = pieces.into_iter().map(|piece| Uint8Array::from(&*piece)).collect();
+        self.overlay = None;
+        self.worker.post_message(&File::new_with_u8_array_sequence(&parts, "layer")?.into())
     }
 
     pub(crate) fn fetch_wanted(&self) {

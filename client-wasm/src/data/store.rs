@@ -27,13 +27,14 @@ use crate::{
 const TOP: &str = "portalspace-sets";
 const MANIFEST: &str = "set.json";
 const VERSION: u32 = 1;
+pub(super) const IN_USE: &str = "another tab is using it; close that first";
 /// The browser moves each piece by itself, so no byte passes through the page or the worker.
 const PIECE_BYTES: u64 = 8 << 20;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = Array, js_name = fromAsync, catch)]
-    fn collect(items: &JsValue) -> Result<Promise, JsValue>;
+    pub(super) fn collect(items: &JsValue) -> Result<Promise, JsValue>;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,7 +142,7 @@ pub(super) async fn save(
 }
 
 pub(super) async fn remove(id: &str) -> Result<(), JsValue> {
-    let _lock = Lock::sole_if_free(id).await.ok_or("another tab is using it; close that first")?;
+    let _lock = Lock::sole_if_free(id).await.ok_or(IN_USE)?;
     delete(id).await
 }
 
@@ -192,7 +193,7 @@ fn parse(text: &str) -> Found {
 }
 
 /// The file gets its contents all at once, and only if `fill` succeeds.
-async fn write(
+pub(super) async fn write(
     folder: &Folder,
     name: &str,
     fill: impl AsyncFnOnce(&FileSystemWritableFileStream) -> Result<(), JsValue>,
@@ -215,9 +216,14 @@ async fn delete(id: &str) -> Result<(), JsValue> {
         // An unfinished set has none.
         let _ = JsFuture::from(folder.remove_entry(MANIFEST)).await;
     }
+    remove_whole(&top().await?, id).await
+}
+
+/// Removes a file or a folder, if there is one.
+pub(super) async fn remove_whole(parent: &Folder, name: &str) -> Result<(), JsValue> {
     let whole = FileSystemRemoveOptions::new();
     whole.set_recursive(true);
-    match JsFuture::from(top().await?.remove_entry_with_options(id, &whole)).await {
+    match JsFuture::from(parent.remove_entry_with_options(name, &whole)).await {
         Err(error) if error_name(&error) != "NotFoundError" => Err(error),
         _ => Ok(()),
     }
@@ -228,10 +234,14 @@ async fn folder(id: &str) -> Result<Folder, JsValue> {
 }
 
 async fn top() -> Result<Folder, JsValue> {
-    make_folder(&outcome(storage()?.get_directory()).await?, TOP).await
+    top_folder(TOP).await
 }
 
-async fn make_folder(parent: &Folder, name: &str) -> Result<Folder, JsValue> {
+pub(super) async fn top_folder(name: &str) -> Result<Folder, JsValue> {
+    make_folder(&outcome(storage()?.get_directory()).await?, name).await
+}
+
+pub(super) async fn make_folder(parent: &Folder, name: &str) -> Result<Folder, JsValue> {
     let create = FileSystemGetDirectoryOptions::new();
     create.set_create(true);
     outcome(parent.get_directory_handle_with_options(name, &create)).await

@@ -9,14 +9,16 @@ use std::{
 use gloo_events::EventListener;
 use gloo_timers::callback::{Interval, Timeout};
 use js_sys::Date;
-use portalspace_dat::{ChooseError, Chosen, Files, Library, choose};
+use portalspace_dat::{ChooseError, Chosen, Library, choose};
 use portalspace_game::DataIterations;
 use portalspace_render::Job;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, File, MessageEvent};
 
 use super::{
+    layers,
     messages::{Refusal, Reply, Request, Source},
+    overlays::OverlayId,
     parcel::Parcel,
     readers, tally,
 };
@@ -37,18 +39,12 @@ thread_local! {
     static JOBS: RefCell<VecDeque<(u32, Job)>> = const { RefCell::new(VecDeque::new()) };
 }
 
-/// The first message is the source, and the rest are requests.
+/// The first message is the source and its overlay. The rest are requests, or new layers as files.
 pub(crate) fn start() {
     EventListener::once(&scope(), "message", |event| {
         let source = event.unchecked_ref::<MessageEvent>().data();
         wasm_bindgen_futures::spawn_local(async {
-            match open(source).await {
-                Ok((files, opened)) => {
-                    serve(Library::new(files).with_budget(LIBRARY_BYTES));
-                    send(&opened);
-                }
-                Err(refusal) => send(&Reply::Refused(refusal)),
-            }
+            send(&open(source).await.unwrap_or_else(Reply::Refused));
         });
     })
     .forget();
@@ -63,8 +59,9 @@ pub(crate) fn report_trouble(cause: &str) {
     send(&Reply::Trouble(cause.to_owned()));
 }
 
-async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
-    let source = serde_wasm_bindgen::from_value(source).map_err(refusal)?;
+async fn open(source: JsValue) -> Result<Reply, Refusal> {
+    let (source, overlay): (_, Option<OverlayId>) =
+        serde_wasm_bindgen::from_value(source).map_err(refusal)?;
     // A stored set was checked when it was added, and each check of a served one is a round trip.
     let is_new = matches!(source, Source::Local(_));
     // A folder may hold files that cannot be read, and that matter to nobody.
@@ -85,7 +82,15 @@ async fn open(source: JsValue) -> Result<(Files, Reply), Refusal> {
     })?;
     let iterations = DataIterations::of(&files).map_err(refusal)?;
     let passed_over = rejected.iter().map(ToString::to_string).collect();
-    Ok((files, Reply::Opened { iterations, paths, passed_over }))
+    let library = Library::new(files).with_budget(LIBRARY_BYTES);
+    if let Some(id) = &overlay
+        && let Some(warning) = layers::open(id, iterations.into(), &library).await
+    {
+        send(&Reply::OverlayWarning(warning));
+    }
+    let opened = Reply::Opened { iterations, overlay: library.overlay(), paths, passed_over };
+    serve(library, overlay);
+    Ok(opened)
 }
 
 fn refusal(cause: impl ToString) -> Refusal {
@@ -94,17 +99,18 @@ fn refusal(cause: impl ToString) -> Refusal {
 
 /// Records are answered at once and jobs wait their turn, since the player stands still for ground
 /// that has not arrived but not for a picture.
-fn serve(library: Library) {
+fn serve(library: Library, overlay: Option<OverlayId>) {
     SERVING.set(true);
     let library = Rc::new(library);
     dom::listen(&scope(), "message", move |event: &MessageEvent| {
+        if let (Ok(file), Some(id)) = (event.data().dyn_into(), &overlay) {
+            return wasm_bindgen_futures::spawn_local(patch(id.clone(), file, library.clone()));
+        }
         for request in Parcel::of(event).items() {
             match request {
                 Ok((Request::Records(keys), _)) => {
-                    let answers = library.files().map(|files| {
-                        keys.into_iter().map(|key| (key, files.answer(key))).collect()
-                    });
-                    send(&Reply::Records(answers.unwrap_or_default()));
+                    let answers = keys.into_iter().map(|key| (key, library.answer(key)));
+                    send(&Reply::Records(answers.collect()));
                 }
                 Ok((Request::Jobs { renderer, jobs }, _)) => JOBS.with_borrow_mut(|queue| {
                     if queue.is_empty() {
@@ -116,6 +122,20 @@ fn serve(library: Library) {
             }
         }
     });
+}
+
+async fn patch(id: OverlayId, file: File, library: Rc<Library>) {
+    match layers::keep(&id, file).await {
+        Ok((layer, warning)) => {
+            if let Some(warning) = warning {
+                send(&Reply::OverlayWarning(warning));
+            }
+            let changed = layer.keys();
+            library.add_layer(layer);
+            send(&Reply::Patched { overlay: library.overlay(), changed });
+        }
+        Err(cause) => report_trouble(&format!("the server's patch was lost, because {cause}")),
+    }
 }
 
 /// Runs some jobs, once the messages that are waiting have been heard.

@@ -67,7 +67,7 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         self.trim_above = self.budget.max(self.bytes + step);
     }
 
-    fn remove(&mut self, key: &K) {
+    pub(crate) fn remove(&mut self, key: &K) {
         self.bytes -= self.slots.remove(key).map_or(0, |slot| slot.bytes);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Container`] is one file, over anything that is [`ReadAt`]; [`Files`] is the game's set of
 //! them, which [`choose`] picks out of a folder. A [`Library`] hands out their [`Record`]s, decoded.
-//! A [`ContainerWriter`] makes new files.
+//! A [`ContainerWriter`] makes new files, and a [`PatchLayer`] holds what a server has changed in them.
 
 #[macro_use]
 mod format;
@@ -18,6 +18,7 @@ mod files;
 mod folder;
 pub mod land;
 mod library;
+mod overlay;
 mod pixels;
 mod record;
 mod source;
@@ -31,6 +32,7 @@ pub use files::{Answer, Files, Key};
 pub use folder::open_folder;
 pub use format::Table;
 pub use library::{Damage, Library, Missing};
+pub use overlay::{LayerError, LayerWriter, OverlaySummary, PatchLayer, Versions, stack};
 pub use pixels::{Image, PixelError};
 pub use portalspace_base::Features;
 pub use record::*;

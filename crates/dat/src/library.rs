@@ -6,12 +6,13 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use portalspace_base::RecordId;
+use portalspace_base::{CellId, Landblock, RecordId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, FileKind, Files, Key, Record,
+    Answer, FileKind, Files, Key, OverlaySummary, PatchLayer, Record,
     cache::{Cache, lock},
+    overlay::Overlay,
 };
 
 const DEFAULT_BUDGET_BYTES: usize = 64 << 20;
@@ -21,13 +22,14 @@ const SLOT_BYTES: usize = 128;
 /// Decoded records, shared through `Arc`s.
 ///
 /// A library either reads its own [`Files`], or is fed. To feed one, send the keys from
-/// [`take_wanted`](Self::take_wanted) to whoever has the files, and pass each [`Files::answer`] to
-/// [`supply`](Self::supply).
+/// [`take_wanted`](Self::take_wanted) to whoever has the files, and pass each
+/// [`answer`](Self::answer) to [`supply`](Self::supply).
 ///
 /// Over its budget it drops the least recently used records that nobody else holds. Work that needs
 /// several records at once should hold on to each as it arrives.
 pub struct Library {
     files: Option<Files>,
+    overlay: Mutex<Overlay>,
     state: Mutex<State>,
 }
 
@@ -58,6 +60,7 @@ struct State {
     awaited: HashSet<Key>,
     /// Those of `awaited` that have not been handed out, oldest first.
     wanted: Vec<Key>,
+    withheld: Vec<Landblock>,
     damaged_files: Vec<FileKind>,
     /// What has not yet been handed out by [`Library::take_damage`].
     damage: Vec<Damage>,
@@ -86,10 +89,11 @@ impl Library {
             slots,
             awaited: HashSet::new(),
             wanted: Vec::new(),
+            withheld: Vec::new(),
             damaged_files: Vec::new(),
             damage: Vec::new(),
         };
-        Self { files: None, state: Mutex::new(state) }
+        Self { files: None, overlay: Mutex::default(), state: Mutex::new(state) }
     }
 
     /// Replaces the budget of 64 MiB. Records count at their stored size.
@@ -100,6 +104,35 @@ impl Library {
 
     pub fn files(&self) -> Option<&Files> {
         self.files.as_ref()
+    }
+
+    /// A record's bytes, from the overlay or else from the library's own files.
+    pub fn answer(&self, key: Key) -> Answer {
+        let patched = lock(&self.overlay).answer(key);
+        patched.or_else(|| Some(self.files.as_ref()?.answer(key))).unwrap_or(Answer::Absent)
+    }
+
+    /// Puts a layer of a server's patches on top of the files. Any library that this one feeds must
+    /// then [`forget`](Self::forget) the layer's keys.
+    pub fn add_layer(&self, layer: PatchLayer) {
+        self.forget(&layer.keys());
+        lock(&self.overlay).add(layer);
+    }
+
+    pub fn overlay(&self) -> OverlaySummary {
+        lock(&self.overlay).summary()
+    }
+
+    /// Drops records that have changed, so that they are read or asked for afresh.
+    pub fn forget(&self, keys: &[Key]) {
+        let mut state = lock(&self.state);
+        keys.iter().for_each(|key| state.slots.remove(key));
+    }
+
+    /// Makes the cell records of these landblocks, and no others, pending until the next call. That
+    /// is for while a server sends newer ones.
+    pub fn withhold(&self, landblocks: &[Landblock]) {
+        landblocks.clone_into(&mut lock(&self.state).withheld);
     }
 
     /// How much of the budget is in use.
@@ -146,12 +179,19 @@ impl Library {
         key: Key,
         decode: fn(RecordId, &[u8]) -> portalspace_base::codec::Result<Shared>,
     ) -> Result<Shared, Missing> {
-        let cached = lock(&self.state).slots.get(&key).cloned();
+        let cached = {
+            let mut state = lock(&self.state);
+            if key.file == FileKind::Cell && state.withheld.contains(&CellId(key.id.0).landblock())
+            {
+                return Err(Missing::Pending);
+            }
+            state.slots.get(&key).cloned()
+        };
         let slot = match (cached, &self.files) {
             (Some(Slot::Decoded(record)), _) => return Ok(record),
             (Some(Slot::Missing(missing)), _) => return Err(missing),
             (Some(stored), _) => stored,
-            (None, Some(files)) => self.slot_for(key, files.answer(key)).0,
+            (None, Some(_)) => self.slot_for(key, self.answer(key)).0,
             (None, None) => {
                 let mut state = lock(&self.state);
                 if state.awaited.insert(key) {

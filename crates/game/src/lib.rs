@@ -16,6 +16,7 @@ mod map;
 mod names;
 mod numbers;
 mod options;
+mod patching;
 mod picking;
 mod session;
 mod text;
@@ -71,21 +72,24 @@ pub use crate::{
     map::Tile,
     numbers::grouped,
     options::{Options, Trace},
+    patching::{MAX_OVERLAY_BYTES, PatchFault, PatchProgress},
     session::Session,
     world::{Class, Object},
 };
-use crate::{event::Outbox, link::Link, lobby::Lobby};
+use crate::{event::Outbox, link::Link, lobby::Lobby, patching::Patcher};
 
 /// One connection to a server, from logging in to its end. Times are seconds of wall time.
 ///
 /// Feed it with the `handle_*` methods and call [`update`](Self::update) every frame. After any of
 /// those, drain [`poll_transmit`](Self::poll_transmit) and [`poll_event`](Self::poll_event), and
-/// fetch what its library has been asked for.
+/// fetch what its library has been asked for. A server may also patch the data files: see
+/// [`poll_layer`](Self::poll_layer).
 pub struct Game {
     pub options: Options,
     library: Rc<Library>,
     link: Link,
     lobby: Lobby,
+    patcher: Patcher,
     session: Option<Session>,
     out: Outbox,
     announced: Phase,
@@ -114,6 +118,7 @@ impl Game {
             options: Options::default(),
             library,
             link,
+            patcher: Patcher::new(login.versions(), &login.overlay),
             lobby: Lobby::new(login),
             session: None,
             out: Outbox::default(),
@@ -130,6 +135,9 @@ impl Game {
     pub fn handle_command(&mut self, now: f64, command: Command) {
         match (command, &mut self.session) {
             (Command::Disconnect, _) => self.lobby.end(Ending::Left),
+            (command, None) if self.patcher.progress().is_some() => {
+                self.out.events.extend(command.refusal_outside_world())
+            }
             (Command::CreateCharacter { name, sex }, None) => self.lobby.create(name, sex),
             (Command::Creation(command), None) => {
                 self.lobby.handle_creation(now, command, &mut self.out)
@@ -157,11 +165,43 @@ impl Game {
     pub fn update(&mut self, now: f64) {
         self.link.handle_timeout(now);
         self.receive(now);
+        let world = self.session.as_mut().map(|session| &*session.world_mut());
+        if let Err(fault) = self.patcher.update(now, world, &self.library, &mut self.out) {
+            self.lobby.end(Ending::Patch(fault));
+        }
         match &mut self.session {
+            None if self.patcher.progress().is_some() => {}
             Some(session) => session.update(now, self.link.server_time(now), &self.options),
             None => self.lobby.update(now, &self.library, self.options.viewport, &mut self.out),
         }
         self.flush();
+    }
+
+    /// The pieces of a [`PatchLayer`](portalspace_dat::PatchLayer) that the server has sent. The host keeps it
+    /// for this server, puts it into effect in the library, and then calls
+    /// [`handle_layer_applied`](Self::handle_layer_applied).
+    pub fn poll_layer(&mut self) -> Option<Vec<Vec<u8>>> {
+        self.patcher.poll_layer()
+    }
+
+    pub fn handle_layer_applied(&mut self) {
+        self.patcher.handle_applied(self.session.as_mut().map(Session::world_mut), &mut self.out);
+        self.flush();
+    }
+
+    /// `Some` while the server's patch is being taken, which holds back the character list.
+    pub fn patch_progress(&self) -> Option<PatchProgress> {
+        self.patcher.progress()
+    }
+
+    /// How many records the server has yet to send of the ground round the player.
+    pub fn cells_awaited(&self) -> usize {
+        self.patcher.cells_awaited()
+    }
+
+    /// The versions of the data files, with all the patches taken.
+    pub fn data_versions(&self) -> DataIterations {
+        self.patcher.versions()
     }
 
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
@@ -178,7 +218,11 @@ impl Game {
     }
 
     pub fn phase(&self) -> Phase {
-        self.session.as_ref().map_or_else(|| self.lobby.phase(), Session::phase)
+        match (&self.session, self.lobby.phase()) {
+            (Some(session), _) => session.phase(),
+            (None, Phase::Characters) if self.patcher.progress().is_some() => Phase::Connecting,
+            (None, phase) => phase,
+        }
     }
 
     /// The character's stay in the world, from entering it to logging off.
@@ -249,8 +293,15 @@ impl Game {
     fn receive(&mut self, now: f64) {
         while let Some(received) = self.link.poll_message(&mut self.out) {
             match received {
-                Ok(message) => self.dispatch(now, message),
-                Err(reason) => self.lobby.end(Ending::Connection(reason)),
+                Ok(message) => match self.patcher.handle_message(now, message, &mut self.out) {
+                    Ok(Some(message)) => self.dispatch(now, message),
+                    Ok(None) => {}
+                    Err(fault) => self.lobby.end(Ending::Patch(fault)),
+                },
+                Err(reason) => {
+                    let fault = self.patcher.interruption(reason.to_string());
+                    self.lobby.end(fault.map_or(Ending::Connection(reason), Ending::Patch))
+                }
             }
         }
     }

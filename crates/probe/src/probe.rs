@@ -6,7 +6,7 @@ use std::{
 };
 
 use portalspace_base::{Guid, Position};
-use portalspace_dat::Library;
+use portalspace_dat::{Library, PatchLayer};
 use portalspace_game::{Class, Command, Control, DataIterations, Game, Login};
 
 use crate::{Args, network::Network, player::Player, steps::Step};
@@ -97,8 +97,8 @@ impl<'a> Probe<'a> {
 
     pub(crate) fn connect(&mut self, account: &str, quick_start: bool) -> Outcome<()> {
         let (password, seed) = (self.password.clone(), RandomState::new().hash_one(account));
-        let login =
-            Login { account: account.into(), password, data: self.versions, quick_start, seed };
+        let (data, overlay) = (self.versions, self.library.overlay());
+        let login = Login { account: account.into(), password, data, overlay, quick_start, seed };
         let game = Game::connect(self.now(), login, self.library.clone());
         let game = game.map_err(|why| Stop::Fail(why.to_string()))?;
         self.players.push(Player { game, events: Vec::new() });
@@ -238,6 +238,13 @@ impl<'a> Probe<'a> {
                 game.handle_datagram(self.network.now(), port, &bytes);
             }
             game.update(self.network.now());
+            // A server's patches last only as long as the probe runs.
+            if let Some(Ok(layer)) =
+                game.poll_layer().map(|pieces| PatchLayer::open(pieces.concat()))
+            {
+                self.library.add_layer(layer);
+                game.handle_layer_applied();
+            }
             self.drain(player);
         }
     }

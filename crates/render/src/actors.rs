@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use portalspace_base::{
-    CellId, Guid, RecordId,
+    CellId, Guid, Landblock, RecordId,
     scene::{Appearance, Look, Object, Scene, Source},
 };
 use portalspace_dat::{Action, Direction};
@@ -168,6 +168,11 @@ impl Actors {
                 .push(self.absent.remove(&guid).map_or_else(|| Actor::new(guid), |it| it.0));
             self.places.insert(guid, place);
         }
+    }
+
+    /// Other statics may now have their places in the landblock's lists.
+    pub(crate) fn forget_statics(&mut self, landblock: Landblock) {
+        self.props.retain(|(cell, _), _| cell.landblock() != landblock);
     }
 
     /// Whether a static's effects have left its model as it is.

@@ -1,7 +1,7 @@
 //! The renderer's public face.
 
 use portalspace_base::{
-    Guid, RecordId,
+    CellId, Guid, RecordId,
     scene::{Scene, Source},
 };
 use portalspace_dat::{Action, Library};
@@ -170,6 +170,15 @@ impl Renderer {
             let jobs = self.take_jobs();
             quiet_frames = if jobs.is_empty() { quiet_frames + 1 } else { 0 };
             jobs.iter().for_each(|job| self.accept(job.run(library)));
+        }
+    }
+
+    /// Has all that was built from these records of the cell file built again. The results of the
+    /// jobs that read the older records must have been accepted by now.
+    pub fn reload(&mut self, records: &[CellId]) {
+        for &record in records {
+            self.world.reload(record, &mut self.store);
+            self.actors.forget_statics(record.landblock());
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use portalspace_base::{CellId, LANDBLOCK_SIZE, Landblock, Position};
+use portalspace_dat::Record;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -63,6 +64,20 @@ impl World {
 
     pub(crate) fn rooms(&self) -> impl Iterator<Item = (CellId, &Room)> {
         self.rooms.iter().filter_map(|(&cell, (link, _))| Some((cell, link.room()?)))
+    }
+
+    /// Lets go of what was built from a record of the cell file, for the next frame to ask for.
+    pub(crate) fn reload(&mut self, record: CellId, store: &mut Store) {
+        let landblock = record.landblock();
+        if record.0 == portalspace_dat::Terrain::key(landblock).id.0 {
+            // The light on the ground's edges depends on the ground beyond them.
+            landblock.with_neighbours().for_each(|it| store.forget(&Key::Terrain(it)));
+        }
+        // A building's doorways come from its rooms.
+        store.forget(&Key::Block(landblock));
+        store.forget(&Key::Room(record));
+        self.rooms.remove(&record);
+        self.centre = None;
     }
 
     /// `glimpsed` are the rooms that portals led to in the last frame.

@@ -5,6 +5,7 @@ use portalspace_dat::FileKind;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{DragEvent, Event, HtmlInputElement};
 
+use super::patches;
 use crate::{
     app::{self, App},
     data::{
@@ -96,6 +97,7 @@ pub(super) fn view(server: Memo<String>) -> impl IntoView {
             <summary>"Game data files"</summary>
             <div class="column">
                 {move || files.get().view(server.get())}
+                {patches::view()}
                 <div id="data-drop" class="column" class:inviting=is_dropping>
                     <p>"Drop the game's folder here, or its .dat files."</p>
                     <div class="row">

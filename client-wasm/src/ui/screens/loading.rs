@@ -1,7 +1,7 @@
 //! Waiting: for the relay, the server, or the far side of a portal.
 
 use leptos::prelude::*;
-use portalspace_game::{Command, Phase, Session};
+use portalspace_game::{Command, Game, Phase, Session};
 use web_sys::MouseEvent;
 
 use super::shell::logo;
@@ -15,10 +15,7 @@ use crate::{
 
 pub(super) fn view() -> AnyView {
     let step = watch_app(progress);
-    let read = watch_app(|app| {
-        let read = app.data.as_ref().map(|data| data.bytes_read).filter(|&read| read > 0);
-        read.map(|read| format!("{} read", file_size(read))).unwrap_or_default()
-    });
+    let read = watch_app(amount);
     let is_connecting = watch_app(|app| app.connection.is_some() && app.session().is_none());
     let is_in_portal_space = watch_app(|app| app.session().is_some());
     // The second half of a double-click on Play or on a character may land here.
@@ -54,7 +51,25 @@ pub(super) fn view() -> AnyView {
     .into_any()
 }
 
+/// The bar's caption.
+fn amount(app: &App) -> String {
+    let read = app.data.as_ref().map_or(0, |data| data.bytes_read);
+    match (app.game().and_then(Game::patch_progress), app.game().map_or(0, Game::cells_awaited)) {
+        (Some(patch), _) => {
+            format!("{} of {}", file_size(patch.bytes), file_size(patch.total_bytes))
+        }
+        (None, left @ 1..) => format!("{left} to go"),
+        _ if read > 0 => format!("{} read", file_size(read)),
+        _ => String::new(),
+    }
+}
+
 fn progress(app: &App) -> (f32, &'static str) {
+    if let Some(patch) = app.game().and_then(Game::patch_progress) {
+        // ACE paces a patch by its records, whatever their sizes.
+        let share = patch.records as f32 / patch.total_records.max(1) as f32;
+        return (share, "Downloading the server's patch…");
+    }
     let opened = app.data.as_ref().is_some_and(|data| data.iterations.is_some());
     match app.game() {
         _ if app.relay.is_none() => (0.05, "Finding the relay…"),
@@ -64,6 +79,7 @@ fn progress(app: &App) -> (f32, &'static str) {
         Some(game) if game.session().and_then(Session::scene).is_none() => {
             (0.3, "Entering the world…")
         }
+        Some(game) if game.cells_awaited() > 0 => (0.35, "Fetching the server's map…"),
         Some(_) => (
             0.35 + 0.65 * app.view.as_ref().map_or(0.0, |view| view.renderer.progress().fraction()),
             "In portal space…",

@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod loading;
 mod login;
+mod patches;
 mod shell;
 
 use leptos::prelude::*;

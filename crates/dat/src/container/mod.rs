@@ -224,7 +224,7 @@ pub(crate) fn unless_blank(record: Vec<u8>) -> Result<Vec<u8>, Error> {
 }
 
 /// A compressed record is its plain size, then a zlib stream.
-fn inflate(stored: &[u8]) -> Result<Vec<u8>, Error> {
+pub(crate) fn inflate(stored: &[u8]) -> Result<Vec<u8>, Error> {
     let mut r = Reader::new(stored);
     let size = r.get::<u32>()? as usize;
     miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(r.rest(), size.min(MAX_RECORD_SIZE))

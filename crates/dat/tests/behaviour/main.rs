@@ -5,6 +5,7 @@ mod containers;
 mod damage;
 mod library;
 mod looks;
+mod overlays;
 
 use portalspace_dat::{Container, FileKind, Files, choose};
 

@@ -3,6 +3,7 @@
 use portalspace_protocol::{message::CharacterError, transport::CloseReason};
 
 use super::DataIterations;
+use crate::PatchFault;
 
 /// Why a connection is over. It displays as a sentence for the player.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,8 @@ pub enum Ending {
         ours.portal, ours.cell, ours.language
     )]
     DataMismatch { ours: DataIterations, said: String },
+    #[error("The server's patch was not taken: {0}. Your data is as it was before.")]
+    Patch(PatchFault),
     #[error("{}.", crate::names::capitalised(.0.to_string()))]
     Connection(CloseReason),
 }

@@ -1,7 +1,7 @@
 //! The versions of the player's data files, and what to say when a server's are different.
 
-use portalspace_dat::{Container, FileKind, Files};
-use portalspace_protocol::message::{DataFile, DataVersions, Patch};
+use portalspace_dat::{Container, FileKind, Files, Versions};
+use portalspace_protocol::message::{DataFile, DataVersions};
 use serde::{Deserialize, Serialize};
 
 /// The versions of the data files, which a server compares with its own. Zero for a missing file.
@@ -49,13 +49,26 @@ impl DataIterations {
         named
     }
 
-    /// Names each file that the server wants to patch, with both versions.
-    pub(super) fn shortfall(self, patches: &[Patch]) -> String {
-        let behind = self.files().into_iter().filter_map(|(file, kind, ours)| {
-            let for_it = patches.iter().filter(|patch| patch.file == file);
-            let theirs = for_it.map(|patch| patch.iteration).max()?;
-            Some(format!(" {} is at version {ours}; the server has {theirs}.", kind.usual_name()))
-        });
-        behind.chain([" It offers a patch, which this client cannot apply.".into()]).collect()
+    /// Counts a patch. No server is told of the high-resolution file.
+    pub(crate) fn raise(&mut self, file: FileKind, iteration: u32) {
+        let version = match file {
+            FileKind::Portal => &mut self.portal,
+            FileKind::Cell => &mut self.cell,
+            FileKind::Language => &mut self.language,
+            FileKind::HighRes => return,
+        };
+        *version = iteration.max(*version);
+    }
+}
+
+impl From<Versions> for DataIterations {
+    fn from([portal, cell, language]: Versions) -> Self {
+        Self { portal, cell, language }
+    }
+}
+
+impl From<DataIterations> for Versions {
+    fn from(DataIterations { portal, cell, language }: DataIterations) -> Self {
+        [portal, cell, language]
     }
 }

@@ -6,7 +6,7 @@ mod iterations;
 
 use glam::Vec2;
 use portalspace_base::Guid;
-use portalspace_dat::{Library, Missing};
+use portalspace_dat::{Library, Missing, OverlaySummary};
 use portalspace_protocol::message::{
     CharacterError, CharacterList, ClientMessage, CreateResult, NewCharacter, ServerMessage,
 };
@@ -26,15 +26,28 @@ const PATIENCE: f64 = 30.0;
 const WRONG_PASSWORD: &str = "password entered for this account was not correct";
 /// How many names a quick start may have refused before it leaves the choice to the player.
 const SPARE_NAMES: u8 = 4;
+/// What to say when a server refuses the versions that its own patches have led to.
+const PATCHED_BEFORE: &str = " That counts the patches that it sent you before. If it has gone back \
+                              to older files, remove those patches and log in again.";
 
 pub struct Login {
     pub account: String,
     pub password: String,
+    /// Of the player's own files.
     pub data: DataIterations,
+    /// What this server has changed in them before, which the library must have in effect.
+    pub overlay: OverlaySummary,
     /// Go straight in: with the account's first character, or else with a new one.
     pub quick_start: bool,
     /// Decides the name and looks of new characters.
     pub seed: u64,
+}
+
+impl Login {
+    /// Those that the server is told.
+    pub(crate) fn versions(&self) -> DataIterations {
+        self.overlay.versions.map_or(self.data, DataIterations::from)
+    }
 }
 
 pub(crate) struct Lobby {
@@ -43,6 +56,7 @@ pub(crate) struct Lobby {
     pub(crate) refusal: Option<String>,
     pub(crate) questions: Questions,
     data: DataIterations,
+    is_patched: bool,
     check: DataCheck,
     quick_start: bool,
     spare_names: u8,
@@ -88,7 +102,8 @@ impl Lobby {
             server_name: String::new(),
             refusal: None,
             questions: Questions::default(),
-            data: login.data,
+            data: login.versions(),
+            is_patched: login.versions() != login.data,
             check: DataCheck::Unasked,
             quick_start: login.quick_start,
             spare_names: SPARE_NAMES,
@@ -210,11 +225,12 @@ impl Lobby {
                 self.check = DataCheck::Answered;
             }
             (ServerMessage::DddEnd, _) => self.check = DataCheck::Passed,
-            (ServerMessage::DddBegin { patches, .. }, _) => {
-                self.end(Ending::DataMismatch {
-                    ours: self.data,
-                    said: self.data.shortfall(patches),
-                });
+            (ServerMessage::DddBegin { .. }, step) => {
+                // The list may come first, and nobody enters before the patch is taken.
+                if matches!(step, Step::Entering { .. }) {
+                    self.step = Step::Choosing;
+                }
+                self.check = DataCheck::Passed;
             }
             (ServerMessage::ServerName { name, .. }, _) => self.server_name.clone_from(name),
             (ServerMessage::CharacterList(list), _) => {
@@ -274,7 +290,10 @@ impl Lobby {
                         ours: self.data,
                         said: format!(
                             "{} The server closed the connection{reason}",
-                            self.data.likely_fault()
+                            match self.is_patched {
+                                true => PATCHED_BEFORE.into(),
+                                false => self.data.likely_fault(),
+                            }
                         ),
                     },
                     DataCheck::Unasked if reason.contains(WRONG_PASSWORD) => Ending::WrongPassword,

@@ -106,6 +106,10 @@ impl Session {
         &mut self.cx.out
     }
 
+    pub(crate) fn world_mut(&mut self) -> &mut crate::world::World {
+        &mut self.cx.world
+    }
+
     pub(crate) fn poll_voice(&mut self) -> Option<Voice> {
         self.sounds.poll_voice()
     }

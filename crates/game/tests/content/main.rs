@@ -3,6 +3,7 @@
 
 mod expected;
 mod housing;
+mod patching;
 mod replay;
 
 // The play tests' rig, of which only a part is needed here.

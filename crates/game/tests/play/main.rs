@@ -19,6 +19,7 @@ mod milestones;
 mod moving;
 mod nonsense;
 mod objects;
+mod patching;
 mod peer;
 mod replay;
 mod script;

@@ -183,19 +183,6 @@ fn a_boot_from_the_world_gives_the_servers_reason() {
 }
 
 #[test]
-fn an_offer_of_patches_names_the_file_and_both_versions() {
-    let mut stage = Stage::scripted();
-    let patch =
-        |iteration| Patch { file: DataFile::CELL, iteration, download: vec![], discard: vec![] };
-    stage.say(ServerMessage::DddBegin { total_bytes: 9, patches: vec![patch(984), patch(983)] });
-    assert!(
-        stage.ending().contains("client_cell_1.dat is at version 982; the server has 984."),
-        "{}",
-        stage.ending()
-    );
-}
-
-#[test]
 fn a_far_use_that_the_server_answers_with_no_walk_is_not_called_a_failure() {
     let mut stage = Stage::entered(TOWN);
     stage.command(Command::Activate(stage.find("Grocer")));

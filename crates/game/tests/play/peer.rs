@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, rc::Rc, sync::LazyLock};
 
 use glam::Vec3;
 use portalspace_base::{CellId, Guid};
-use portalspace_dat::{Answer, Files, Key, LandblockInfo, Library, Record, choose};
+use portalspace_dat::{Answer, Files, Key, LandblockInfo, Library, PatchLayer, Record, choose};
 use portalspace_fixtures::{PACK_FILES, bundled};
 use portalspace_game::*;
 use portalspace_physics::Body;
@@ -24,6 +24,7 @@ pub(crate) fn login(account: &str) -> Login {
         account: account.into(),
         password: "secret".into(),
         data: DataIterations::of(&FILES).unwrap(),
+        overlay: Default::default(),
         quick_start: true,
         seed: account.bytes().map(u64::from).sum(),
     }
@@ -37,6 +38,10 @@ pub(crate) struct Peer {
     /// Read back from the datagrams, with the time of each.
     pub(crate) sent: Vec<(f64, ClientMessage)>,
     pub(crate) library: Rc<Library>,
+    /// The layers that the server has sent, as a page would store them.
+    pub(crate) layers: Vec<Vec<u8>>,
+    /// The worker's library, once it has an overlay.
+    pub(crate) patched: Option<Library>,
     asked: Vec<Key>,
     fragments_seen: BTreeSet<u32>,
 }
@@ -50,6 +55,8 @@ impl Peer {
             events: Vec::new(),
             sent: Vec::new(),
             library,
+            layers: Vec::new(),
+            patched: None,
             asked: Vec::new(),
             fragments_seen: BTreeSet::new(),
         }
@@ -60,7 +67,15 @@ impl Peer {
         self.game.update(now);
         if !self.starved {
             for key in std::mem::replace(&mut self.asked, self.library.take_wanted()) {
-                self.library.supply(key, FILES.answer(key));
+                let patched = self.patched.as_ref().map(|library| library.answer(key));
+                self.library.supply(key, patched.unwrap_or_else(|| FILES.answer(key)));
+            }
+            if let Some(pieces) = self.game.poll_layer() {
+                let layer = PatchLayer::open(pieces.concat()).unwrap();
+                self.library.forget(&layer.keys());
+                self.patched.get_or_insert_with(|| Library::new(pack())).add_layer(layer);
+                self.layers.push(pieces.concat());
+                self.game.handle_layer_applied();
             }
         }
     }

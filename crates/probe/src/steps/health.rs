@@ -16,7 +16,8 @@ const WORDS: &str = "Connection check.";
 const STROLL: f32 = 1.0;
 
 fn has_other_data(me: &Player) -> bool {
-    matches!(me.game.ending(), Some(Ending::DataMismatch { .. }))
+    matches!(me.game.ending(), Some(Ending::DataMismatch { .. } | Ending::Patch(_)))
+        || me.game.patch_progress().is_some()
 }
 
 pub(super) fn connect(probe: &mut Probe<'_>) -> Outcome {
@@ -31,9 +32,15 @@ pub(super) fn data_files(probe: &mut Probe<'_>) -> Outcome {
     if !probe.wait(PATIENCE, |probe| probe.me().received("DDD_Interrogation") > 0) {
         return skip("the server did not ask");
     }
-    probe.expect(PATIENCE, "verdict", |me| me.received("DDD_EndDDD") > 0)?;
-    let DataIterations { portal, cell, language } = probe.versions();
-    Ok(format!("accepted: portal {portal}, cell {cell}, language {language}"))
+    let has_passed = |me: &Player| me.received("DDD_EndDDD") > 0;
+    probe.expect(PATIENCE, "verdict", |me| has_passed(me) || me.game.patch_progress().is_some())?;
+    // The game itself gives up on a patch that has stopped coming.
+    probe.expect(f64::INFINITY, "patch", |me| me.game.patch_progress().is_none())?;
+    probe.expect(PATIENCE, "verdict", has_passed)?;
+    let versions = probe.me().game.data_versions();
+    let verdict = if versions == probe.versions() { "accepted" } else { "patched in memory to" };
+    let DataIterations { portal, cell, language } = versions;
+    Ok(format!("{verdict}: portal {portal}, cell {cell}, language {language}"))
 }
 
 fn chosen(me: &Player, wanted: Option<&str>) -> Option<CharacterSummary> {

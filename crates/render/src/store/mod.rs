@@ -163,6 +163,14 @@ impl Store {
         }
     }
 
+    /// Drops an asset whose records have changed, if it has arrived. Its links must not be drawn again.
+    pub(crate) fn forget(&mut self, key: &Key) {
+        if let Some(asset) = self.entries.get(key).and_then(|entry| entry.slot.get()) {
+            self.memory.remove(asset);
+            self.entries.remove(key);
+        }
+    }
+
     /// Drops what has gone unheld for more than `patience` sweeps, and says whether there was any.
     fn sweep(&mut self, patience: u32) -> bool {
         let before = self.entries.len();
