@@ -47,6 +47,10 @@ declare namespace Portalspace {
     popup(): string | null;
     examination(): Examination | null;
     book(): OpenBook | null;
+    contracts(): Contract[];
+    barber(): Barber | null;
+    chess(): Chess | null;
+    mayTeleport(): boolean;
     options(): Options;
     /** It takes the good values, and then throws an error that names any bad ones. */
     configure(changes: Changes): void;
@@ -88,6 +92,10 @@ declare namespace Portalspace {
     /** Null for the monarch. */
     patron: Member | null, own: Member, vassals: Array<Member> };
   type AttributeField = { id: number, name: string, value: number };
+  type Barber = { choices: Array<ChoiceField>, shades: Array<[Shade, number]>,
+    /** The crown, flames or floating of some heritages, by name, and whether the character has it. */
+    ornament: [string, boolean] | null };
+  type BarberCommand = "open" | { "choose": [Choice, number] } | { "shade": [Shade, number] } | { "ornament": boolean } | "shuffle" | "revert" | "finish";
   type Belonging = { place: Whereabouts, guid: Guid,
     /** With its material, as in "Iron Sword". */
     name: string, count: number,
@@ -119,6 +127,21 @@ declare namespace Portalspace {
   type ChatLine = { kind: ChatKind, text: string,
     /** The other player who said it, by the name that a tell to them takes. */
     speaker: string | null };
+  type Chess = { side: ChessSide,
+    /** The server names nobody before their first move. */
+    opponent: string | null, stage: ChessStage,
+    /** The stage in words. */
+    status: string,
+    /** From a1 along each rank to h8. */
+    squares: Array<[ChessSide, ChessPiece] | null>, chosen: Square | null,
+    /** Where the chosen piece may go. */
+    targets: Array<Square>, lastMove: [Square, Square] | null,
+    /** The king that is in check. */
+    check: Square | null, weOfferDraw: boolean, theyOfferDraw: boolean };
+  type ChessCommand = "join" | { "touch": Square } | { "move": [Square, Square] } | { "draw": boolean } | "resign";
+  type ChessPiece = "king" | "queen" | "rook" | "bishop" | "knight" | "pawn";
+  type ChessSide = "white" | "black";
+  type ChessStage = "waiting" | "ourTurn" | "moving" | "theirTurn" | "won" | "lost" | "drawn" | "abandoned";
   /** Something that is picked from a list. */
   type Choice = "heritage" | "sex" | "profession" | "town" | "hair" | "hairColour" | "eyes" | "eyeColour" | "nose" | "mouth" | "headgear" | "headgearColour" | "shirt" | "shirtColour" | "trousers" | "trousersColour" | "footwear" | "footwearColour";
   type ChoiceField = { choice: Choice,
@@ -129,7 +152,7 @@ declare namespace Portalspace {
     /** Those who are online come first. */
     friends: Array<Friend>, squelched: Array<Squelched> };
   /** Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are part of the scripting interface. */
-  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "contracts": ContractCommand } | { "barber": BarberCommand } | { "chess": ChessCommand } | { "staff": StaffCommand } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
   type Component = { id: number, name: string, icon: RecordId,
     /** For one cast; 0 in the list of all that are carried. */
     needed: number, carried: number };
@@ -137,8 +160,24 @@ declare namespace Portalspace {
   type Contents = { guid: Guid, items: Array<Item>, capacity: number,
     /** Side packs and foci. */
     packs: Array<Item>, packCapacity: number };
+  type Contract = { id: number, name: string, description: string, stage: ContractStage,
+    /** The stage in words, or a count such as "3/20 Rats". */
+    progress: string,
+    /** The time in which it must be finished. It stops at 0. */
+    secondsLeft: number | null,
+    /** The wait before it can be done again. */
+    secondsToRepeat: number | null,
+    /** Who starts it and who ends it. Either may be empty. */
+    giver: string, receiver: string,
+    /** Those that are on the map, which a dungeon is not. */
+    places: Array<ContractPlace> };
+  type ContractCommand = { "abandon": number } | { "abandonNamed": string };
+  type ContractPlace = {
+    /** A person's name, or "Quest area". */
+    label: string, coordinates: Coordinates };
+  type ContractStage = "inProgress" | "available" | "done";
   /** Something that a key or button can do. */
-  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "map" | "options" | "keys" | "debug" | "nextWindow";
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "debug" | "nextWindow";
   /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
   type Coordinates = { north: number, east: number };
   /** One line of a price or a rent. */
@@ -261,7 +300,7 @@ declare namespace Portalspace {
     /** Empty while the server charges none. */
     rent: Array<Cost>, isRentOwed: boolean };
   /** Something that can be open on the screen: a window, a menu or a message. */
-  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
+  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "barber" | "chess" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
   /** A teleport is also `loading`. */
   type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
   /** In CSS pixels. */
@@ -336,7 +375,7 @@ declare namespace Portalspace {
   type SkillField = { id: number, name: string, about: string, expertise: Expertise,
     /** What can be had, with its cost in credits. */
     prices: Array<[Expertise, number]>, value: number };
-  type Social = { "found": string } | { "recruit": Guid } | { "dismiss": Guid } | { "makeLeader": Guid } | { "setOpen": boolean } | "leave" | "disband" | { "swear": Guid } | { "break": Guid } | { "addFriend": string } | { "removeFriend": Guid } | { "squelch": string } | { "unsquelch": Guid } | { "prefer": [Preference, boolean] };
+  type Social = { "found": string } | { "recruit": Guid } | { "dismiss": Guid } | { "makeLeader": Guid } | { "setOpen": boolean } | "leave" | "disband" | { "swear": Guid } | { "break": Guid } | { "addFriend": string } | { "removeFriend": Guid } | "removeAllFriends" | { "squelch": string } | { "unsquelch": Guid } | { "prefer": [Preference, boolean] };
   type Sound = {
     /** It is false until the first sound, and while the browser holds sound back. */
     running: boolean, voices: number, effectsPlayed: number, ambientPlayed: number, cachedBytes: number };
@@ -352,9 +391,13 @@ declare namespace Portalspace {
     bar: number, spells: Array<Spell> };
   /** Bars and places count from 0. */
   type SpellCommand = { "showBar": number } | { "add": { spell: number, place?: number | null } } | { "remove": number } | { "forget": number };
+  /** A square of a chess board, written as "e4". */
+  type Square = string;
   type Squelched = { guid: Guid, name: string,
     /** In words: "everything", "whole account", or the kinds of line. */
     extent: string };
+  type StaffChannel = "abuse" | "admin" | "audit" | "av1" | "av2" | "av3" | "sentinel" | "help";
+  type StaffCommand = { "teleport": Coordinates } | { "listen": [StaffChannel, boolean] } | { "listListeners": StaffChannel } | "listChannels" | "version";
   type Stance = "peace" | "melee" | "missile" | "magic";
   /** Something that experience raises, by the game's number for it. */
   type Stat = { "attribute": number } | { "vital": number } | { "skill": number };

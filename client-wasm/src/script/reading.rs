@@ -121,6 +121,23 @@ impl Portalspace {
         of_session(Session::book)
     }
 
+    pub fn contracts(&self) -> Answer {
+        of_session(Session::contracts)
+    }
+
+    pub fn barber(&self) -> Answer {
+        of_session(Session::barber)
+    }
+
+    pub fn chess(&self) -> Answer {
+        of_session(Session::chess)
+    }
+
+    #[wasm_bindgen(js_name = mayTeleport)]
+    pub fn may_teleport(&self) -> Answer {
+        of_session(Session::may_teleport)
+    }
+
     pub fn popup(&self) -> Answer {
         of_session(|session| session.popup().map(str::to_owned))
     }

@@ -20,10 +20,23 @@ pub struct Scene {
     pub server_time: f64,
     /// Replaces the clock's time of day: 0 is midnight, 0.5 noon.
     pub time_of_day: Option<f32>,
+    pub fog: Option<Fog>,
     pub objects: Vec<Object>,
     /// The objects' part frames, each relative to its object and before scaling.
     pub parts: Vec<Frame>,
     pub lines: Vec<Line>,
+}
+
+/// A fog that the server has laid over the land, in place of the weather's own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    pub colour: Vec3,
+    /// How far one can see, in metres.
+    pub depth: f32,
+    /// The light that comes from all round.
+    pub ambient: Vec3,
+    /// From 0 to 1, as it comes and lifts.
+    pub strength: f32,
 }
 
 /// A perspective camera that looks along its frame's +Y, with +Z up.

@@ -102,6 +102,7 @@ controls! {
         Spellbook "Spellbook" ["KeyN"] ["F6"];
         Social "Social" ["KeyU"] ["F4"];
         House "House" ["KeyH"] ["KeyH"];
+        Contracts "Contracts" ["KeyL"] ["KeyL"];
         Map "Map" ["KeyM"] ["F10"];
         Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];

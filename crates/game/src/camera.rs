@@ -47,6 +47,8 @@ pub(crate) struct CameraRig {
     orbit: f32,
     pitch: f32,
     distance: f32,
+    /// The height that the chase camera circles, as a share of the body's.
+    pivot: f32,
     /// The player's heading, trailing a little. `None` snaps to it at the next update.
     followed: Option<f32>,
     /// How far back walls have let the camera stay.
@@ -63,6 +65,7 @@ impl Default for CameraRig {
             orbit: 0.0,
             pitch: DEFAULT_PITCH,
             distance: DEFAULT_DISTANCE,
+            pivot: PIVOT_HEIGHT,
             followed: None,
             clear: DEFAULT_DISTANCE,
             position: Position::default(),
@@ -97,6 +100,13 @@ impl CameraRig {
 
     pub(crate) fn reset(&mut self) {
         *self = Self { position: self.position, ..Self::default() };
+    }
+
+    /// Comes as close to the player's face as the chase camera can, until the next reset.
+    pub(crate) fn look_at_face(&mut self) {
+        self.reset();
+        (self.orbit, self.pitch, self.pivot) = (180.0, 0.0, EYE_HEIGHT);
+        self.distance = DISTANCES.0;
     }
 
     /// Jumps behind the player instead of swinging there, after a teleport.
@@ -149,7 +159,7 @@ impl CameraRig {
         };
         self.position = match self.mode {
             CameraMode::FirstPerson => raised(EYE_HEIGHT),
-            CameraMode::Chase => self.back_from(world, &raised(PIVOT_HEIGHT), seconds),
+            CameraMode::Chase => self.back_from(world, &raised(self.pivot), seconds),
             CameraMode::Free => {
                 let flown =
                     feet.offset_to(&self.position) + rotation * flight * FLYING_SPEED * seconds;

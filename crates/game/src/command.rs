@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BookCommand, Control, CreationCommand, Event, HouseCommand, SocialCommand, SpellCommand, Stat,
-    WornSlot,
+    BarberCommand, BookCommand, ChessCommand, ContractCommand, Control, CreationCommand, Event,
+    HouseCommand, SocialCommand, SpellCommand, StaffCommand, Stat, WornSlot,
     chat::typed::{self, Typed},
     text,
 };
@@ -63,6 +63,10 @@ pub enum Command {
     House(HouseCommand),
     /// Writes on what is being examined.
     Inscribe(String),
+    Contracts(ContractCommand),
+    Barber(BarberCommand),
+    Chess(ChessCommand),
+    Staff(StaffCommand),
 
     Cast(u32),
     Spells(SpellCommand),
@@ -124,6 +128,10 @@ impl Command {
             | Self::Book(_)
             | Self::House(_)
             | Self::Inscribe(_)
+            | Self::Contracts(_)
+            | Self::Barber(_)
+            | Self::Chess(_)
+            | Self::Staff(_)
             | Self::Spells(_)
             | Self::Raise { .. }
             | Self::Train(_)
@@ -245,6 +253,9 @@ pub enum Panel {
     Spellbook,
     Social,
     House,
+    Contracts,
+    Barber,
+    Chess,
     Map,
     Options,
     Keys,

@@ -36,7 +36,7 @@ pub use crate::{
     bindings::{Bindings, Control, Preset, Rebinds, SLOTS},
     camera::CameraMode,
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
-    chat::{ChatKind, ChatLine, ChatTab},
+    chat::{ChatKind, ChatLine, ChatTab, StaffChannel},
     command::{Command, Destination, ItemCommand, Panel, Sex, Verb},
     context::Question,
     creation::{
@@ -46,7 +46,10 @@ pub use crate::{
     event::{Effect, Event},
     features::{
         activity::{CombatBar, Stance},
+        barber::{BarberCommand, BarberView},
         book::{BookCommand, BookView},
+        chess::{ChessCommand, ChessPiece, ChessSide, ChessStage, ChessView, Square},
+        contracts::{ContractCommand, ContractPlace, ContractStage, ContractView},
         examine::{Examination, Row, Section},
         housing::{
             Cost, ForSale, Guest, GuestList, HouseCommand, HouseKind, HouseTerms, HousingView,
@@ -64,6 +67,7 @@ pub use crate::{
         },
         sound::Voice,
         spellbook::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand, components::Component},
+        staff::StaffCommand,
         trade::{Offer, TradeView},
         vendor::{Priced, Shop},
     },

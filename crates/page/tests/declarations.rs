@@ -35,13 +35,16 @@ fn declarations() -> BTreeMap<String, String> {
     use script::{Belonging, Character, Event, Placed, Sound, SpellBar, State, Stats, WorldObject};
     declare!(
         ActiveSpell,
+        BarberView,
         Belonging,
         Blip,
         BookView,
         Character,
+        ChessView,
         Command,
         Component,
         Contents,
+        ContractView,
         Coordinates,
         CreationForm,
         Event,

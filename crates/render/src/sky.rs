@@ -1,7 +1,10 @@
 //! The time of day, and the light, fog and sky objects that follow from it.
 
 use glam::{FloatExt, Quat, Vec2, Vec3};
-use portalspace_base::{RecordId, scene::Scene};
+use portalspace_base::{
+    RecordId,
+    scene::{Fog, Scene},
+};
 use portalspace_dat::{Calendar, Colour, SkyChange, SkyDay, SkyMoment, SkyObject};
 use rustc_hash::FxHashMap;
 
@@ -66,6 +69,17 @@ pub(crate) struct Body {
 
 impl Sky {
     pub(crate) fn update(&mut self, region: &Region, scene: &Scene, store: &mut Store) {
+        self.light = Daylight::default();
+        self.follow_clock(region, scene, store);
+        if let Some(fog) = &scene.fog {
+            self.light = self.light.under(fog);
+            for body in &mut self.bodies {
+                body.opacity *= 1.0 - fog.strength;
+            }
+        }
+    }
+
+    fn follow_clock(&mut self, region: &Region, scene: &Scene, store: &mut Store) {
         self.bodies.clear();
         let days = &region.sky.0.days;
         let (day_number, clock) = date(&region.calendar.0, scene.server_time);
@@ -158,6 +172,17 @@ impl Daylight {
         }
     }
 
+    fn under(&self, fog: &Fog) -> Self {
+        // It is the thickness that grows evenly. The distance would shrink unseen until the very end.
+        let end = self.fog.y.max(1.0).recip().lerp(fog.depth.recip(), fog.strength).recip();
+        Self {
+            ambient: self.ambient.lerp(fog.ambient, fog.strength),
+            fog_colour: self.fog_colour.lerp(fog.colour, fog.strength),
+            fog: Vec2::new(self.fog.x * (1.0 - fog.strength), end),
+            ..*self
+        }
+    }
+
     /// From 0 by day to 1 at night: how much lamps count out of doors.
     pub(crate) fn darkness(&self) -> f32 {
         let on_the_ground = self.ambient + self.sun * self.to_sun.z.max(0.0);
@@ -209,6 +234,16 @@ mod tests {
         let day = SkyDay { moments: vec![moment(0.25), moment(0.75)], ..Default::default() };
         let (before, after, share) = moments_around(&day, 0.125).unwrap();
         assert_eq!((before.time, after.time, share), (0.75, 0.25, 0.75));
+    }
+
+    #[test]
+    fn a_servers_fog_takes_the_place_of_the_weathers_as_it_thickens() {
+        let (day, colour, ambient) = (Daylight::default(), Vec3::X, Vec3::Y);
+        let [none, full] =
+            [0.0, 1.0].map(|strength| day.under(&Fog { colour, depth: 32.0, ambient, strength }));
+        assert!(none.fog.abs_diff_eq(day.fog, 0.01) && none.fog_colour == day.fog_colour);
+        assert!(full.fog.abs_diff_eq(Vec2::new(0.0, 32.0), 0.01));
+        assert_eq!((full.fog_colour, full.ambient), (colour, ambient));
     }
 
     #[test]

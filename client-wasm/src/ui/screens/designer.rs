@@ -2,8 +2,7 @@
 
 use leptos::{html::Input, prelude::*};
 use portalspace_game::{
-    AttributeField, Choice, ChoiceField, Command, CreationCommand, CreationForm, Expertise, Shade,
-    SkillField,
+    AttributeField, Choice, Command, CreationCommand, CreationForm, Expertise, Shade, SkillField,
 };
 use web_sys::{Event, HtmlInputElement, MouseEvent, PointerEvent, SubmitEvent};
 
@@ -14,7 +13,11 @@ use crate::{
         ask::ask,
         drag::{self, Step},
         poll::watch_app,
-        widgets::{self, spoken, tabs},
+        widgets::{
+            self,
+            looks::{BODY, Field, Looks, slider},
+            spoken, tabs,
+        },
     },
 };
 
@@ -30,24 +33,6 @@ const TABS: &[(&str, &str)] = &[
     ("skills", "Skills"),
 ];
 
-#[derive(Clone, Copy)]
-enum Field {
-    Choice(Choice),
-    Shade(Shade),
-}
-
-const LOOKS: &[(Field, &str)] = &[
-    (Field::Choice(Choice::Heritage), "Heritage"),
-    (Field::Choice(Choice::Sex), "Sex"),
-    (Field::Shade(Shade::Skin), "Skin"),
-    (Field::Choice(Choice::Hair), "Hair"),
-    (Field::Choice(Choice::HairColour), "Hair colour"),
-    (Field::Shade(Shade::Hair), "Hair shade"),
-    (Field::Choice(Choice::Eyes), "Eyes"),
-    (Field::Choice(Choice::EyeColour), "Eye colour"),
-    (Field::Choice(Choice::Nose), "Nose"),
-    (Field::Choice(Choice::Mouth), "Mouth"),
-];
 const CLOTHES: &[(Field, &str)] = &[
     (Field::Choice(Choice::Headgear), "Headgear"),
     (Field::Choice(Choice::HeadgearColour), "Its colour"),
@@ -67,10 +52,10 @@ pub(super) fn view() -> AnyView {
     let (form, tab) = (watch_app(|app| app.game()?.creation()), RwSignal::new("looks"));
     let page = move || {
         form.read().as_ref().map(|form| match tab.get() {
-            "clothes" => fields(CLOTHES, form).into_any(),
+            "clothes" => looks(form).rows(CLOTHES),
             "attributes" => attributes(form).into_any(),
             "skills" => skills(form).into_any(),
-            _ => fields(LOOKS, form).into_any(),
+            _ => looks(form).rows(BODY),
         })
     };
     view! {
@@ -87,60 +72,13 @@ pub(super) fn view() -> AnyView {
     .into_any()
 }
 
-fn fields(fields: &[(Field, &'static str)], form: &CreationForm) -> impl IntoView + use<> {
-    let field = |&(field, label): &(Field, &'static str)| match field {
-        Field::Choice(which) => choice(which, label, form).into_any(),
-        Field::Shade(which) => {
-            let value = form.shades.iter().find(|it| it.0 == which).map_or(0.0, |it| it.1 * 100.0);
-            let shade = move |percent| CreationCommand::Shade(which, percent / 100.0);
-            view! {
-                <label class="design-row" data-shade=name_of(&which)>
-                    {label}
-                    {slider([0, 100], value, shade)}
-                </label>
-            }
-            .into_any()
-        }
-    };
-    view! { <div class="scroll">{fields.iter().map(field).collect_view()}</div> }
-}
-
-fn choice(which: Choice, label: &'static str, form: &CreationForm) -> impl IntoView + use<> {
-    let field = form.choices.iter().find(|it| it.choice == which && !it.options.is_empty());
-    field.map(|ChoiceField { options, chosen, .. }| {
-        let option = |(index, name): (usize, &String)| {
-            view! {
-                <option value=index prop:selected=index == *chosen>
-                    {name.clone()}
-                </option>
-            }
-        };
-        let choose = move |event| {
-            if let Ok(index) = event_target_value(&event).parse() {
-                send(CreationCommand::Choose(which, index));
-            }
-        };
-        let step = |by: usize| sends(CreationCommand::Choose(which, (chosen + by) % options.len()));
-        view! {
-            <div class="design-row compact" data-choice=name_of(&which)>
-                <span>{label}</span>
-                <select aria-label=label on:change=choose>
-                    {options.iter().enumerate().map(option).collect_view()}
-                </select>
-                <button
-                    type="button"
-                    tabindex="-1"
-                    aria-label="Previous"
-                    on:click=step(options.len() - 1)
-                >
-                    "‹"
-                </button>
-                <button type="button" tabindex="-1" aria-label="Next" on:click=step(1)>
-                    "›"
-                </button>
-            </div>
-        }
-    })
+fn looks(form: &CreationForm) -> Looks<'_> {
+    Looks {
+        choices: &form.choices,
+        shades: &form.shades,
+        choose: |choice, option| Command::Creation(CreationCommand::Choose(choice, option)),
+        shade: |shade, value| Command::Creation(CreationCommand::Shade(shade, value)),
+    }
 }
 
 fn attributes(form: &CreationForm) -> impl IntoView + use<> {
@@ -151,7 +89,7 @@ fn attributes(form: &CreationForm) -> impl IntoView + use<> {
             let slider = event_target::<HtmlInputElement>(&event);
             slider.set_value_as_number(slider.value_as_number().min(most));
         };
-        let set = move |value| CreationCommand::Attribute(id, value as u32);
+        let set = move |value| Command::Creation(CreationCommand::Attribute(id, value as u32));
         view! {
             <label class="design-row attribute" data-stat=name on:input=stop>
                 {name}
@@ -163,7 +101,7 @@ fn attributes(form: &CreationForm) -> impl IntoView + use<> {
     view! {
         <div class="scroll">
             <div data-tip="Sets the attributes and skills, which you can then change.">
-                {choice(Choice::Profession, "Profession", form)}
+                {looks(form).choice(Choice::Profession, "Profession")}
             </div>
             <div id="design-attributes">{form.attributes.iter().map(row).collect_view()}</div>
             <p class="credits">
@@ -287,7 +225,7 @@ fn finish(form: ReadSignal<Option<CreationForm>>) -> impl IntoView {
             <div id="design-summary" class="scroll" tabindex="0" role="group" aria-label="Summary">
                 {move || form.read().as_ref().map(summary)}
             </div>
-            {move || form.read().as_ref().map(|form| choice(Choice::Town, "Town", form))}
+            {move || form.read().as_ref().map(|form| looks(form).choice(Choice::Town, "Town"))}
             <label class="design-row">
                 "Name"
                 <input
@@ -343,16 +281,6 @@ fn summary(form: &CreationForm) -> impl IntoView + use<> {
         {unspent(form.attribute_credits, "attribute points", "They would be lost.")}
         {unspent(form.skill_credits, "skill credits", "They can train a skill later.")}
     }
-}
-
-fn slider<F: Fn(f64) -> CreationCommand + 'static>(
-    [least, most]: [u32; 2],
-    value: f64,
-    command: F,
-) -> impl IntoView + use<F> {
-    let slide =
-        move |event| send(command(event_target::<HtmlInputElement>(&event).value_as_number()));
-    view! { <input type="range" min=least max=most prop:value=value on:input=slide /> }
 }
 
 fn send(command: CreationCommand) {

@@ -4,6 +4,7 @@
 pub(super) mod cell;
 pub(super) mod field;
 pub(super) mod icon;
+pub(super) mod looks;
 pub(super) mod marks;
 pub(super) mod verbs;
 

@@ -1,7 +1,10 @@
 //! The windows that the player opens and closes. Each is one file, and one row of the table.
 
+mod barber;
 mod book;
+mod chess;
 mod container;
+mod contracts;
 mod debug;
 mod examine;
 mod house;
@@ -24,6 +27,7 @@ pub(super) const WINDOWS: &[Window] = &[
     sheet::WINDOW,
     spellbook::WINDOW,
     social::WINDOW,
+    contracts::WINDOW,
     map::WINDOW,
     options::WINDOW,
     keys::WINDOW,
@@ -34,5 +38,7 @@ pub(super) const WINDOWS: &[Window] = &[
     house::WINDOW,
     examine::WINDOW,
     book::WINDOW,
+    barber::WINDOW,
+    chess::WINDOW,
     debug::WINDOW,
 ];

@@ -1,6 +1,7 @@
 //! The chat log's lines: the server's messages in words.
 
 pub(crate) mod poses;
+mod staff_channel;
 pub(crate) mod typed;
 
 use portalspace_base::Guid;
@@ -11,6 +12,7 @@ use portalspace_protocol::message::{
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::staff_channel::StaffChannel;
 use crate::{Preference, character::Character};
 
 /// What the server itself has to say to a fellowship. It has no speaker.
@@ -170,9 +172,6 @@ fn event_line(event: &GameEvent) -> Option<ChatLine> {
         GameEvent::CommunicationTransientString { text } | GameEvent::PopupString { text } => {
             (ChatKind::System, text.trim_end().to_owned())
         }
-        GameEvent::StartBarber(_) => {
-            (ChatKind::Error, "Portalspace cannot yet change your looks at a barber's.".into())
-        }
         GameEvent::HouseProfile { .. } => {
             (ChatKind::Error, "Portalspace cannot yet buy a house or pay its rent.".into())
         }
@@ -301,7 +300,7 @@ fn channel_name(channel: Channel, own: bool) -> (ChatKind, &'static str) {
         (Channel::MONARCH, false) => (ChatKind::Allegiance, "Follower"),
         (Channel::CO_VASSALS, _) => (ChatKind::Allegiance, "Co-vassals"),
         (Channel::ALLEGIANCE, _) => (ChatKind::Allegiance, "Allegiance broadcast"),
-        _ => (ChatKind::Channel, "Staff"),
+        _ => (ChatKind::Channel, StaffChannel::of(channel).map_or("Staff", StaffChannel::name)),
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod allegiance;
 mod house;
+mod pastimes;
+mod staff;
 
 use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, Channel, ChatType, RoomKind};
 
 use super::{ChatKind, ChatLine};
-use crate::{Command, Panel, Preference, SocialCommand};
+use crate::{BarberCommand, Command, Panel, Preference, SocialCommand};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Typed {
@@ -74,7 +76,8 @@ const CHANNELS: &[Entry] = &[
 const ROOMS: &str = "general | trade | lfg | roleplay | allegiance | society";
 
 const PEOPLE: &[Entry] = &[
-    ("friends", "[add NAME | remove NAME]", |rest| match split(rest) {
+    ("friends", "[add NAME | remove NAME | clear]", |rest| match split(rest) {
+        (word, _) if word == "clear" => Some(Typed::Social(SocialCommand::RemoveAllFriends)),
         (word, _) if word.is_empty() => Some(Typed::ListFriends),
         (word, name) if word == "add" => Some(Typed::Social(SocialCommand::AddFriend(text(name)?))),
         (word, name) if word == "remove" => text(name).map(Typed::Unfriend),
@@ -151,13 +154,21 @@ const ONESELF: &[Entry] = &[
     ("die", "", |_| act(Action::Suicide)),
 ];
 
-const TOPICS: [(&str, &[Entry]); 6] = [
+const PASTIMES: &[Entry] = &[
+    ("contracts journal", "[abandon NAME]", pastimes::contracts),
+    ("chess", pastimes::CHESS, pastimes::chess),
+    ("barber", "", |_| Some(Typed::Command(Command::Barber(BarberCommand::Open)))),
+];
+
+const TOPICS: [(&str, &[Entry]); 8] = [
     ("Talk", TALK),
     ("Channels", CHANNELS),
     ("People", PEOPLE),
     ("Travel", TRAVEL),
     ("Houses", HOUSES),
+    ("Pastimes", PASTIMES),
     ("Yourself", ONESELF),
+    ("Staff", staff::ENTRIES),
 ];
 
 /// What a line asks for, or a line to show instead. A command that is not ours goes to the server.

@@ -78,11 +78,6 @@ impl Creation {
         });
         let mut skills: Vec<_> = skills.collect();
         skills.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        let field = |choice| ChoiceField {
-            choice,
-            options: self.options(choice),
-            chosen: self.pick(choice),
-        };
         let listed = |id| AttributeField {
             id,
             name: ATTRIBUTE_NAMES[id as usize - 1],
@@ -91,7 +86,7 @@ impl Creation {
         let vitals = [self.vital_table.health, self.vital_table.stamina, self.vital_table.mana];
         CreationForm {
             name: self.name.clone(),
-            choices: Choice::ALL.map(field).into(),
+            choices: Choice::ALL.map(|choice| self.field(choice)).into(),
             shades: Shade::ALL.into_iter().zip(self.shades).collect(),
             attributes: LISTED_ATTRIBUTES.map(listed).into(),
             attribute_range: ATTRIBUTE_RANGE.into_inner().into(),
@@ -100,6 +95,10 @@ impl Creation {
             skills,
             skill_credits: self.skill_credits(),
         }
+    }
+
+    pub(super) fn field(&self, choice: Choice) -> ChoiceField {
+        ChoiceField { choice, options: self.options(choice), chosen: self.pick(choice) }
     }
 
     pub(super) fn options(&self, choice: Choice) -> Vec<String> {

@@ -3,6 +3,7 @@
 mod form;
 mod names;
 mod preview;
+mod restyle;
 mod talents;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -17,6 +18,7 @@ pub use self::form::{AttributeField, ChoiceField, CreationForm, SkillField};
 pub(crate) use self::{
     names::{invent_name, tidy_name},
     preview::Preview,
+    restyle::Restyle,
 };
 use crate::{Expertise, Sex};
 

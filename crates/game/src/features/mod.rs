@@ -5,7 +5,11 @@
 
 pub(crate) mod activity;
 pub(crate) mod advancement;
+pub(crate) mod barber;
 pub(crate) mod book;
+pub(crate) mod chess;
+pub(crate) mod contracts;
+pub(crate) mod environs;
 pub(crate) mod examine;
 pub(crate) mod housing;
 pub(crate) mod inventory;
@@ -22,6 +26,7 @@ pub(crate) mod social;
 pub(crate) mod sound;
 pub(crate) mod speech;
 pub(crate) mod spellbook;
+pub(crate) mod staff;
 pub(crate) mod trade;
 pub(crate) mod vendor;
 pub(crate) mod view;

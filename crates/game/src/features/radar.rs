@@ -5,7 +5,7 @@ use std::fmt;
 use glam::{Vec2, Vec3Swizzles};
 use portalspace_base::{CELL_SIZE, Guid};
 use portalspace_protocol::message::{ObjectFlags, RadarBehavior};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Class, Fellowship, Object, map, world::World};
@@ -61,7 +61,7 @@ pub enum BlipShape {
 }
 
 /// A place as players give it. A unit is 240 m, and each outdoor cell has one pair.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Coordinates {
     pub north: f64,
     pub east: f64,
@@ -72,6 +72,12 @@ impl Coordinates {
     pub fn of(place: Vec2) -> Self {
         let units = ((place / CELL_SIZE).floor() - ORIGIN_CELL).as_dvec2() / 10.0;
         Self { north: units.y, east: units.x }
+    }
+
+    /// The middle of its cell, in metres from the world's south-west corner.
+    pub fn place(self) -> Vec2 {
+        let cells = (Vec2::new(self.east as f32, self.north as f32) * 10.0).round();
+        (cells + ORIGIN_CELL + 0.5) * CELL_SIZE
     }
 }
 
@@ -88,15 +94,22 @@ impl fmt::Display for Coordinates {
 pub struct Radar<'a> {
     world: &'a World,
     fellowship: Option<&'a Fellowship>,
+    /// A server's fog can take the blips away.
+    is_blind: bool,
 }
 
 impl<'a> Radar<'a> {
-    pub(crate) fn new(world: &'a World, fellowship: Option<&'a Fellowship>) -> Self {
-        Self { world, fellowship }
+    pub(crate) fn new(
+        world: &'a World,
+        fellowship: Option<&'a Fellowship>,
+        is_blind: bool,
+    ) -> Self {
+        Self { world, fellowship, is_blind }
     }
 
     pub fn blips(self) -> Vec<Blip> {
-        let Some(here) = self.world.position(self.world.player) else { return Vec::new() };
+        let here = self.world.position(self.world.player).filter(|_| !self.is_blind);
+        let Some(here) = here else { return Vec::new() };
         let range = if here.cell.is_outdoors() { OUTDOOR_RANGE } else { INDOOR_RANGE };
         let blip = |object: &Object| {
             let guid = object.guid;

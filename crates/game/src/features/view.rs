@@ -38,6 +38,17 @@ impl View {
         world.player_body().map(|_| &self.scene).filter(|scene| scene.camera.position.cell.0 != 0)
     }
 
+    /// For the features that add to what has been composed.
+    pub(crate) fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// The line of sight through a pixel, and the scene in whose coordinates it is.
+    pub(crate) fn ray(&self, pixel: Vec2, world: &World) -> Option<(Ray, &Scene)> {
+        let scene = self.scene(world)?;
+        Some((Ray::through(&scene.camera, pixel, self.viewport)?, scene))
+    }
+
     pub(crate) fn hovered(&self) -> Option<Guid> {
         self.hovered
     }

@@ -73,6 +73,10 @@ impl Session {
                 self.trade.forbid_change(item, cx)?;
                 self.examine.inscribe(&text, cx)
             }
+            Command::Contracts(command) => self.contracts.handle_command(command, cx)?,
+            Command::Barber(command) => self.barber.handle_command(command, cx)?,
+            Command::Chess(command) => self.chess.handle_command(command, activity, cx)?,
+            Command::Staff(command) => self.staff.handle_command(command, activity, cx)?,
             Command::Recall => activity.halt_and_send(Action::TeleToLifestone, cx),
             Command::Cast(spell) => activity.cast(Cast::of(spell, cx), cx),
             Command::Spells(command) => self.spellbook.handle_command(command, cx),
@@ -232,6 +236,8 @@ impl Session {
             }
             Action::RemoveSpell { spell } => Spellbook::forget(spell, cx),
             Action::RemoveAllPermanentGuests => self.housing.send_confirmed(action, cx),
+            Action::FinishBarber(choices) => self.barber.finish(choices, cx),
+            Action::RemoveAllFriends => self.social.remove_all_friends(cx),
             action => cx.send_confirmed(action),
         }
     }

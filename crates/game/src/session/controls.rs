@@ -1,5 +1,6 @@
 //! What each named control does.
 
+use portalspace_base::Guid;
 use portalspace_physics::MotionCommand;
 use portalspace_protocol::message::AttackHeight;
 
@@ -87,6 +88,7 @@ impl Session {
             Control::Spellbook => cx.panels.toggle(Panel::Spellbook),
             Control::Social => cx.panels.toggle(Panel::Social),
             Control::House => cx.panels.toggle(Panel::House),
+            Control::Contracts => cx.panels.toggle(Panel::Contracts),
             Control::Map => cx.panels.toggle(Panel::Map),
             Control::Options => cx.panels.toggle(Panel::Options),
             Control::Keys => cx.panels.toggle(Panel::Keys),
@@ -148,6 +150,9 @@ impl Session {
         }
         let hit = self.pointer.at().and_then(|at| Some((self.pick(at)?, at)));
         let selecting = button == Control::Select && self.activity.armed_tool().is_none();
+        if selecting && self.click_chess(hit.map(|(guid, _)| guid)) {
+            return self.pointer.note_click(None);
+        }
         self.pointer.note_click(hit.map(|(guid, _)| guid).filter(|_| selecting));
         let had_menu = self.cx.panels.is_open(Panel::Menu);
         self.cx.panels.close(Panel::Menu);
@@ -157,6 +162,17 @@ impl Session {
             None if had_menu || button == Control::Menu => {}
             None => self.cx.out.toast("Nothing to select"),
         }
+    }
+
+    /// Gives whether a game of chess took the click.
+    fn click_chess(&mut self, hit: Option<Guid>) -> bool {
+        let cx = &mut self.cx;
+        let sight = self.pointer.at().and_then(|at| self.view.ray(at, &cx.world));
+        let outcome = sight.and_then(|(ray, scene)| self.chess.click(hit, &ray, scene, cx));
+        if let Some(Err(refusal)) = &outcome {
+            cx.out.toast(refusal);
+        }
+        outcome.is_some()
     }
 
     /// Esc undoes one thing at a time, the most passing first.

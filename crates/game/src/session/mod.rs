@@ -22,10 +22,11 @@ use crate::{
     context::{Arrival, Context},
     event::Outbox,
     features::{
-        activity::Activity, advancement::Advancement, book::Book, examine::Examine,
-        housing::Housing, inventory::Inventory, menu::ContextMenu, milestones::Milestones,
-        pointer::Pointer, popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social,
-        sound::Sounds, speech::Speech, spellbook::Spellbook, trade::Trade, vendor::Vendor,
+        activity::Activity, advancement::Advancement, barber::Barber, book::Book, chess::Chess,
+        contracts::Contracts, environs::Environs, examine::Examine, housing::Housing,
+        inventory::Inventory, menu::ContextMenu, milestones::Milestones, pointer::Pointer,
+        popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social, sound::Sounds,
+        speech::Speech, spellbook::Spellbook, staff::Staff, trade::Trade, vendor::Vendor,
         view::View,
     },
 };
@@ -44,7 +45,11 @@ pub struct Session {
     stepped_at: f64,
     activity: Activity,
     advancement: Advancement,
+    barber: Barber,
     book: Book,
+    chess: Chess,
+    contracts: Contracts,
+    environs: Environs,
     examine: Examine,
     housing: Housing,
     inventory: Inventory,
@@ -58,6 +63,7 @@ pub struct Session {
     sounds: Sounds,
     speech: Speech,
     spellbook: Spellbook,
+    staff: Staff,
     trade: Trade,
     vendor: Vendor,
     view: View,
@@ -78,7 +84,11 @@ impl Session {
             stepped_at: now,
             activity: Activity::default(),
             advancement: Advancement::default(),
+            barber: Barber::default(),
             book: Book::default(),
+            chess: Chess::default(),
+            contracts: Contracts::default(),
+            environs: Environs::default(),
             examine: Examine::default(),
             housing: Housing::default(),
             inventory: Inventory::default(),
@@ -92,6 +102,7 @@ impl Session {
             sounds: Sounds::default(),
             speech: Speech::default(),
             spellbook: Spellbook::new(account),
+            staff: Staff::default(),
             trade: Trade::default(),
             vendor: Vendor::default(),
             view: View::new(now, options.viewport),
@@ -134,6 +145,10 @@ impl Session {
         // The view moves the camera, which is where sounds are heard from.
         self.view.update(server_time, options, &self.pointer, &self.activity, cx);
         self.sounds.update(cx);
+        let scene = self.view.scene_mut();
+        self.barber.draw(scene, cx);
+        self.chess.draw(scene, cx);
+        self.environs.draw(scene, cx);
     }
 
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
@@ -163,6 +178,8 @@ impl Session {
         self.milestones.handle_message(&message, moved, &self.activity, cx);
         self.activity.handle_message(&message, moved, cx);
         self.advancement.handle_message(&message);
+        self.barber.handle_message(&message, cx);
+        self.environs.handle_message(&message, &mut self.sounds, cx);
         self.examine.handle_message(&message, cx);
         self.housing.handle_message(&message, cx);
         self.shortcuts.handle_message(&message, moved, cx);
@@ -170,12 +187,15 @@ impl Session {
         if let ServerMessage::Event { event, .. } = &message {
             cx.questions.handle_event(event, &mut cx.out);
             self.book.handle_event(event, cx);
+            self.chess.handle_event(event, cx);
+            self.contracts.handle_event(event, cx);
             self.inventory.handle_event(event, moved, cx);
             self.popups.handle_event(event, cx);
             self.salvage.handle_event(event, cx);
             self.social.handle_event(event, cx);
             self.speech.handle_event(event, &mut self.social, cx);
             self.spellbook.handle_event(event, cx);
+            self.staff.handle_event(event, cx);
             self.trade.handle_event(event, cx);
             self.vendor.handle_event(event, cx);
         }
@@ -239,7 +259,9 @@ impl Session {
     /// Runs after every step, message and command, so that no view outlasts its panel or its subject.
     fn close_what_has_ended(&mut self) {
         let cx = &mut self.cx;
+        self.barber.update(cx);
         self.book.update(cx);
+        self.chess.update(cx);
         self.examine.follow_panel(cx);
         self.housing.follow_world(cx);
         self.inventory.follow_panel(cx);

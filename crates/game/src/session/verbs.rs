@@ -83,9 +83,10 @@ impl Session {
         let carried = cx.world.is_carried(guid);
         activity.disarm();
         match verb {
-            // These two uses are the client's own business.
+            // These uses are the client's own business.
             Verb::Use if carried && object.is_pack() => inventory.show_pack(guid, cx),
             Verb::Use if carried && object.is_salvage_tool() => self.salvage.open(guid, cx),
+            Verb::Use if self.chess.would_join_twice(object) => cx.panels.open(Panel::Chess),
             Verb::Use => activity.use_object(guid, cx),
             Verb::UseOn => activity.arm(guid, cx),
             Verb::Cast => {

@@ -6,9 +6,10 @@ use portalspace_physics::Body;
 
 use super::Session;
 use crate::{
-    ActiveSpell, BookView, CameraMode, CombatBar, Component, Contents, Examination, Gauge,
-    HousingView, Hover, Item, Load, NameTag, Object, Panel, Preference, Question, Radar, Sheet,
-    Shop, SocialView, SpellChoice, TradeView, WornSlot, features::spellbook::Spellbook,
+    ActiveSpell, BarberView, BookView, CameraMode, ChessView, CombatBar, Component, Contents,
+    ContractView, Examination, Gauge, HousingView, Hover, Item, Load, NameTag, Object, Panel,
+    Preference, Question, Radar, Sheet, Shop, SocialView, SpellChoice, TradeView, WornSlot,
+    features::{spellbook::Spellbook, staff::Staff},
 };
 
 /// The world.
@@ -50,7 +51,13 @@ impl Session {
     }
 
     pub fn radar(&self) -> Radar<'_> {
-        Radar::new(&self.cx.world, self.social.view().fellowship.as_ref())
+        let fellowship = self.social.view().fellowship.as_ref();
+        Radar::new(&self.cx.world, fellowship, self.environs.blinds_radar())
+    }
+
+    /// Whether the server takes [`StaffCommand::Teleport`](crate::StaffCommand::Teleport) from this player.
+    pub fn may_teleport(&self) -> bool {
+        Staff::may_teleport(&self.cx)
     }
 }
 
@@ -151,6 +158,21 @@ impl Session {
 
     pub fn book(&self) -> Option<BookView> {
         self.book.view(&self.cx)
+    }
+
+    /// Those in progress come first.
+    pub fn contracts(&self) -> Vec<ContractView> {
+        self.contracts.view(&self.cx)
+    }
+
+    /// The looks that are being tried, while a barber waits.
+    pub fn barber(&self) -> Option<BarberView> {
+        self.barber.view()
+    }
+
+    /// The player's game of chess, until it is over and its window has been closed.
+    pub fn chess(&self) -> Option<ChessView> {
+        self.chess.view()
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod expected;
 mod housing;
+mod pastimes;
 mod patching;
 mod replay;
 
@@ -10,6 +11,8 @@ mod replay;
 #[expect(dead_code)]
 #[path = "../play/peer.rs"]
 mod peer;
+#[path = "../play/records.rs"]
+mod records;
 #[expect(dead_code)]
 #[path = "../play/script.rs"]
 mod script;

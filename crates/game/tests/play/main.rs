@@ -2,10 +2,13 @@
 //! a scripted one, and against recordings of ACE.
 
 mod asking;
+mod barber;
 mod characters;
 mod chat;
+mod chess;
 mod circling;
 mod combat;
+mod contracts;
 mod duties;
 mod examining;
 mod finding;
@@ -21,9 +24,11 @@ mod nonsense;
 mod objects;
 mod patching;
 mod peer;
+mod records;
 mod replay;
 mod script;
 mod sheet;
 mod social;
+mod staff;
 mod stage;
 mod using;

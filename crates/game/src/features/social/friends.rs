@@ -47,6 +47,13 @@ impl Social {
         }
     }
 
+    /// ACE sends no new list in answer.
+    pub(crate) fn remove_all_friends(&mut self, cx: &mut Context) {
+        self.view.friends.clear();
+        cx.send_confirmed(Action::RemoveAllFriends);
+        self.list_friends(cx);
+    }
+
     pub(crate) fn list_friends(&self, cx: &mut Context) {
         let friends = self.view.friends.iter();
         let lines =

@@ -40,6 +40,8 @@ pub enum SocialCommand {
     Break(Guid),
     AddFriend(String),
     RemoveFriend(Guid),
+    /// Empties the list of friends, once the player has confirmed it.
+    RemoveAllFriends,
     Squelch(String),
     Unsquelch(Guid),
     Prefer(Preference, bool),
@@ -131,6 +133,10 @@ impl Social {
             Command::Break(player) => return self.break_with(player, cx),
             Command::AddFriend(name) => named(&name).map(|name| Action::AddFriend { name }),
             Command::RemoveFriend(player) => Ok(Action::RemoveFriend { player }),
+            Command::RemoveAllFriends => {
+                let question = "Take everybody off your list of friends?";
+                return cx.confirm(question.into(), Action::RemoveAllFriends);
+            }
             Command::Squelch(name) => named(&name).map(|name| {
                 let (player, chat_type) = (Guid::NONE, ChatType::ALL);
                 Action::ModifyCharacterSquelch { on: true, player, name, chat_type }

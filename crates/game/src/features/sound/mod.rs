@@ -97,6 +97,11 @@ impl Sounds {
         }
     }
 
+    /// Plays a sound that has no place in the world.
+    pub(crate) fn play_all_round(&mut self, table: RecordId, sound: u32, cx: &Context) {
+        self.cue(Name::InTable { table, sound }, Vec3::ZERO, 1.0, false, cx);
+    }
+
     fn play_from_table(&mut self, guid: Guid, sound: u32, volume: f32, cx: &Context) {
         let Some(object) = cx.world.get(guid) else { return };
         let name = match object.physics.sound_table.and_then(RecordId::some) {
