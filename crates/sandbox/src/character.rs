@@ -104,13 +104,13 @@ impl Newborn {
             skills,
             level: 1,
             credits,
-            spells: file.spells.iter().map(|spell| spell.id.into()).collect(),
+            spells: file.spells.iter().filter(|it| !it.veteran).flat_map(|it| it.ids()).collect(),
             ..Figures::default()
         };
         let on_bar = |bar| {
             file.spells
                 .iter()
-                .filter(move |spell| spell.bar == Some(bar))
+                .filter(move |spell| spell.bar == Some(bar) && !spell.veteran)
                 .map(|spell| spell.id.into())
         };
         // The game's own towns start indoors, in a school that only a real server can let one out of.

@@ -30,6 +30,8 @@ const MAX_NAMED_ACCOUNTS: usize = 1000;
 /// In characters.
 const MAX_ACCOUNT_NAME: usize = 50;
 const CHARACTER_SLOTS: usize = 11;
+/// How the names of the accounts begin whose characters are made veterans.
+const VETERAN: &str = "veteran";
 /// From a log-off to the character list, in seconds.
 const LOG_OFF_TIME: f64 = 6.0;
 /// How long a deleted character can be restored, in seconds.
@@ -286,6 +288,9 @@ impl Lobby {
             }
             Ok(newborn) => {
                 let guid = self.world.create_character(newborn);
+                if new.account.to_lowercase().starts_with(VETERAN) {
+                    self.world.make_veteran(guid);
+                }
                 account.characters.push(CharacterSummary { guid, name, deletion_seconds: 0 });
                 answer(CreateResult::OK, account.characters.last().cloned())
             }
@@ -389,6 +394,6 @@ impl Lobby {
 
 /// Whether an account's name is of the form that the page makes up for one visit.
 fn is_guest(name: &str) -> bool {
-    name.strip_prefix("guest")
+    (name.strip_prefix("guest").or(name.strip_prefix(VETERAN)))
         .is_some_and(|rest| rest.len() == 12 && rest.bytes().all(|it| it.is_ascii_hexdigit()))
 }

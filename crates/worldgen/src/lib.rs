@@ -8,6 +8,7 @@
 //! | `land`, `places` | terrain, scenery and sky; the village, inn, camp and dungeon |
 //! | `people`, `monsters`, `things` | what the server puts in the world |
 //! | `effects`, `sounds`, `magic`, `tables` | particles, waves, spells and the rules' tables |
+//! | `veteran` | the thousands of spells that only the ready veteran knows |
 //! | `store` | turns all of those into records |
 //! | `real_size` | pads the world out to the size of the game's own files, or with a town as heavy as its own |
 
@@ -27,11 +28,15 @@ mod sounds;
 mod store;
 mod tables;
 mod things;
+mod veteran;
 
 use portalspace_dat::FileKind;
 
-pub use crate::real_size::{write_real_size, write_town};
 use crate::{names::RecordNames, store::Store};
+pub use crate::{
+    real_size::{write_real_size, write_town},
+    veteran::Scale,
+};
 
 /// The practice world.
 pub struct World {
@@ -43,6 +48,11 @@ pub struct World {
 
 /// Makes the practice world, the same each time.
 pub fn generate() -> World {
+    generate_at(Scale::USUAL)
+}
+
+/// The practice world, with a veteran and a quartermaster of another size.
+pub fn generate_at(scale: Scale) -> World {
     let (mut store, mut names) = (Store::new(), RecordNames::default());
     sounds::write_table(&mut store);
     effects::write_script_table(&mut store);
@@ -51,7 +61,7 @@ pub fn generate() -> World {
     people::write(&mut store, &mut names);
     monsters::write(&mut store, &mut names);
     things::write(&mut store, &mut names);
-    magic::write(&mut store, &mut names);
+    let more_spells = magic::write(&mut store, &mut names, scale.spells);
     tables::write(&mut store);
 
     let files = [
@@ -62,5 +72,8 @@ pub fn generate() -> World {
     let files = files.map(|(kind, file)| {
         (kind.usual_name(), file.into_bytes().expect("each record is written once, to memory"))
     });
-    World { files, world_file: names.world_file() }
+    names.number("veteran_items", scale.items);
+    names.number("veteran_pack_holds", if scale.items > Scale::USUAL.items { 120 } else { 24 });
+    names.number("assorted_goods", scale.goods);
+    World { files, world_file: names.world_file() + &more_spells }
 }

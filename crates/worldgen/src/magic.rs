@@ -15,6 +15,7 @@ use crate::{
     props::furniture::bottle,
     store::Store,
     things::gear,
+    veteran,
 };
 
 /// A component's class of item is this plus its number. The world file repeats them.
@@ -34,15 +35,28 @@ const OIL: u32 = 37;
 const THORN: u32 = 49;
 const APPLE: u32 = 50;
 
-pub(crate) fn write(store: &mut Store, names: &mut RecordNames) {
+/// For each level of spell: the number, the key in the world file, the name and the colour.
+pub(crate) const SCARABS: [(u32, &str, &str, u32); 8] = [
+    (SCARAB, "scarab", "Clay Scarab", 0xB8764A),
+    (2, "slate_scarab", "Slate Scarab", 0x66707C),
+    (3, "amber_scarab", "Amber Scarab", 0xE0A030),
+    (4, "chalk_scarab", "Chalk Scarab", 0xE4E0D4),
+    (5, "jade_scarab", "Jade Scarab", 0x4CA070),
+    (6, "coral_scarab", "Coral Scarab", 0xE06A60),
+    (112, "lapis_scarab", "Lapis Scarab", 0x4060C8),
+    (193, "jet_scarab", "Jet Scarab", 0x504060),
+];
+
+/// Gives the world file's entries for the veteran's spells, of which there are so many that a
+/// veteran knows `known` in all.
+pub(crate) fn write(store: &mut Store, names: &mut RecordNames, known: u32) -> String {
     write_components(store, names);
-    write_spells(store);
+    write_spells(store, known)
 }
 
 fn write_components(store: &mut Store, names: &mut RecordNames) {
     let heap = lathe(8, &[(0.5, 0.0), (0.3, 0.25), (0.0, 0.5)], SLATE);
     let all = [
-        (SCARAB, "scarab", "Clay Scarab", 1, NO_GESTURE, "", scarab()),
         (EMBERMINT, "embermint", "Embermint", 2, NO_GESTURE, "Ardo", sprig(ORANGE)),
         (SWEETMOSS, "sweetmoss", "Sweetmoss", 2, NO_GESTURE, "Selu", sprig(LEAF)),
         (FLINT, "flint", "Powdered Flint", 3, NO_GESTURE, "Ven", heap),
@@ -58,27 +72,31 @@ fn write_components(store: &mut Store, names: &mut RecordNames) {
         (THORN, "thorn", "Thorn Talisman", 5, MAGIC_BLAST, "", talisman(TEAL)),
         (APPLE, "apple", "Apple Talisman", 5, MAGIC_SELF_HEART, "", talisman(RED)),
     ];
-    let components = all.map(|(id, key, name, kind, gesture, syllable, model)| {
-        let icon = store.icon(&model, &[]);
-        names.name(key, "component", icon);
-        let component = Component {
-            name: name.to_owned(),
-            category: kind - 1,
-            icon,
-            kind,
-            gesture,
-            gesture_seconds: 0.6,
-            syllable: syllable.to_owned(),
-            burn_rate: if matches!(kind, 1 | 5) { 0.1 } else { 1.0 },
-        };
-        (id, component)
-    });
+    let scarabs =
+        SCARABS.map(|(id, key, name, colour)| (id, key, name, 1, NO_GESTURE, "", scarab(colour)));
+    let components =
+        scarabs.into_iter().chain(all).map(|(id, key, name, kind, gesture, syllable, model)| {
+            let icon = store.icon(&model, &[]);
+            names.name(key, "component", icon);
+            let component = Component {
+                name: name.to_owned(),
+                category: kind - 1,
+                icon,
+                kind,
+                gesture,
+                gesture_seconds: 0.6,
+                syllable: syllable.to_owned(),
+                burn_rate: if matches!(kind, 1 | 5) { 0.1 } else { 1.0 },
+            };
+            (id, component)
+        });
+    let components: Vec<_> = components.collect();
     let ids = components.iter().map(|&(id, _)| (id, FIRST_CLASS + id)).collect();
     store.portal.add(IdMap::COMPONENT_CLASSES, &IdMap { ids, ..IdMap::default() });
-    store.portal.add((), &ComponentTable { components: components.into() });
+    store.portal.add((), &ComponentTable { components: components.into_iter().collect() });
 }
 
-fn write_spells(store: &mut Store) {
+fn write_spells(store: &mut Store, known: u32) -> String {
     let mut order = 0;
     let mut spell = |id, name: &str, description: &str, school, emblem: Model| {
         order += 1;
@@ -201,8 +219,15 @@ fn write_spells(store: &mut Store) {
             )
         },
     ];
-    let spells = spells.map(|spell| (spell.id, spell)).into();
+    let icons =
+        [ORANGE, LEAF, BLUE, GOLD, TEAL, RED, LINEN].map(|it| store.icon(&chevrons(2, it), &[]));
+    let buff = lasting(0, 3600.0, spells[3].clone());
+    // Nobody knows the vitae.
+    let count = known - (spells.len() as u32 - 1);
+    let (more, entries) = veteran::spells(count, [&buff, &on_others(buff.clone())], &icons);
+    let spells = spells.into_iter().chain(more).map(|spell| (spell.id, spell)).collect();
     store.portal.add((), &SpellTable { spells, ..SpellTable::default() });
+    entries
 }
 
 /// Arrowheads that point up, one over another.
@@ -211,10 +236,9 @@ fn chevrons(count: u8, paint: Paint) -> Model {
     (0..count).map(|row| half.clone().paired().at(0.0, 0.0, 0.38 * f32::from(row))).sum()
 }
 
-fn scarab() -> Model {
-    let clay = Tint(0xB8764A);
+fn scarab(colour: u32) -> Model {
     let legs = [-0.25, 0.0, 0.25].map(|z| rod([0.2, 0.0, z], [0.52, 0.0, z * 1.7], [0.04; 2], OAK));
-    ball(8, 0.33, clay).stretched(1.0, 0.6, 1.25)
+    ball(8, 0.33, Tint(colour)).stretched(1.0, 0.6, 1.25)
         + ball(6, 0.17, OAK).at(0.0, 0.0, 0.48)
         + legs.into_iter().sum::<Model>().paired()
 }

@@ -1,4 +1,4 @@
-//! The world file: `world.toml`, with a record's id in place of each `$name`.
+//! The world file: `world.toml`, with a record's id or a number in place of each `$name`.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +6,16 @@ use portalspace_base::RecordId;
 
 /// The records that the world file may name.
 #[derive(Default)]
-pub(crate) struct RecordNames(BTreeMap<String, RecordId>);
+pub(crate) struct RecordNames(BTreeMap<String, String>);
 
 impl RecordNames {
     /// Lets the world file write `id` as `$name_role`.
     pub(crate) fn name(&mut self, name: &str, role: &str, id: RecordId) {
-        self.0.insert(format!("{name}_{role}"), id);
+        self.0.insert(format!("{name}_{role}"), id.to_string());
+    }
+
+    pub(crate) fn number(&mut self, name: &str, number: u16) {
+        self.0.insert(name.into(), number.to_string());
     }
 
     pub(crate) fn world_file(&self) -> String {

@@ -32,6 +32,11 @@ const OTHER: u32 = 2;
 const MAGIC: u32 = 3;
 const NOT_FOR_SALE: i32 = portalspace_dat::Skill::NOT_FOR_SALE;
 
+/// Each with its number.
+pub(crate) fn skill_names() -> impl Iterator<Item = (u32, &'static str)> {
+    SKILLS.into_iter().map(|skill| (skill.0, skill.1))
+}
+
 /// The number, name and category; the costs to train and to specialise; whether it needs training;
 /// and the two attributes whose sum is divided by the last number.
 type SkillRow = (u32, &'static str, u32, [i32; 2], bool, [u32; 3]);

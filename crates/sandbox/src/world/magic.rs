@@ -16,10 +16,19 @@ const RECOIL: f64 = 1.0;
 const DONE: GameEvent = GameEvent::UseDone { error: WeenieError::NONE };
 
 impl World {
+    /// As on ACE, a class that is no component's is passed over without a word.
+    pub(super) fn set_desired(&mut self, who: Guid, class: u32, amount: u32) -> Option<()> {
+        let classes = self.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).ok()?;
+        classes.ids.values().find(|&&known| known == class)?;
+        let all = self.characters.get_mut(&who)?.options.desired_components.get_or_insert_default();
+        all.insert(class, amount.try_into().ok()?);
+        Some(())
+    }
+
     pub(super) fn begin_cast(&mut self, who: Guid, target: Guid, id: u32) -> Option<()> {
         let known = self.figures(who)?.spells.contains(&id);
-        let spell =
-            self.file.spells.iter().find(|spell| known && u32::from(spell.id) == id).cloned();
+        let spell = self.file.spells.iter().find(|spell| known && spell.ids().contains(&id));
+        let spell = spell.map(|run| Spell { id: id as u16, ..run.clone() });
         let (mana, gap) = (self.vital(who, VitalId::MANA)?.current, self.gap(who, target));
         let error = match spell {
             _ if self.players.get(&who)?.mode != CombatMode::MAGIC => WeenieError::NONE,

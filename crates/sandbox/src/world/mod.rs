@@ -35,6 +35,7 @@ mod society;
 mod thing;
 mod tools;
 mod trade;
+mod veteran;
 mod writing;
 
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc};
@@ -215,6 +216,12 @@ impl World {
             Action::TrainSkill { skill, credits } => self.train_skill(who, skill, credits),
 
             Action::SetSingleCharacterOption { option, on } => self.set_option(who, option, on),
+            Action::SpellbookFilter { filters } => {
+                self.characters.get_mut(&who).map(|it| it.options.spellbook_filters = Some(filters))
+            }
+            Action::SetDesiredComponentLevel { class, amount } => {
+                self.set_desired(who, class, amount)
+            }
             Action::SetCharacterOptions(options) => {
                 self.characters.get_mut(&who).map(|character| character.options = *options)
             }
@@ -224,14 +231,8 @@ impl World {
 
     /// Answers a request that this server has no part for, so that none seems to have been lost.
     fn decline(&mut self, who: Guid, action: &Action) -> Option<()> {
-        // A client sends these by itself, and the player has asked for nothing.
-        let is_routine = matches!(
-            action,
-            Action::SpellbookFilter { .. }
-                | Action::SetDesiredComponentLevel { .. }
-                | Action::HouseQuery
-        );
-        if !is_routine {
+        // A client sends this by itself, and the player has asked for nothing.
+        if !matches!(action, Action::HouseQuery) {
             self.notice(who, "The practice server does not do that.".into());
         }
         self.refuse(who, action, WeenieError::NONE)

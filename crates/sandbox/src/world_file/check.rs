@@ -4,12 +4,16 @@ use std::ops::RangeInclusive;
 
 use portalspace_base::{RecordId, windows_1252};
 
-use super::{Behaviour, Effect, Kind, Lot, Raises, Range, Shop, Spot, WorldError, WorldFile};
+use super::{
+    Behaviour, Effect, Kind, Lot, Raises, Range, Shop, Spot, Veteran, WorldError, WorldFile,
+};
 
 /// The longest name or line of speech, in characters.
 const MAX_TEXT: usize = 1000;
 /// The most entries in a list of lots, clothing or changes. The wire counts some in a byte.
 const MAX_LIST: usize = 64;
+/// The most items in a veteran's packs, and the most assorted goods in a shop.
+const MAX_ASSORTED: f32 = 3000.0;
 const SECONDS: RangeInclusive<f32> = 0.1..=1e6;
 const SPEEDS: RangeInclusive<f32> = 1.0..=50.0;
 
@@ -26,6 +30,7 @@ impl WorldFile {
         at("player.kit", self.lots(&self.player.kit))?;
         at("player.wields", self.wields())?;
         at("player", id("corpse_icon", self.player.corpse_icon, 0x06))?;
+        at("veteran", self.veteran.as_ref().map_or(Ok(()), |it| self.veteran(it)))?;
         for spell in &self.spells {
             let checked = match &spell.effect {
                 Effect::Bolt { projectile, damage, speed } => {
@@ -38,8 +43,9 @@ impl WorldFile {
                 },
             };
             let bar = within("bar", spell.bar.unwrap_or(1).into(), 1.0..=8.0);
+            let count = within("count", spell.count.into(), 1.0..=65536.0 - f32::from(spell.id));
             let words = spell.words.as_deref().map_or(Ok(()), text);
-            at(&format!("spell {}", spell.id), checked.and(words).and(bar))?;
+            at(&format!("spell {}", spell.id), checked.and(words).and(bar).and(count))?;
         }
         for (key, kind) in &self.kinds {
             at(&format!("kinds.{key}"), looks(kind).and_then(|()| self.behaviour(kind)))?;
@@ -104,8 +110,27 @@ impl WorldFile {
         require(self.kind(key)?.behaviour.is_item(), || format!("{key:?} cannot be carried"))
     }
 
+    fn veteran(&self, veteran: &Veteran) -> Checked {
+        let is_pack = self.kind(&veteran.pack)?.holds() > 0;
+        require(is_pack, || format!("{:?} is not a pack", veteran.pack))
+            .and(self.lots(&veteran.kit))
+            .and(self.assortment(&veteran.loot, veteran.items))
+    }
+
+    fn assortment(&self, keys: &[String], count: u16) -> Checked {
+        short("an assortment", keys)?;
+        within("the number of items", count.into(), 0.0..=MAX_ASSORTED)?;
+        keys.iter().try_for_each(|key| {
+            self.item(key)?;
+            require(self.kind(key)?.stack_limit() == 1, || {
+                format!("{key:?} stacks, so it cannot vary")
+            })
+        })
+    }
+
     fn shop(&self, shop: &Shop) -> Checked {
         (short("goods", &shop.goods))
+            .and(self.assortment(&shop.assorted, shop.assorted_count))
             .and(shop.goods.iter().chain(&shop.currency).try_for_each(|key| self.item(key)))
             .and(within("asks", shop.asks, 0.0..=100.0))
             .and(within("pays", shop.pays, 0.0..=100.0))

@@ -182,6 +182,11 @@ impl Default for Beast {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Shop {
     pub(crate) goods: Vec<String>,
+    /// Kinds from which so many more goods are made, each a little different.
+    #[serde(default)]
+    pub(crate) assorted: Vec<String>,
+    #[serde(default)]
+    pub(crate) assorted_count: u16,
     /// Shares of an item's value.
     pub(crate) asks: f32,
     pub(crate) pays: f32,
@@ -286,6 +291,11 @@ pub(crate) struct PartChange {
 }
 
 impl Kind {
+    /// How many items it takes, if it is a pack.
+    pub(crate) fn holds(&self) -> usize {
+        if let Behaviour::Pack { holds } = self.behaviour { holds.into() } else { 0 }
+    }
+
     /// The most that merge into one stack.
     pub(crate) fn stack_limit(&self) -> u16 {
         self.stack.unwrap_or(match self.behaviour {

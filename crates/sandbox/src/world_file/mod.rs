@@ -1,5 +1,6 @@
 //! The world file: who stands where. `docs/world-file.md` describes every key.
 
+mod assortment;
 mod check;
 mod kind;
 
@@ -23,6 +24,7 @@ pub struct WorldFile {
     pub(crate) start: Spot,
     pub(crate) marketplace: Option<Spot>,
     pub(crate) player: Newcomer,
+    pub(crate) veteran: Option<Veteran>,
     pub(crate) spells: Vec<Spell>,
     pub(crate) kinds: BTreeMap<String, Arc<Kind>>,
     #[serde(rename = "place")]
@@ -62,8 +64,10 @@ impl WorldFile {
             Some(other) => return Err(WorldError::Version(other)),
             None => return Err(WorldError::NoVersion),
         }
-        let file: Self = toml::from_str(text).map_err(syntax)?;
-        file.check().map(|()| file)
+        let mut file: Self = toml::from_str(text).map_err(syntax)?;
+        file.check()?;
+        file.stock_assorted_goods();
+        Ok(file)
     }
 }
 
@@ -76,6 +80,7 @@ impl Default for WorldFile {
             start: Spot { cell: CellId(0xA9B4_001B), at: vec![84.0, 60.0], heading: 0.0 },
             marketplace: None,
             player: Newcomer::default(),
+            veteran: None,
             spells: Vec::new(),
             kinds: BTreeMap::new(),
             placements: Vec::new(),
@@ -133,6 +138,20 @@ pub(crate) struct Newcomer {
     pub(crate) corpse_icon: RecordId,
 }
 
+/// What a character of an account whose name begins with "veteran" has besides.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Veteran {
+    pub(crate) experience: u32,
+    /// It is added to every attribute and vital.
+    pub(crate) boost: u16,
+    pub(crate) kit: Vec<Lot>,
+    /// The kinds that the rest of the `items` are made from, and the kind of pack that takes them.
+    pub(crate) loot: Vec<String>,
+    pub(crate) items: u16,
+    pub(crate) pack: String,
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a kind's key, or { kind = KEY, count = N }")]
 pub(crate) enum Lot {
@@ -153,12 +172,24 @@ impl Lot {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spell {
     pub(crate) id: u16,
+    /// How many spells, from `id` on, have this effect.
+    #[serde(default = "whole::<1>")]
+    pub(crate) count: u16,
+    /// Only a veteran knows it.
+    #[serde(default)]
+    pub(crate) veteran: bool,
     pub(crate) words: Option<String>,
     /// The spell bar, from 1, that a new character has it on.
     pub(crate) bar: Option<u8>,
     #[serde(default = "whole::<5>")]
     pub(crate) mana: u16,
     pub(crate) effect: Effect,
+}
+
+impl Spell {
+    pub(crate) fn ids(&self) -> std::ops::Range<u32> {
+        self.id.into()..u32::from(self.id) + u32::from(self.count)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -14,6 +14,9 @@ use crate::{
 /// The side of the texture of a gradient, a flat colour or a halo.
 const SWATCH: u32 = SHADES as u32;
 
+/// Matt art of this side and more has grain enough to hide the steps of 16-bit colour.
+const LARGE: u32 = 128;
+
 /// What tells one paint from another.
 pub(super) type PaintKey = (&'static str, u32);
 
@@ -78,6 +81,7 @@ impl Store {
         }
         let texture = match (art.ink, art.finish) {
             (Ink::Indexed(draw, variant), _) => indexed(art.size, |at| draw(at, variant)),
+            (Ink::Colour(draw), Finish::Matt) if art.size >= LARGE => grainy(art.size, draw),
             (Ink::Colour(draw), Finish::Matt | Finish::Luminous) => opaque(art.size, draw),
             (Ink::Colour(draw), _) => clear(art.size, draw),
         };
@@ -115,6 +119,14 @@ fn opaque(size: u32, draw: impl Fn(Vec2) -> Vec4) -> Texture {
     texture(size, PixelFormat::R8G8B8, |at| {
         let [blue, green, red, _] = argb(draw(at)).to_le_bytes();
         [blue, green, red]
+    })
+}
+
+fn grainy(size: u32, draw: impl Fn(Vec2) -> Vec4) -> Texture {
+    texture(size, PixelFormat::R5G6B5, |at| {
+        let [blue, green, red, _] = argb(draw(at)).to_le_bytes();
+        let steps = |channel: u8, most: u16| (u16::from(channel) * most + 127) / 255;
+        (steps(red, 31) << 11 | steps(green, 63) << 5 | steps(blue, 31)).to_le_bytes()
     })
 }
 
