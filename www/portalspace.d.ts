@@ -17,6 +17,8 @@ declare namespace Portalspace {
     contents(container: Guid): Contents | null;
     worn(slot: WornSlot): Item | null;
     load(): Load | null;
+    /** The items that are marked to be moved together. */
+    marked(): Guid[];
     shortcuts(): (Item | null)[];
     shop(): Shop | null;
     price(good: Guid, amount: number): number | null;
@@ -27,6 +29,8 @@ declare namespace Portalspace {
     refusal(): string | null;
     design(): Design | null;
     sheet(): Sheet | null;
+    career(): Career | null;
+    titles(): Title[];
     spells(): Spell[];
     spellBar(): SpellBar | null;
     components(spell?: number): Component[];
@@ -104,7 +108,13 @@ declare namespace Portalspace {
     /** A kit's uses, or a salvage bag's units. */
     uses: Gauge | null,
     /** How full a pack is. */
-    holds: Gauge | null, magical: boolean,
+    holds: Gauge | null, category: Category, magical: boolean,
+    /** What its icon glows with, such as "fire" or "health". */
+    effect: string | null,
+    /** The seconds until it can be used again, and the whole wait. */
+    cooldown: Gauge | null,
+    /** These two are known once the pack's window has had the item appraised. */
+    armor: number | null, damage: number | null,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   /** A preset and the controls that the player has changed. Keeping only the changes lets stored bindings gain the keys of controls that are added later. */
@@ -121,9 +131,21 @@ declare namespace Portalspace {
   type BlipColour = "blue" | "gold" | "white" | "purple" | "red" | "pink" | "green" | "yellow" | "cyan" | "brightGreen";
   /** What an object is to the player. */
   type BlipShape = "plain" | "allegiance" | "threat" | "fellow" | "leader";
+  type Bulk = { "mark": Array<Guid> } | { "unmark": Guid } | "unmarkAll" | { "move": Destination } | "stop";
   type CameraMode = "chase" | "firstPerson" | "free";
+  type Career = {
+    /** What there is to spend, and the most that can be held. Null until the character can earn it. */
+    luminance: [number, number] | null,
+    /** Each with the times that it has been taken. */
+    augmentations: Array<[string, number]>,
+    /** They are asked for while the character sheet is open. */
+    ratings: Array<Row>,
+    /** Since entering the world, or since the count was last begun again. */
+    minutes: number, experienceEarned: number, experienceAnHour: number, luminanceAnHour: number };
+  /** What sort of item it is, as a shop's shelves go. */
+  type Category = "weapon" | "missile" | "caster" | "armor" | "clothing" | "jewelry" | "gem" | "component" | "writing" | "food" | "manaStone" | "key" | "money" | "salvage" | "crafting" | "pack" | "service" | "other";
   type Character = { guid: Guid, name: string, deleted: boolean };
-  type ChatKind = "speech" | "tell" | "emote" | "fellowship" | "allegiance" | "channel" | "system" | "advancement" | "craft" | "combat" | "hurt" | "magic" | "error";
+  type ChatKind = "speech" | "tell" | "emote" | "fellowship" | "allegiance" | "channel" | "system" | "announcement" | "advancement" | "craft" | "combat" | "hurt" | "magic" | "error";
   type ChatLine = { kind: ChatKind, text: string,
     /** The other player who said it, by the name that a tell to them takes. */
     speaker: string | null };
@@ -152,10 +174,15 @@ declare namespace Portalspace {
     /** Those who are online come first. */
     friends: Array<Friend>, squelched: Array<Squelched> };
   /** Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are part of the scripting interface. */
-  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "contracts": ContractCommand } | { "barber": BarberCommand } | { "chess": ChessCommand } | { "staff": StaffCommand } | { "cast": number } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "bulk": Bulk } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "contracts": ContractCommand } | { "barber": BarberCommand } | { "chess": ChessCommand } | { "staff": StaffCommand } | { "showOnMap": Coordinates } | "ping" | { "setTitle": number } | "restartCount" | { "cast": number } | { "castBar": number | null } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Comparison = {
+    /** The name of what is worn. */
+    worn: string, differences: Array<Difference> };
   type Component = { id: number, name: string, icon: RecordId,
     /** For one cast; 0 in the list of all that are carried. */
-    needed: number, carried: number };
+    needed: number, carried: number,
+    /** What a restock brings it up to. */
+    desired: number };
   /** What a pack, a chest or the player holds, in order. */
   type Contents = { guid: Guid, items: Array<Item>, capacity: number,
     /** Side packs and foci. */
@@ -177,7 +204,7 @@ declare namespace Portalspace {
     label: string, coordinates: Coordinates };
   type ContractStage = "inProgress" | "available" | "done";
   /** Something that a key or button can do. */
-  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "nextMonster" | "cancel" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "debug" | "nextWindow";
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "cancel" | "closestMonster" | "nextMonster" | "previousMonster" | "lastAttacker" | "closestCorpse" | "nextCorpse" | "previousCorpse" | "closestItem" | "nextItem" | "previousItem" | "closestPlayer" | "nextPlayer" | "previousPlayer" | "yourself" | "fellow1" | "fellow2" | "fellow3" | "fellow4" | "fellow5" | "fellow6" | "fellow7" | "fellow8" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "castBar" | "wandSpell" | "spell1" | "spell2" | "spell3" | "spell4" | "spell5" | "spell6" | "spell7" | "spell8" | "spell9" | "spell10" | "spell11" | "spell12" | "spellBar1" | "spellBar2" | "spellBar3" | "spellBar4" | "spellBar5" | "spellBar6" | "spellBar7" | "spellBar8" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "shortcut10" | "shortcut11" | "shortcut12" | "shortcut13" | "shortcut14" | "shortcut15" | "shortcut16" | "shortcut17" | "shortcut18" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "chatTabs" | "debug" | "nextWindow";
   /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
   type Coordinates = { north: number, east: number };
   /** One line of a price or a rent. */
@@ -197,6 +224,11 @@ declare namespace Portalspace {
     skills: Array<SkillField>, skillCredits: number };
   type DesignCommand = "begin" | "cancel" | { "choose": [Choice, number] } | { "shade": [Shade, number] } | { "attribute": [number, number] } | { "skill": [number, Expertise] } | "shuffle" | { "turn": number } | { "closeUp": boolean } | { "name": string } | { "finish": string };
   type Destination = { "into": Guid } | { "onto": Guid } | { "slot": WornSlot } | "body" | "ground" | { "shortcut": number } | "vendor" | "trade" | "salvage";
+  type Difference = { label: string,
+    /** Null where an item lacks the property, and empty where that has no figure, as a spell has not. */
+    this: string | null, worn: string | null,
+    /** Whether this item is the better in it, if that can be said. */
+    better: boolean | null };
   /** A spell in force on the player. */
   type Enchantment = { id: number, name: string, icon: RecordId, beneficial: boolean,
     /** A stronger or newer spell of its kind has taken its place, for as long as that lasts. */
@@ -209,10 +241,12 @@ declare namespace Portalspace {
     /** What sort of thing it is, such as "Level 5 Drudge". */
     summary: string,
     /** The labels and values that head it. */
-    facts: Array<[string, string]>, sections: Array<Section>, paragraphs: Array<string>, inscription: string, scribe: string, canInscribe: boolean };
+    facts: Array<[string, string]>, sections: Array<Section>,
+    /** With what the player wears or wields in its place. */
+    comparison: Comparison | null, paragraphs: Array<string>, inscription: string, scribe: string, canInscribe: boolean };
   type Expertise = "specialised" | "trained" | "untrained";
   type Fellow = { guid: Guid, name: string, level: number,
-    /** Health, stamina and mana. They are kept fresh only while the social panel is open. */
+    /** Health, stamina and mana. */
     vitals: [Gauge, Gauge, Gauge] };
   type Fellowship = { name: string, leader: Guid,
     /** Any fellow may recruit. */
@@ -250,11 +284,17 @@ declare namespace Portalspace {
     /** A kit's uses, or a salvage bag's units. */
     uses: Gauge | null,
     /** How full a pack is. */
-    holds: Gauge | null, magical: boolean,
+    holds: Gauge | null, category: Category, magical: boolean,
+    /** What its icon glows with, such as "fire" or "health". */
+    effect: string | null,
+    /** The seconds until it can be used again, and the whole wait. */
+    cooldown: Gauge | null,
+    /** These two are known once the pack's window has had the item appraised. */
+    armor: number | null, damage: number | null,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   /** What the item windows ask for. */
-  type ItemCommand = { "move": { item: Guid, to: Destination, amount?: number | null } } | { "showPack": Guid } | { "setAmount": number | null } | "split" | "takeAll" | { "useShortcut": number } | { "clearShortcut": number } | { "buy": { item: Guid, amount: number } } | "sell" | "salvage" | { "withdraw": Guid } | "acceptTrade" | "declineTrade" | "resetTrade";
+  type ItemCommand = { "move": { item: Guid, to: Destination, amount?: number | null } } | { "showPack": Guid } | { "setAmount": number | null } | "split" | "takeAll" | { "useShortcut": number } | { "clearShortcut": number } | { "buy": { item: Guid, amount: number } } | { "addToBasket": { item: Guid, amount: number } } | "buyBasket" | "emptyBasket" | "fillComponents" | "appraiseAll" | "sell" | "salvage" | { "withdraw": Guid } | "acceptTrade" | "declineTrade" | "resetTrade";
   /** What sort of thing an object is, as far as cursors, colours and menus care. */
   type Kind = "player" | "monster" | "npc" | "door" | "portal" | "lifestone" | "corpse" | "container" | "item" | "fixture";
   type Load = { burden: number,
@@ -276,10 +316,12 @@ declare namespace Portalspace {
     maxLength: number, canWrite: boolean, canAdd: boolean };
   /** What the Options and Keys windows hold, and where the player has put things. */
   type Options = { version: number, bindings: Bindings,
-    /** The last server to be logged in to. Like `account` and `dataSets`, it belongs to this browser alone, so scripts and exports get it empty and cannot change it. */
+    /** The last server to be logged in to. Like `account`, `accounts` and `dataSets`, it belongs to this browser alone, so scripts and exports get it empty and cannot change it. */
     server: string, account: string,
+    /** The accounts that have logged in, by the server's name, the latest first. */
+    accounts: { [key in string]: Array<string> },
     /** The id of the set of data files chosen for each server, by the server's name. */
-    dataSets: { [key in string]: string }, hintsDismissed: boolean,
+    dataSets: { [key in string]: string }, chatTabs: Array<OwnTab>, chatTimes: boolean, packAsList: boolean, hintsDismissed: boolean,
     /** What the guide has ticked off. */
     firstSteps: Array<Milestone>,
     /** With none, the page chooses. */
@@ -299,8 +341,12 @@ declare namespace Portalspace {
     dueIn: string,
     /** Empty while the server charges none. */
     rent: Array<Cost>, isRentOwed: boolean };
+  /** A tab that the player has made. */
+  type OwnTab = { name: string, kinds: Array<ChatKind>,
+    /** A search that its lines must match. */
+    words: string };
   /** Something that can be open on the screen: a window, a menu or a message. */
-  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "barber" | "chess" | "map" | "options" | "keys" | "debug" | "menu" | "popup";
+  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "barber" | "chess" | "map" | "options" | "keys" | "chatTabs" | "debug" | "menu" | "popup";
   /** A teleport is also `loading`. */
   type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
   /** In CSS pixels. */
@@ -314,7 +360,7 @@ declare namespace Portalspace {
   /** Metres east, north and up, within the landblock of the `cell` beside it. */
   type Point = [number, number, number];
   /** An option that the server keeps for a character and acts on, with its number there. */
-  type Preference = "repeatAttacks" | "ignoreAllegiance" | "ignoreFellowship" | "ignoreTrade" | "acceptGifts" | "deceive" | "shareExperience" | "acceptLooting" | "shareLoot" | "acceptFellowship" | "showAllegianceLogins" | "askBeforeCrafting" | "hearAllegiance" | "showBirth" | "showAge" | "showDeaths" | "hearGeneral" | "hearTrade" | "hearLfg" | "hearRoleplay" | "appearOffline" | "askBeforeUsingRares" | "hearSociety" | "showHelm" | "showCloak" | "hearPkDeaths";
+  type Preference = "repeatAttacks" | "ignoreAllegiance" | "ignoreFellowship" | "ignoreTrade" | "acceptGifts" | "deceive" | "autoTarget" | "shareExperience" | "acceptLooting" | "shareLoot" | "acceptFellowship" | "showAllegianceLogins" | "chargeAttack" | "askBeforeCrafting" | "hearAllegiance" | "showBirth" | "showAge" | "showChessRank" | "showFishingSkill" | "showDeaths" | "hearGeneral" | "hearTrade" | "hearLfg" | "hearRoleplay" | "appearOffline" | "showTitleCount" | "leadTargets" | "fastMissiles" | "askBeforeUsingRares" | "hearSociety" | "showHelm" | "showCloak" | "hearPkDeaths";
   type Preset = "modern" | "classic";
   type Priced = { price: number,
     /** How many can be had, if there is a limit. */
@@ -326,7 +372,13 @@ declare namespace Portalspace {
     /** A kit's uses, or a salvage bag's units. */
     uses: Gauge | null,
     /** How full a pack is. */
-    holds: Gauge | null, magical: boolean,
+    holds: Gauge | null, category: Category, magical: boolean,
+    /** What its icon glows with, such as "fire" or "health". */
+    effect: string | null,
+    /** The seconds until it can be used again, and the whole wait. */
+    cooldown: Gauge | null,
+    /** These two are known once the pack's window has had the item appraised. */
+    armor: number | null, damage: number | null,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   type Quality = "low" | "medium" | "high";
@@ -370,6 +422,8 @@ declare namespace Portalspace {
     funds: number,
     /** With the price of one. */
     goods: Array<Priced>,
+    /** What is to be bought together, with the price of each line. */
+    basket: Array<Priced>,
     /** What the player has listed for sale, with what the vendor will pay. */
     selling: Array<Priced> };
   type SkillField = { id: number, name: string, about: string, expertise: Expertise,
@@ -385,12 +439,16 @@ declare namespace Portalspace {
     /** Before mana conversion. */
     mana: number,
     /** It is cast at an enemy. */
-    harmful: boolean };
+    harmful: boolean, target: SpellTarget };
   type SpellBar = {
     /** It counts from 0. */
     bar: number, spells: Array<Spell> };
   /** Bars and places count from 0. */
-  type SpellCommand = { "showBar": number } | { "add": { spell: number, place?: number | null } } | { "remove": number } | { "forget": number };
+  type SpellCommand = { "showBar": number } | { "add": { spell: number, place?: number | null } } | { "remove": number } | { "forget": number } | { "filter": SpellGroup } | { "stock": { component: number, amount: number } } | "stockAsCarried";
+  /** One school or level, by the game's number for it. */
+  type SpellGroup = { "school": number } | { "level": number };
+  /** Whom a spell is cast on. */
+  type SpellTarget = "caster" | "fellowship" | "other";
   /** A square of a chess board, written as "e4". */
   type Square = string;
   type Squelched = { guid: Guid, name: string,
@@ -413,9 +471,12 @@ declare namespace Portalspace {
     pendingJobs: number,
     /** How much of the data files has been read. */
     dataBytesRead: number };
+  type Title = { id: number, name: string,
+    /** Others see this one. */
+    shown: boolean };
   type Trade = { partner: Guid, name: string, own: Offer, theirs: Offer };
   /** Something that can be done to an object. */
-  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine" | "buy" | "sell" | "trade" | "cast" | "offer" | "salvage";
+  type Verb = "use" | "useOn" | "pickUp" | "attack" | "wield" | "unwield" | "drop" | "examine" | "buy" | "addToBasket" | "sell" | "trade" | "cast" | "offer" | "salvage";
   /** The weakness that follows a death. */
   type Vitae = { percent: number,
     /** The experience still to earn before it falls by one. */

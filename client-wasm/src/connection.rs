@@ -22,11 +22,12 @@ pub(crate) struct Account {
 }
 
 impl Account {
-    /// A new account, so each tab is a player of its own.
-    pub(crate) fn guest(server: usize) -> Self {
+    /// A new account, so each tab is a player of its own. The server tells from the start of its name,
+    /// `kind`, what to give it.
+    pub(crate) fn guest(server: usize, kind: &str) -> Self {
         Self {
             server,
-            name: format!("guest{:012x}", random() >> 16),
+            name: format!("{kind}{:012x}", random() >> 16),
             password: format!("{:016x}", random()),
             guest: true,
         }

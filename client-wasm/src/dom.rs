@@ -1,11 +1,11 @@
 //! A few short verbs over the DOM, for what cannot be declared as markup.
 
 use glam::Vec2;
-use portalspace_page::layout::Rect;
+use portalspace_page::{keys, layout::Rect};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{
     CanvasRenderingContext2d, Document, Element, Event, EventTarget, HtmlCanvasElement,
-    HtmlElement, MouseEvent, Performance, Window,
+    HtmlElement, KeyboardEvent, MouseEvent, Performance, Window,
 };
 
 pub(crate) fn window() -> Window {
@@ -26,6 +26,19 @@ pub(crate) fn canvas() -> HtmlCanvasElement {
 /// The size of the browser's window, in CSS pixels.
 pub(crate) fn screen() -> Vec2 {
     document().body().map(|body| bounds(&body).size).unwrap_or_default()
+}
+
+/// The size of the page's text, in CSS pixels.
+pub(crate) fn rem() -> f32 {
+    let style =
+        document().document_element().and_then(|it| window().get_computed_style(&it).ok()?);
+    let size = style.and_then(|style| style.get_property_value("font-size").ok());
+    size.and_then(|size| size.trim_end_matches("px").parse().ok()).unwrap_or(16.0)
+}
+
+/// The name of a key, with the modifiers that are held.
+pub(crate) fn chord(event: &KeyboardEvent) -> String {
+    keys::chord(&event.code(), [event.ctrl_key(), event.alt_key(), event.shift_key()])
 }
 
 /// A new element that is not yet in the page.
@@ -111,12 +124,16 @@ pub(crate) fn pen(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d
     canvas.get_context("2d").ok()?.map(JsCast::unchecked_into)
 }
 
-/// Has the browser save JSON as a file.
-pub(crate) fn download(name: &str, json: &str) {
+/// Has the browser save text as a file.
+pub(crate) fn download(name: &str, text: &str) {
+    const MILLISECONDS_TO_START: u32 = 60_000;
+    let file = web_sys::Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()));
+    let url = file.and_then(|it| web_sys::Url::create_object_url_with_blob(&it)).unwrap_throw();
     let link: HtmlElement = create("a");
-    let url = format!("data:application/json,{}", js_sys::encode_uri_component(json));
     link.set_attribute("href", &url).and(link.set_attribute("download", name)).unwrap_throw();
     link.click();
+    let revoke = move || _ = web_sys::Url::revoke_object_url(&url);
+    gloo_timers::callback::Timeout::new(MILLISECONDS_TO_START, revoke).forget();
 }
 
 /// Seconds of wall time. Unlike summed frame times it keeps pace while the tab is hidden.

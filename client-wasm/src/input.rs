@@ -20,7 +20,13 @@ thread_local! {
 pub(crate) fn install() {
     let (window, canvas) = (dom::window(), dom::canvas());
     dom::listen(&window, "keydown", |event: &KeyboardEvent| {
-        if !is_for_browser(event) && !is_for_window(event) && press(&event.code(), event.repeat()) {
+        // With no job of its own, Shift and a key does what the key does, as walking needs.
+        let (bindings, key) = (&settings::current().bindings, event.code());
+        let control = Some(dom::chord(event))
+            .filter(|chord| *chord != key)
+            .and_then(|chord| bindings.control(&chord))
+            .or_else(|| bindings.control(&key).filter(|_| !is_for_browser(event)));
+        if !is_for_window(event) && control.is_some_and(|it| hold(&key, it, event.repeat())) {
             event.prevent_default();
         }
     });
@@ -41,7 +47,7 @@ pub(crate) fn install() {
         let _ = dom::canvas().focus();
         event.prevent_default();
         app::command(Command::Point(Some(dom::place(event))));
-        press(&button(event), false);
+        press(&button(event));
     });
     dom::listen(&window, "mouseup", |event: &MouseEvent| {
         // A side button that has a job in the game must not also take the browser back.
@@ -75,9 +81,14 @@ pub(crate) fn install() {
     });
 }
 
-/// Gives whether the key has a job in the game, in which case the browser should leave it alone.
-fn press(key: &str, repeat: bool) -> bool {
-    let Some(control) = settings::current().bindings.control(key) else { return false };
+fn press(key: &str) {
+    if let Some(control) = settings::current().bindings.control(key) {
+        hold(key, control, false);
+    }
+}
+
+/// Gives whether the game is running, in which case the browser should leave the key alone.
+fn hold(key: &str, control: Control, repeat: bool) -> bool {
     if !repeat && !HELD.with_borrow(|held| held.iter().any(|(down, _)| down == key)) {
         HELD.with_borrow_mut(|held| held.push((key.to_owned(), control)));
         app::command(Command::Press(control));
@@ -98,7 +109,7 @@ fn release(key: &str) -> bool {
 }
 
 fn tap(key: &str) {
-    press(key, false);
+    press(key);
     release(key);
 }
 

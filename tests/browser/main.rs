@@ -23,6 +23,7 @@ mod scripting;
 mod settings;
 mod social;
 mod using;
+mod veteran;
 mod windows;
 mod world;
 

@@ -96,6 +96,15 @@ impl App {
         }
     }
 
+    /// It waits for the server to let the account in, so that no slip of the fingers is kept.
+    pub(super) fn remember_account(&self) {
+        if let Some(account) = self.account.as_ref().filter(|account| !account.guest)
+            && let Some(server) = self.relay.as_ref().and_then(|it| it.servers.get(account.server))
+        {
+            settings::change(|it| it.remember_account(&server.name, &account.name));
+        }
+    }
+
     pub(super) fn notice_ending(&mut self) {
         match self.game().and_then(Game::ending) {
             Some(Ending::Left) => self.leave(),

@@ -255,6 +255,9 @@ impl App {
     }
 
     fn announce(&mut self, event: Event) {
+        if matches!(event, Event::Phase(Phase::Characters)) {
+            self.remember_account();
+        }
         match (&event, &self.connection, &mut self.view) {
             (Event::Will(will), Some(connection), _) => {
                 connection.socket.set_will(will.port, &will.bytes)

@@ -150,6 +150,14 @@ impl Portalspace {
         of_session(Session::sheet)
     }
 
+    pub fn career(&self) -> Answer {
+        of_session(|session| Some(session.career()))
+    }
+
+    pub fn titles(&self) -> Answer {
+        of_session(Session::titles)
+    }
+
     pub fn spells(&self) -> Answer {
         of_session(Session::spells)
     }
@@ -162,7 +170,9 @@ impl Portalspace {
     }
 
     pub fn components(&self, spell: Option<u32>) -> Answer {
-        of_session(|it| spell.map_or_else(|| it.components(), |spell| it.components_for(spell)))
+        of_session(|it| {
+            spell.map_or_else(|| it.components(false), |spell| it.components_for(spell))
+        })
     }
 
     pub fn enchantments(&self) -> Answer {
@@ -193,6 +203,10 @@ impl Portalspace {
     pub fn worn(&self, slot: JsValue) -> Answer {
         let slot = from_js(slot)?;
         of_session(|session| session.worn(slot))
+    }
+
+    pub fn marked(&self) -> Answer {
+        of_session(|session| session.marked().iter().copied().collect::<Vec<_>>())
     }
 
     pub fn load(&self) -> Answer {

@@ -6,7 +6,7 @@
 use glam::Vec2;
 use leptos::prelude::*;
 use portalspace_base::{Guid, RecordId};
-use portalspace_game::{Command, Destination, ItemCommand};
+use portalspace_game::{BulkCommand, Command, Destination, ItemCommand};
 use web_sys::{Element, Event, EventInit, KeyboardEvent, PointerEvent};
 
 use super::{
@@ -161,6 +161,16 @@ fn drop_in_world(thing: Thing, at: Vec2) {
 
 fn move_to(thing: Thing, to: Destination) -> Option<Command> {
     let Thing::Item(item) = thing else { return None };
-    let amount = app::read(|app| app.session()?.amount_of(item)).flatten();
-    Some(Command::Items(ItemCommand::Move { item, to, amount }))
+    app::read(|app| {
+        let (session, is_for_one) = (
+            app.session()?,
+            matches!(to, Destination::Shortcut(_) | Destination::Slot(_) | Destination::Body),
+        );
+        // One of several marked items takes the others with it.
+        Some(if session.marked().len() > 1 && session.marked().contains(&item) && !is_for_one {
+            Command::Bulk(BulkCommand::Move(to))
+        } else {
+            Command::Items(ItemCommand::Move { item, to, amount: session.amount_of(item) })
+        })
+    })?
 }

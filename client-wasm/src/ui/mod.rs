@@ -12,6 +12,7 @@ mod notices;
 mod poll;
 mod screens;
 mod tell;
+mod title;
 mod tooltip;
 mod widgets;
 mod window;
@@ -64,6 +65,7 @@ enum Presence {
 
 fn page() -> impl IntoView {
     let manager = WindowManager::new(hud::FIXTURES.iter().chain(windows::WINDOWS));
+    title::follow();
     let phase = watch_app(|app| app.game().filter(|it| it.session().is_some()).map(Game::phase));
     let presence = Memo::new(move |before| match (phase.get(), before) {
         (Some(Phase::World), _) => Presence::Playing,

@@ -77,6 +77,32 @@ where
     follow(move || app::read(|app| app.session().map(&read)).flatten())
 }
 
+/// Like [`watch`], for what is dear to work out. It reads again only after the game's revision has
+/// changed, or a signal that `read` uses has.
+pub(super) fn watch_changes<T>(read: impl Fn(&Session) -> T + 'static) -> ReadSignal<T>
+where
+    T: Default + PartialEq + Send + Sync + 'static,
+{
+    let (value, set_value) = signal(T::default());
+    each_change(Box::new(move |session| {
+        let new = read(session);
+        if new != *value.read_untracked() {
+            set_value.set(new);
+        }
+    }));
+    value
+}
+
+fn each_change(act: Box<dyn Fn(&Session)>) {
+    let revision = watch_app(|app| Some((app.visit, app.session()?.revision())));
+    let showing = use_context::<Showing>();
+    Effect::new(move || {
+        if showing.is_none_or(|Showing(showing)| showing.get()) && revision.get().is_some() {
+            app::read(|app| app.session().map(&act));
+        }
+    });
+}
+
 pub(super) fn watch_app<T>(read: impl Fn(&App) -> T + 'static) -> ReadSignal<T>
 where
     T: Default + PartialEq + Send + Sync + 'static,

@@ -1,7 +1,7 @@
 //! The one table that maps keys and buttons to named controls, and the player's changes to it.
 //!
 //! A key is named by its place on the keyboard (the DOM's `KeyboardEvent.code`), or is one of
-//! `Mouse0` to `Mouse4`, `DoubleClick`, `WheelUp` and `WheelDown`.
+//! `Mouse0` to `Mouse4`, `DoubleClick`, `WheelUp` and `WheelDown`. `Ctrl+`, `Alt+` and `Shift+` can stand before a key.
 
 use std::collections::BTreeMap;
 
@@ -62,8 +62,31 @@ controls! {
         Use "Use" ["KeyR"] ["KeyR"];
         PickUp "Pick up" ["KeyF"] ["KeyF"];
         Examine "Examine" ["KeyE"] ["KeyE"];
-        NextMonster "Closest monster" ["KeyQ"] ["Quote" "Semicolon"];
         Cancel "Cancel, close, deselect" ["Escape"] ["Escape"];
+    }
+    "Targeting" {
+        ClosestMonster "Closest enemy" ["KeyT"] ["Quote"];
+        NextMonster "Next enemy" ["KeyQ"] ["Semicolon"];
+        PreviousMonster "Previous enemy" ["Shift+KeyQ"] ["Shift+Semicolon"];
+        LastAttacker "Last attacker" ["Shift+KeyT"] ["Home"];
+        ClosestCorpse "Closest corpse not yet opened" ["KeyY"] ["KeyY"];
+        NextCorpse "Next corpse" ["Shift+KeyY"] ["Shift+KeyY"];
+        PreviousCorpse "Previous corpse" ["Alt+KeyY"] ["Alt+KeyY"];
+        ClosestItem "Closest item" ["Quote"] ["KeyT"];
+        NextItem "Next item" ["Semicolon"] ["Shift+KeyT"];
+        PreviousItem "Previous item" ["Shift+Semicolon"] ["Alt+KeyT"];
+        ClosestPlayer "Closest player" ["Slash"] ["Slash"];
+        NextPlayer "Next player" ["Period"] ["Period"];
+        PreviousPlayer "Previous player" ["Comma"] ["Comma"];
+        Yourself "Yourself" ["F1"] ["Backspace"];
+        Fellow1 "Fellow 1" ["Shift+F1"] ["Shift+F1"];
+        Fellow2 "Fellow 2" ["Shift+F2"] ["Shift+F2"];
+        Fellow3 "Fellow 3" ["Shift+F3"] ["Shift+F3"];
+        Fellow4 "Fellow 4" ["Shift+F4"] ["Shift+F4"];
+        Fellow5 "Fellow 5" ["Shift+F5"] ["Shift+F5"];
+        Fellow6 "Fellow 6" ["Shift+F6"] ["Shift+F6"];
+        Fellow7 "Fellow 7" ["Shift+F7"] ["Shift+F7"];
+        Fellow8 "Fellow 8" ["Shift+F8"] ["Shift+F8"];
     }
     "Fighting" {
         ToggleCombat "Combat mode" ["KeyC" "Backquote"] ["Backquote"];
@@ -72,6 +95,30 @@ controls! {
         AttackHigh "Attack high, or third spell" ["Digit3"] ["PageDown" "Digit3"];
         LessPower "Less power, or previous spell bar" ["KeyZ"] ["Insert"];
         MorePower "More power, or next spell bar" ["KeyX"] ["PageUp"];
+    }
+    "Spell bar" {
+        CastBar "Cast the whole bar" ["Shift+KeyC"] ["Shift+KeyB"];
+        WandSpell "The wand's own spell" ["Shift+Backquote"] ["Shift+Backquote"];
+        Spell1 "Spell 1" ["Shift+Digit1"] ["Shift+Digit1"];
+        Spell2 "Spell 2" ["Shift+Digit2"] ["Shift+Digit2"];
+        Spell3 "Spell 3" ["Shift+Digit3"] ["Shift+Digit3"];
+        Spell4 "Spell 4" ["Shift+Digit4"] ["Shift+Digit4"];
+        Spell5 "Spell 5" ["Shift+Digit5"] ["Shift+Digit5"];
+        Spell6 "Spell 6" ["Shift+Digit6"] ["Shift+Digit6"];
+        Spell7 "Spell 7" ["Shift+Digit7"] ["Shift+Digit7"];
+        Spell8 "Spell 8" ["Shift+Digit8"] ["Shift+Digit8"];
+        Spell9 "Spell 9" ["Shift+Digit9"] ["Shift+Digit9"];
+        Spell10 "Spell 10" ["Shift+Digit0"] ["Shift+Digit0"];
+        Spell11 "Spell 11" ["Shift+Minus"] ["Shift+Minus"];
+        Spell12 "Spell 12" ["Shift+Equal"] ["Shift+Equal"];
+        SpellBar1 "Show spell bar 1" [] [];
+        SpellBar2 "Show spell bar 2" [] [];
+        SpellBar3 "Show spell bar 3" [] [];
+        SpellBar4 "Show spell bar 4" [] [];
+        SpellBar5 "Show spell bar 5" [] [];
+        SpellBar6 "Show spell bar 6" [] [];
+        SpellBar7 "Show spell bar 7" [] [];
+        SpellBar8 "Show spell bar 8" [] [];
     }
     "Quick bar" {
         Shortcut1 "Shortcut 1" ["Digit4"] ["Digit4"];
@@ -83,6 +130,15 @@ controls! {
         Shortcut7 "Shortcut 7" ["Digit0"] ["Digit0"];
         Shortcut8 "Shortcut 8" ["BracketLeft"] ["BracketLeft"];
         Shortcut9 "Shortcut 9" ["BracketRight"] ["BracketRight"];
+        Shortcut10 "Shortcut 10" ["Alt+Digit1"] ["Alt+Digit1"];
+        Shortcut11 "Shortcut 11" ["Alt+Digit2"] ["Alt+Digit2"];
+        Shortcut12 "Shortcut 12" ["Alt+Digit3"] ["Alt+Digit3"];
+        Shortcut13 "Shortcut 13" ["Alt+Digit4"] ["Alt+Digit4"];
+        Shortcut14 "Shortcut 14" ["Alt+Digit5"] ["Alt+Digit5"];
+        Shortcut15 "Shortcut 15" ["Alt+Digit6"] ["Alt+Digit6"];
+        Shortcut16 "Shortcut 16" ["Alt+Digit7"] ["Alt+Digit7"];
+        Shortcut17 "Shortcut 17" ["Alt+Digit8"] ["Alt+Digit8"];
+        Shortcut18 "Shortcut 18" ["Alt+Digit9"] ["Alt+Digit9"];
     }
     "Camera" {
         ZoomIn "Zoom in" ["WheelUp" "Equal"] ["WheelUp" "NumpadSubtract"];
@@ -106,37 +162,30 @@ controls! {
         Map "Map" ["KeyM"] ["F10"];
         Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];
+        ChatTabs "Chat tabs" [] [];
         Debug "Debug overlay" ["F3"] ["F3"];
         NextWindow "Move the focus to the next window" ["Backslash"] ["Backslash"];
     }
 }
 
 impl Control {
-    /// What uses each place in the quick bar's first row.
-    pub const SHORTCUTS: &[Self] = &[
-        Self::Shortcut1,
-        Self::Shortcut2,
-        Self::Shortcut3,
-        Self::Shortcut4,
-        Self::Shortcut5,
-        Self::Shortcut6,
-        Self::Shortcut7,
-        Self::Shortcut8,
-        Self::Shortcut9,
-    ];
-
+    /// What uses each place in the quick bar.
+    pub const SHORTCUTS: &[Self] = Self::Shortcut1.through(Self::Shortcut18);
     /// What casts each of the first places on the spell bar.
-    pub const SPELLS: &[Self] = &[
-        Self::AttackLow,
-        Self::AttackMedium,
-        Self::AttackHigh,
-        Self::Shortcut1,
-        Self::Shortcut2,
-        Self::Shortcut3,
-        Self::Shortcut4,
-        Self::Shortcut5,
-        Self::Shortcut6,
-    ];
+    pub const SPELLS: &[Self] = Self::Spell1.through(Self::Spell12);
+    /// With a wand in hand, these cast the first places too.
+    pub const ATTACKS: &[Self] = Self::AttackLow.through(Self::AttackHigh);
+    pub(crate) const SPELL_BARS: &[Self] = Self::SpellBar1.through(Self::SpellBar8);
+    pub(crate) const FELLOWS: &[Self] = Self::Fellow1.through(Self::Fellow8);
+
+    pub(crate) fn place_in(self, run: &[Self]) -> Option<usize> {
+        run.iter().position(|&control| control == self)
+    }
+
+    /// The rows of the table from this one to `last`.
+    const fn through(self, last: Self) -> &'static [Self] {
+        Self::ALL.split_at(last as usize + 1).0.split_at(self as usize).1
+    }
 }
 
 #[derive(
@@ -247,6 +296,15 @@ mod tests {
                     "{control:?}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn every_shortcut_and_the_first_twelve_spells_have_keys_of_their_own() {
+        for bindings in [Preset::Modern, Preset::Classic].map(Bindings::new) {
+            let all = Control::SHORTCUTS.iter().chain(Control::SPELLS);
+            let keys: std::collections::BTreeSet<_> = all.map(|&it| bindings.keys(it)[0]).collect();
+            assert_eq!(keys.len(), 18 + 12);
         }
     }
 

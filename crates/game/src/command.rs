@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BarberCommand, BookCommand, ChessCommand, ContractCommand, Control, CreationCommand, Event,
-    HouseCommand, SocialCommand, SpellCommand, StaffCommand, Stat, WornSlot,
+    BarberCommand, BookCommand, BulkCommand, ChessCommand, ContractCommand, Control, Coordinates,
+    CreationCommand, Event, HouseCommand, SocialCommand, SpellCommand, StaffCommand, Stat,
+    WornSlot,
     chat::typed::{self, Typed},
     text,
 };
@@ -50,6 +51,7 @@ pub enum Command {
     Activate(Guid),
     Do(Verb, Guid),
     Items(ItemCommand),
+    Bulk(BulkCommand),
     /// Opens the object's menu at a pixel.
     OpenMenu(Guid, #[ts(as = "[f32; 2]")] Vec2),
     Close(Panel),
@@ -68,7 +70,17 @@ pub enum Command {
     Chess(ChessCommand),
     Staff(StaffCommand),
 
+    ShowOnMap(Coordinates),
+    /// Has the chat say how long the server takes to answer.
+    Ping,
+    /// Chooses the title that others see.
+    SetTitle(u32),
+    /// Begins the count of experience an hour again.
+    RestartCount,
+
     Cast(u32),
+    /// Casts each helpful spell of a bar in turn, or stops that. With no bar, it is the one on show.
+    CastBar(Option<usize>),
     Spells(SpellCommand),
     /// Spends the experience for so many points, or for as many as are left to buy.
     Raise {
@@ -122,6 +134,12 @@ impl Command {
             | Self::Activate(_)
             | Self::Do(..)
             | Self::Items(_)
+            | Self::Bulk(_)
+            | Self::ShowOnMap(_)
+            | Self::Ping
+            | Self::SetTitle(_)
+            | Self::RestartCount
+            | Self::CastBar(_)
             | Self::OpenMenu(..)
             | Self::Social(_)
             | Self::Say(_)
@@ -170,6 +188,7 @@ pub enum ItemCommand {
         amount: Option<u16>,
     },
     /// Shows a side pack, or with the player's guid the main pack. What is picked up goes there.
+    /// It also shows a pack inside the open container.
     ShowPack(Guid),
     /// How much of the selected stack the verbs move, or with `None` all of it.
     SetAmount(Option<u16>),
@@ -183,11 +202,21 @@ pub enum ItemCommand {
         item: Guid,
         amount: u16,
     },
+    AddToBasket {
+        item: Guid,
+        amount: u16,
+    },
+    BuyBasket,
+    EmptyBasket,
+    /// Puts the spell components that the player is short of in the basket.
+    FillComponents,
+    /// Has the server appraise all belongings, for as long as the pack is open.
+    AppraiseAll,
     /// Sells what has been moved to the vendor.
     Sell,
     /// Salvages what has been moved to the salvage tool.
     Salvage,
-    /// Takes an item off the list for selling or salvaging.
+    /// Takes an item out of the basket, or off the list for selling or salvaging.
     Withdraw(Guid),
     AcceptTrade,
     DeclineTrade,
@@ -226,6 +255,7 @@ pub enum Verb {
     Drop,
     Examine,
     Buy,
+    AddToBasket,
     /// Lists it for sale.
     Sell,
     /// Asks a player to trade.
@@ -259,6 +289,7 @@ pub enum Panel {
     Map,
     Options,
     Keys,
+    ChatTabs,
     Debug,
     Menu,
     /// A message from the server that waits to be read.

@@ -77,6 +77,12 @@ impl Outbox {
         self.events.push_back(Event::Chat(ChatLine::new(kind, text)));
     }
 
+    /// Says something in the chat log, and its first line in the middle of the screen too.
+    pub(crate) fn report(&mut self, kind: ChatKind, text: String) {
+        self.toast(text.lines().next().unwrap_or_default());
+        self.log(kind, text);
+    }
+
     pub(crate) fn trace(&mut self, kind: Trace, guid: Guid, line: fmt::Arguments<'_>) {
         if self.traces.contains(&kind) {
             self.events.push_back(Event::Trace(format!("{guid} {line}")));

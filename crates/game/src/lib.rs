@@ -18,6 +18,7 @@ mod numbers;
 mod options;
 mod patching;
 mod picking;
+mod search;
 mod session;
 mod text;
 mod world;
@@ -48,35 +49,45 @@ pub use crate::{
         activity::{CombatBar, Stance},
         barber::{BarberCommand, BarberView},
         book::{BookCommand, BookView},
+        bulk::BulkCommand,
+        career::{CareerView, Title},
         chess::{ChessCommand, ChessPiece, ChessSide, ChessStage, ChessView, Square},
         contracts::{ContractCommand, ContractPlace, ContractStage, ContractView},
-        examine::{Examination, Row, Section},
+        examine::{Comparison, Difference, Examination, Row, Section},
         housing::{
             Cost, ForSale, Guest, GuestList, HouseCommand, HouseKind, HouseTerms, HousingView,
             OwnHouse,
         },
         inventory::WornSlot,
         item::{Contents, Item, Load},
+        item_list::{Category, ItemOrder, ItemQuery},
         milestones::Milestone,
         name_tags::NameTag,
         pointer::Hover,
-        radar::{Blip, BlipColour, BlipShape, Coordinates, Radar},
+        radar::{Blip, BlipColour, BlipShape, Radar},
         social::{
             Allegiance, Fellow, Fellowship, Friend, Member, Preference, SocialCommand, SocialView,
             Squelched,
         },
         sound::Voice,
-        spellbook::{ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand, components::Component},
+        spellbook::{
+            ActiveSpell, SPELL_BARS, SpellChoice, SpellCommand, SpellTarget,
+            components::{Component, MOST_STOCKED},
+            expiry::SPELL_ENDING,
+            filter::{SpellFilter, SpellGroup},
+        },
         staff::StaffCommand,
         trade::{Offer, TradeView},
         vendor::{Priced, Shop},
+        wayfinding::DungeonMark,
     },
-    link::NetworkFigures,
+    link::{Lag, NetworkFigures},
     lobby::{DataIterations, Ending, Login},
-    map::Tile,
+    map::{Coordinates, DungeonPlan, Tile},
     numbers::grouped,
     options::{Options, Trace},
     patching::{MAX_OVERLAY_BYTES, PatchFault, PatchProgress},
+    search::Search,
     session::Session,
     world::{Class, Object},
 };

@@ -14,6 +14,7 @@ pub(crate) struct Link {
     transport: Client,
     actions_sent: u32,
     skipped: u64,
+    heard_at: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,15 +24,40 @@ pub struct NetworkFigures {
     pub skipped_messages: u64,
     /// In seconds.
     pub round_trip: Option<f64>,
+    /// When the last datagram came.
+    pub heard_at: f64,
+}
+
+/// How the connection feels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Lag {
+    Low,
+    Noticeable,
+    High,
+    /// The server, which speaks every two seconds, has missed two turns.
+    Silent,
+}
+
+impl NetworkFigures {
+    pub fn lag(&self, now: f64) -> Lag {
+        match self.round_trip.unwrap_or(0.0) {
+            _ if now - self.heard_at > 5.0 => Lag::Silent,
+            ..0.15 => Lag::Low,
+            ..0.35 => Lag::Noticeable,
+            _ => Lag::High,
+        }
+    }
 }
 
 impl Link {
     pub(crate) fn connect(now: f64, account: &str, password: &str) -> Result<Self, LoginTooLong> {
         let transport = Client::connect(now, LoginRequest::new(account, password))?;
-        Ok(Self { transport, actions_sent: 0, skipped: 0 })
+        Ok(Self { transport, actions_sent: 0, skipped: 0, heard_at: now })
     }
 
     pub(crate) fn handle_datagram(&mut self, now: f64, port: Port, datagram: &[u8]) {
+        self.heard_at = now;
         self.transport.handle_datagram(now, port, datagram);
     }
 
@@ -97,6 +123,7 @@ impl Link {
             packets: self.transport.counters(),
             skipped_messages: self.skipped,
             round_trip: self.transport.round_trip(),
+            heard_at: self.heard_at,
         }
     }
 }

@@ -1,4 +1,6 @@
-//! Words for the numbers by which the server names materials, species, heritages and sets.
+//! Words for the numbers by which the server names materials, species, heritages, sets and titles.
+
+use portalspace_dat::{Library, Missing, NameMap, StringTable};
 
 // Each list counts from 1. As text, they cost no pointer or length for each entry.
 const MATERIALS: &str = "\
@@ -78,6 +80,14 @@ pub(crate) fn species(number: u32) -> Option<&'static str> {
 
 pub(crate) fn heritage(number: u32) -> Option<&'static str> {
     nth(HERITAGES, number)
+}
+
+/// The data files have these words.
+pub(crate) fn title(number: u32, library: &Library) -> Result<String, Missing> {
+    let (names, words) =
+        (library.get::<NameMap>(NameMap::TITLES), library.get::<StringTable>(StringTable::TITLES));
+    let key = StringTable::key_of(names?.names.get(&number).ok_or(Missing::Absent)?);
+    words?.entries.get(&key).map(|entry| entry.pieces.concat()).ok_or(Missing::Absent)
 }
 
 /// For the start of a sentence.

@@ -41,15 +41,38 @@ const WORDS: &str = "Abort Again Backspace CapsLock ContextMenu Convert Copy Cut
 const FAMILIES: &str = "Audio Browser Intl Lang Launch Media Numpad Volume";
 const MODIFIERS: [&str; 5] = ["Alt", "Control", "Meta", "OS", "Shift"];
 
-/// Whether a browser can report a key or a mouse action by this name.
+/// What can stand before a key's name, in this order.
+const CHORDS: [&str; 3] = ["Ctrl+", "Alt+", "Shift+"];
+
+/// The name of a key that is pressed while Ctrl, Alt and Shift are `held` or not, as "Shift+KeyQ".
+pub fn chord(key: &str, held: [bool; 3]) -> String {
+    let prefixes = CHORDS.into_iter().zip(held).filter(|&(_, held)| held && !is_modifier(key));
+    prefixes.map(|(prefix, _)| prefix).chain([key]).collect()
+}
+
+/// A chord's prefixes, and its key.
+fn split_chord(name: &str) -> (&str, &str) {
+    let key = CHORDS.iter().fold(name, |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest));
+    name.split_at(name.len() - key.len())
+}
+
+pub fn is_modifier(name: &str) -> bool {
+    MODIFIERS.iter().any(|key| matches!(name.strip_prefix(key), Some("Left" | "Right")))
+}
+
+/// Whether a browser can report a key, a chord or a mouse action by this name.
 pub fn exists(name: &str) -> bool {
+    let (prefixes, name) = split_chord(name);
+    if !prefixes.is_empty() && (is_modifier(name) || MOUSE_ACTIONS.iter().any(|it| it.0 == name)) {
+        return false;
+    }
     let after = |prefix: &str| name.strip_prefix(prefix).unwrap_or_default();
     let is_one = |rest: &str, of: fn(&u8) -> bool| matches!(rest.as_bytes(), [only] if of(only));
     is_one(after("Key"), u8::is_ascii_uppercase)
         || is_one(after("Digit"), u8::is_ascii_digit)
         || is_one(after("Mouse"), u8::is_ascii_digit)
         || after("F").parse().is_ok_and(|number: u8| (1..=24).contains(&number))
-        || MODIFIERS.iter().any(|key| matches!(after(key), "Left" | "Right"))
+        || is_modifier(name)
         || FAMILIES.split(' ').any(|family| !after(family).is_empty())
         || WORDS.split_whitespace().any(|word| word == name)
         || SIGNS.iter().chain(&MOUSE_ACTIONS).any(|&(known, _)| known == name)
@@ -57,10 +80,15 @@ pub fn exists(name: &str) -> bool {
 
 /// Whether the browser has shortcuts of its own that begin with this key.
 pub fn starts_shortcuts(name: &str) -> bool {
-    ["Alt", "Control", "Meta", "OS"].iter().any(|key| name.starts_with(key))
+    ["Alt", "Control", "Ctrl", "Meta", "OS"].iter().any(|key| name.starts_with(key))
 }
 
 pub fn label(name: &str) -> String {
+    let (prefixes, key) = split_chord(name);
+    format!("{prefixes}{}", plain_label(key))
+}
+
+fn plain_label(name: &str) -> String {
     if let Some((_, label)) = SIGNS.iter().chain(&MOUSE_ACTIONS).find(|(known, _)| *known == name) {
         return (*label).into();
     }
@@ -81,6 +109,8 @@ mod tests {
     fn key_names_read_as_words() {
         let labels = ["KeyW", "Digit1", "F12", "ShiftLeft", "Numpad4", "Mouse2"].map(label);
         assert_eq!(labels, ["W", "1", "F12", "Shift Left", "Numpad 4", "Right click"]);
+        assert_eq!(label(&chord("Minus", [true, false, true])), "Ctrl+Shift+-");
+        assert_eq!(chord("ShiftLeft", [false, false, true]), "ShiftLeft");
     }
 
     #[test]
@@ -90,7 +120,20 @@ mod tests {
                 assert!(exists(key), "{key}");
             }
         }
-        for name in ["T", "Keyt", "KeyTT", "F0", "Control", "Numpad", "space", ""] {
+        for name in [
+            "T",
+            "Keyt",
+            "KeyTT",
+            "F0",
+            "Control",
+            "Numpad",
+            "space",
+            "",
+            "Shift+",
+            "Shift+Ctrl+KeyT",
+            "Alt+Mouse0",
+            "Alt+ShiftLeft",
+        ] {
             assert!(!exists(name), "{name}");
         }
     }

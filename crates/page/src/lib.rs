@@ -1,5 +1,6 @@
 //! What the page decides without a browser, so that it can be tested natively.
 
+pub mod chat_log;
 pub mod keys;
 pub mod layout;
 pub mod script;

@@ -39,6 +39,7 @@ fn declarations() -> BTreeMap<String, String> {
         Belonging,
         Blip,
         BookView,
+        CareerView,
         Character,
         ChessView,
         Command,
@@ -61,6 +62,7 @@ fn declarations() -> BTreeMap<String, String> {
         SpellBar,
         State,
         Stats,
+        Title,
         TradeView,
         WorldObject
     )

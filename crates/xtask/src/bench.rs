@@ -15,6 +15,8 @@ pub(crate) enum Name {
     Town,
     /// Data files of the real size, served and stored: bytes read, import time, memory on a long tour.
     Data,
+    /// Ten times a veteran's items, spells, goods and chat: what opening, searching and idling cost.
+    Veteran,
     /// The relay under load, and beside websocat.
     Relay,
 }
@@ -26,6 +28,7 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
             Name::Page => in_browser("page")?,
             Name::Town => in_browser("town")?,
             Name::Data => in_browser("data")?,
+            Name::Veteran => in_browser("veteran")?,
             Name::Relay => {
                 cargo("bench --bench relay").env("WEBSOCAT", Tool::WEBSOCAT.install()?).read()?
             }

@@ -1,33 +1,20 @@
-//! The chat log with its tabs, and the input line with its history.
+//! The chat box: the log, and under it the input line with its history.
 
-use std::{collections::VecDeque, sync::Arc};
+mod log;
 
 use leptos::{
     html::{Div, Input, Select},
     prelude::*,
 };
-use portalspace_game::{ChatLine, ChatTab, Command, Event};
+use portalspace_game::{Command, Event};
 use web_sys::{KeyboardEvent, SubmitEvent};
 
-use crate::{
-    json::name_of,
-    ui::{focus, poll::on_event, tell, widgets::field, window::Window},
-};
+use crate::ui::{focus, poll::on_event, tell, widgets::field, window::Window};
 
 pub(super) const WINDOW: Window =
     Window::fixture("chat", "Chat", view).size(26.0, 14.0).resizable_from(23.0, 8.0).near(0.0, 1.0);
 
-/// For each tab, so that a fight does not push out the tells.
-const MAX_LINES: usize = 200;
 const MAX_HISTORY: usize = 100;
-const TABS: [(Option<ChatTab>, &str); 6] = [
-    (None, "All"),
-    (Some(ChatTab::Local), "Local"),
-    (Some(ChatTab::Tells), "Tells"),
-    (Some(ChatTab::Group), "Group"),
-    (Some(ChatTab::Global), "Global"),
-    (Some(ChatTab::Combat), "Combat"),
-];
 /// Where a line with no command can go, by the command that it then gets.
 const CHANNELS: [(&str, &str); 7] = [
     ("", "Say"),
@@ -41,87 +28,7 @@ const CHANNELS: [(&str, &str); 7] = [
 
 fn view() -> AnyView {
     let log = NodeRef::new();
-    view! { <div class="panel filling">{lines(log)}{input(log)}</div> }.into_any()
-}
-
-fn lines(log: NodeRef<Div>) -> impl IntoView {
-    let lines = RwSignal::new(VecDeque::<(u64, Arc<ChatLine>)>::new());
-    let (showing, unread) = (RwSignal::new(None::<ChatTab>), RwSignal::new(Vec::new()));
-    on_event(move |event| {
-        let Event::Chat(line) = event else { return };
-        let (tab, mut lines) = (line.kind.tab(), lines.write());
-        let number = lines.back().map_or(0, |(last, _)| last + 1);
-        lines.push_back((number, Arc::new(line.clone())));
-        let mut alike = (0..lines.len()).rev().filter(|&at| lines[at].1.kind.tab() == tab);
-        if let Some(oldest) = alike.nth(MAX_LINES) {
-            lines.remove(oldest);
-        }
-        let is_hidden = tab.is_some() && showing.get_untracked().is_some_and(|it| Some(it) != tab);
-        if is_hidden && !unread.read_untracked().contains(&tab) {
-            unread.write().push(tab);
-        }
-    });
-    let name = |tab: Option<ChatTab>| tab.map_or("all".into(), |tab| name_of(&tab));
-    let tab = move |(tab, label): (Option<ChatTab>, &'static str)| {
-        let choose = move |_| {
-            showing.set(tab);
-            unread.write().retain(|&other| tab.is_some() && other != tab);
-            scroll_to_end(log);
-        };
-        view! {
-            <button
-                data-tab=name(tab)
-                aria-pressed=move || (showing.get() == tab).to_string()
-                class:unread=move || unread.read().contains(&tab)
-                on:click=choose
-            >
-                {label}
-            </button>
-        }
-    };
-    view! {
-        <div id="chat-tabs" class="tabs" data-list>
-            {TABS.map(tab)}
-        </div>
-        <div
-            id="chat-log"
-            class="scroll selectable"
-            role="log"
-            aria-label="Chat log"
-            tabindex="0"
-            data-showing=move || name(showing.get())
-            node_ref=log
-        >
-            <div>
-                <For
-                    each=move || lines.get()
-                    key=|(number, _)| *number
-                    children=|(_, it)| line(&it)
-                />
-            </div>
-        </div>
-    }
-}
-
-fn line(ChatLine { kind, text, speaker }: &ChatLine) -> impl IntoView + use<> {
-    let spoken = speaker.as_deref().and_then(|name| Some((name, text.split_once(name)?)));
-    let (before, after) = spoken.map_or((text.as_str(), ""), |(_, around)| around);
-    let speaker = spoken.map(|(name, _)| {
-        let addressee = name.to_owned();
-        view! {
-            <b data-tell=name.to_owned() on:click=move |_| tell::begin(&addressee)>
-                {name.to_owned()}
-            </b>
-        }
-    });
-    let tab = kind.tab().map_or("every".into(), |tab| name_of(&tab));
-    view! {
-        <p data-kind=name_of(kind) data-in=tab>
-            {before.to_owned()}
-            {speaker}
-            {after.to_owned()}
-        </p>
-    }
+    view! { <div class="panel filling">{log::view(log)}{input(log)}</div> }.into_any()
 }
 
 fn input(log: NodeRef<Div>) -> impl IntoView {

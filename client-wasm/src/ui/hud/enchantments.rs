@@ -1,7 +1,7 @@
 //! The icons of the spells that are in force on the player.
 
 use leptos::prelude::*;
-use portalspace_game::ActiveSpell;
+use portalspace_game::{ActiveSpell, SPELL_ENDING};
 
 use crate::ui::{
     poll::watch,
@@ -16,8 +16,6 @@ pub(super) const WINDOW: Window = Window::fixture("enchantments", "Spells in for
 
 /// A fully enchanted character has dozens, so the icons stop at those that end soonest.
 const MOST_ICONS: usize = 12;
-/// Seconds left at which a spell is marked as ending.
-const ENDING: u32 = 15;
 
 fn view() -> AnyView {
     let spells = watch(|session| {
@@ -33,7 +31,7 @@ fn view() -> AnyView {
 }
 
 fn chip((about, spell, seconds): (String, ActiveSpell, Option<u32>)) -> impl IntoView {
-    let is_ending = seconds.is_some_and(|left| left < ENDING);
+    let is_ending = seconds.is_some_and(|left| f64::from(left) <= SPELL_ENDING);
     view! {
         <div
             class="chip"

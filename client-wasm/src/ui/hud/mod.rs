@@ -3,8 +3,10 @@
 mod chat;
 mod combat;
 mod enchantments;
+mod fellows;
 mod guide;
 pub(super) mod hover;
+mod lag;
 mod messages;
 pub(super) mod names;
 mod quick_bar;
@@ -27,6 +29,8 @@ pub(super) const FIXTURES: &[Window] = &[
     enchantments::WINDOW,
     combat::WINDOW,
     messages::WINDOW,
+    lag::WINDOW,
+    fellows::WINDOW,
     guide::WINDOW,
     quick_bar::SECOND_ROW,
 ];

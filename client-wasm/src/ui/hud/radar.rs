@@ -10,7 +10,7 @@ use crate::{
     app, clicks, dom,
     ui::{
         poll::{each_frame, watch},
-        widgets::marks::{add_circle, add_outline, bearing, css, draw_arrow},
+        widgets::marks::{add_circle, add_outline, bearing, compass_point, css, draw_arrow},
         window::Window,
     },
 };
@@ -26,7 +26,6 @@ const LINE: f64 = 3.0;
 /// A runner's blip moves about a pixel in this time. Turning moves them all much faster.
 const SECONDS_A_SWEEP: f64 = 0.1;
 const SECONDS_A_SWEEP_WHILE_TURNING: f64 = 0.05;
-const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 /// N, E, S and W, each as one stroke. Text on a canvas makes the browser work out the page's styles.
 const LETTERS: [&[(i8, i8)]; 4] = [
     &[(-7, 9), (-7, -9), (7, 9), (7, -9)],
@@ -58,8 +57,7 @@ fn view() -> AnyView {
     let pointed =
         watch(move |it| Some(it.object(it.radar().blip_near(pointer.get()?)?)?.name().to_owned()));
     let facing = watch(|session| {
-        let heading = session.position(session.player()).map_or(0.0, |it| it.frame.heading());
-        POINTS[(heading / 45.0).round() as usize % POINTS.len()]
+        compass_point(session.position(session.player()).map_or(0.0, |it| it.frame.heading()))
     });
     let place =
         watch(|it| it.radar().coordinates().map_or("Underground".into(), |it| it.to_string()));

@@ -8,12 +8,16 @@ use web_sys::Event;
 use crate::ui::{
     carry::{self, Cargo, Thing},
     poll::watch,
-    widgets::{hint, icon::icon, key_of, sends, spell_facts, spoken},
+    widgets::{hint, key_of, sends, short_key_of, spell, spoken, taps},
 };
 
 pub(super) fn view() -> AnyView {
     let (showing, spells) = (watch(|it| it.spell_bar().0), watch(|it| it.spell_bar().1));
     let wand = watch(Session::wand_spell);
+    let cast_all = || {
+        let key = key_of(Control::CastBar).map(|key| format!(" ({key})")).unwrap_or_default();
+        format!("Casts each helpful spell of this bar in turn{key}. Moving stops it.")
+    };
     let tab = move |bar: usize| {
         view! {
             <button
@@ -29,6 +33,9 @@ pub(super) fn view() -> AnyView {
         <div id="spell-bar" class="panel filling" data-list on:carried=adds(None)>
             <div id="spell-tabs" class="tabs">
                 {(0..SPELL_BARS).map(tab).collect_view()}
+                <button id="cast-bar" data-tip=cast_all on:click=taps(Control::CastBar)>
+                    "Cast all"
+                </button>
             </div>
             <div id="spells" class="cells scroll">
                 {move || wand.get().map(wand_slot)}
@@ -45,18 +52,19 @@ pub(super) fn view() -> AnyView {
 fn slot((place, spell): (usize, SpellChoice)) -> impl IntoView {
     let taken_off = Some(Command::Spells(SpellCommand::Remove(spell.id)));
     let cargo = Some(Cargo { thing: Thing::Spell(spell.id), icons: vec![spell.icon], taken_off });
-    let key = Control::SPELLS.get(place).and_then(|&control| key_of(control));
+    let key_in = |controls: &[Control]| short_key_of(*controls.get(place)?);
+    let key = key_in(Control::ATTACKS).or_else(|| key_in(Control::SPELLS));
     view! {
         <button
             class="cell"
             data-spell=spell.id
-            data-tip=format!("{}\n{}", spell.name, spell_facts(&spell))
+            data-tip=format!("{}\n{}", spell.name, spell::facts(&spell))
             on:click=sends(Command::Cast(spell.id))
             on:carried=adds(Some(place))
             on:pointerdown=carry::drags(cargo.clone())
             on:keydown=carry::cuts(cargo)
         >
-            {icon(&[spell.icon])}
+            {spell::emblem(&spell)}
             {spoken(spell.name.clone())}
             {key.map(|key| view! { <kbd>{key}</kbd> })}
         </button>
@@ -73,7 +81,8 @@ fn wand_slot((wand, spell): (Guid, SpellChoice)) -> impl IntoView {
             data-tip=format!("{}\nYour wand's own spell", spell.name)
             on:click=sends(Command::Do(Verb::Cast, wand))
         >
-            {icon(&[spell.icon])}
+            {spell::emblem(&spell)}
+            {short_key_of(Control::WandSpell).map(|key| view! { <kbd>{key}</kbd> })}
         </button>
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     connection::{Account, Remedy},
     relay::Server,
     settings,
-    ui::focus,
+    ui::{focus, poll},
 };
 
 pub(super) fn view() -> AnyView {
@@ -53,18 +53,49 @@ pub(super) fn view() -> AnyView {
         });
         app::change(|app| app.log_in(account));
     };
+    let remembered = move || {
+        let name = server.read().name.clone();
+        poll::settings().accounts.get(&name).cloned().unwrap_or_default()
+    };
+    let known = move |name: String| {
+        let (chosen, forgotten) = (name.clone(), name.clone());
+        let choose = move |_| {
+            if let Some(account) = account.get_untracked() {
+                account.set_value(&chosen);
+            }
+            focus::take(password);
+        };
+        let forget = move |_| {
+            settings::change(|it| it.forget_account(&server.read_untracked().name, &forgotten))
+        };
+        view! {
+            <div class="known-account">
+                <button type="button" class="wrapping" on:click=choose>{name.clone()}</button>
+                <button type="button" aria-label=format!("Forget {name}") data-tip="Forget this name" on:click=forget>
+                    "×"
+                </button>
+            </div>
+        }
+    };
     let as_guest = practice.map(|server| view! {
         <div id="practice" class="column">
             <button
                 id="play"
                 class="primary"
                 node_ref=play
-                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server)))
+                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server, "guest")))
             >
                 "Play"
             </button>
+            <button
+                id="play-veteran"
+                data-tip="Full packs, thousands of spells, and bars of buffs"
+                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server, "veteran")))
+            >
+                "Play as a veteran"
+            </button>
             <p class="hint">
-                "Enters the practice world as a new guest. An account keeps its characters when you reload."
+                "Both enter the practice world as a new guest. An account keeps its characters when you reload."
             </p>
         </div>
     });
@@ -78,6 +109,9 @@ pub(super) fn view() -> AnyView {
     let choose = move |event| {
         let name = event_target_value(&event);
         chosen.set(servers.read_value().iter().position(|it| it.name == name).unwrap_or(0));
+        if let Some((field, name)) = account.get_untracked().zip(untrack(remembered).first()) {
+            field.set_value(name);
+        }
     };
     let card = view! {
         <h2>"Log in with an account"</h2>
@@ -110,6 +144,9 @@ pub(super) fn view() -> AnyView {
                     node_ref=account
                 />
             </label>
+            <div id="known-accounts" class="row compact">
+                {move || remembered().into_iter().map(known).collect_view()}
+            </div>
             <label class="setting">
                 "Password"
                 <input

@@ -10,6 +10,9 @@ use web_sys::{Element, HtmlCanvasElement, ImageData};
 
 use crate::dom;
 
+/// How long a frame may go on painting icons. A whole pack then takes a few frames.
+const PAINTING_SECONDS: f64 = 0.003;
+
 thread_local! {
     static BLANK: RefCell<Vec<(HtmlCanvasElement, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
 }
@@ -31,7 +34,11 @@ pub(crate) fn glyph(path: &'static str) -> impl IntoView {
 
 pub(crate) fn paint_arrivals(library: &Library) {
     BLANK.with_borrow_mut(|blank| {
+        let mut started = None;
         blank.retain(|(canvas, layers)| {
+            if dom::now() - *started.get_or_insert_with(dom::now) > PAINTING_SECONDS {
+                return canvas.is_connected();
+            }
             let layers: Vec<_> = layers.iter().map(|&id| load(library, id)).collect();
             let waiting = layers.contains(&Err(Missing::Pending));
             if !waiting && let Some(image) = layers.into_iter().flatten().reduce(cover) {
@@ -45,13 +52,16 @@ pub(crate) fn paint_arrivals(library: &Library) {
 /// It runs each time that the view around the canvas is built again.
 fn await_pictures(canvas: Element, layers: Vec<RecordId>) {
     let names: String = layers.iter().map(|id| format!("{:x} ", id.0)).collect();
-    if canvas.get_attribute("data-layers").as_ref() != Some(&names) {
+    let before = canvas.get_attribute("data-layers");
+    if before.as_ref() != Some(&names) {
         let canvas: HtmlCanvasElement = canvas.unchecked_into();
         let _ = canvas.set_attribute("data-layers", &names);
         // Setting a size wipes it.
         canvas.set_width(1);
         BLANK.with_borrow_mut(|blank| {
-            blank.retain(|(other, _)| *other != canvas);
+            if before.is_some() {
+                blank.retain(|(other, _)| *other != canvas);
+            }
             blank.push((canvas, layers));
         });
     }

@@ -49,3 +49,9 @@ pub(crate) fn add_outline(pen: &Pen, corners: &[DVec2]) {
 pub(crate) fn bearing(degrees: f64) -> DVec2 {
     DVec2::from_angle((degrees - 90.0).to_radians())
 }
+
+/// Such as "NE", for a compass heading.
+pub(crate) fn compass_point(degrees: f32) -> &'static str {
+    const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+    POINTS[(degrees.rem_euclid(360.0) / 45.0).round() as usize % POINTS.len()]
+}

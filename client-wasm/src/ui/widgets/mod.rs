@@ -3,20 +3,58 @@
 
 pub(super) mod cell;
 pub(super) mod field;
+pub(super) mod grid;
 pub(super) mod icon;
+pub(super) mod long_list;
 pub(super) mod looks;
+pub(super) mod marked;
 pub(super) mod marks;
+pub(super) mod search;
+pub(super) mod spell;
+pub(super) mod switches;
 pub(super) mod verbs;
 
 use leptos::prelude::*;
-use portalspace_game::{Command, Control, Gauge, SpellChoice};
+use portalspace_game::{Command, Control, Gauge};
 use portalspace_page::keys;
 use web_sys::MouseEvent;
 
 use super::poll;
 use crate::{app, dom, settings};
 
-pub(super) const SPELL_LEVELS: [&str; 8] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"];
+/// A button that sends a command. Its `tip` may be empty.
+pub(super) fn button(
+    id: String,
+    label: &'static str,
+    tip: &'static str,
+    command: Command,
+) -> AnyView {
+    view! {
+        <button id=id.replace(' ', "-") data-tip=tip on:click=sends(command)>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+/// A button that stays pressed.
+pub(super) fn toggle(
+    id: &'static str,
+    label: &'static str,
+    is_on: Signal<bool>,
+    set: Callback<bool>,
+) -> AnyView {
+    view! {
+        <button
+            id=id
+            aria-pressed=move || is_on.get().to_string()
+            on:click=move |_| set.run(!is_on.get_untracked())
+        >
+            {label}
+        </button>
+    }
+    .into_any()
+}
 
 /// A click handler that sends a command.
 pub(super) fn sends(command: Command) -> impl Fn(MouseEvent) {
@@ -88,10 +126,10 @@ pub(super) fn key_cap(control: Control) -> impl IntoView {
     move || key_of(control).map(|key| view! { <kbd>{key}</kbd> })
 }
 
-/// Such as "Life I, 5 mana".
-pub(super) fn spell_facts(spell: &SpellChoice) -> String {
-    let level = SPELL_LEVELS.get(spell.level.wrapping_sub(1) as usize).unwrap_or(&"magic");
-    format!("{} {level}, {} mana", spell.school, spell.mana)
+/// Like [`key_of`], short enough for the corner of a cell.
+pub(super) fn short_key_of(control: Control) -> Option<String> {
+    key_of(control)
+        .map(|label| label.replace("Shift+", "⇧").replace("Alt+", "A·").replace("Ctrl+", "^"))
 }
 
 /// Such as "1:05", from seconds.

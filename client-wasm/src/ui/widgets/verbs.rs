@@ -51,6 +51,7 @@ fn label(verb: Verb, class: Class) -> &'static str {
         (Verb::Drop, _) => "Drop",
         (Verb::Examine, _) => "Examine",
         (Verb::Buy, _) => "Buy",
+        (Verb::AddToBasket, _) => "Add to basket",
         (Verb::Sell, _) => "Sell",
         (Verb::Trade, _) => "Trade",
         (Verb::Cast, _) => "Cast",

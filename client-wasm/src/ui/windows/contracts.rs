@@ -81,7 +81,7 @@ fn detail(contract: &ContractView) -> impl IntoView + use<> {
     };
     let place = |ContractPlace { label, coordinates }: &ContractPlace| {
         view! {
-            <button class="compact wrapping" data-tip="Show on the map">
+            <button class="compact wrapping" data-tip="Show on the map" on:click=sends(Command::ShowOnMap(*coordinates))>
                 {format!("{label}: {coordinates}")}
             </button>
         }

@@ -1,7 +1,7 @@
 //! What the server says of an object.
 
 use leptos::prelude::*;
-use portalspace_game::{Command, Examination, Panel, Row, Section};
+use portalspace_game::{Command, Comparison, Difference, Examination, Panel, Row, Section};
 
 use crate::ui::{
     poll::watch,
@@ -10,7 +10,7 @@ use crate::ui::{
 };
 
 pub(super) const WINDOW: Window = Window::new("examine", "Examine", Panel::Examine, view)
-    .size(20.0, 23.4)
+    .size(22.0, 26.5)
     .resizable_from(16.0, 10.0)
     .titled_by(|session| Some(session.examination()?.name.clone()));
 
@@ -57,6 +57,7 @@ fn body(it: Examination) -> impl IntoView {
                 {facts.collect_view()}
             </div>
         </div>
+        {it.comparison.map(comparison)}
         {it.sections.into_iter().map(section).collect_view()}
         {it
             .paragraphs
@@ -69,6 +70,36 @@ fn body(it: Examination) -> impl IntoView {
                     <blockquote class="paper">{it.inscription}<cite>{it.scribe}</cite></blockquote>
                 }
             })}
+    }
+}
+
+fn comparison(Comparison { worn, differences }: Comparison) -> impl IntoView {
+    let shown = |value: Option<String>| match value {
+        None => "–".into(),
+        Some(value) if value.is_empty() => "✓".into(),
+        Some(value) => value,
+    };
+    let row = move |Difference { label, this, worn, better }| {
+        let verdict = better.map(|better| if better { "Better" } else { "Worse" });
+        view! {
+            <tr>
+                <th scope="row">{label}</th>
+                <td class:raised=better == Some(true) class:lowered=better == Some(false) data-verdict=verdict>
+                    {shown(this)}
+                </td>
+                <td>{shown(worn)}</td>
+            </tr>
+        }
+    };
+    let first = if differences.is_empty() { "No difference" } else { "Differences" };
+    view! {
+        <h3>"Beside your " {worn}</h3>
+        <table id="comparison">
+            <tbody>
+                <tr><th scope="col">{first}</th><th scope="col">"This"</th><th scope="col">"Worn"</th></tr>
+                {differences.into_iter().map(row).collect_view()}
+            </tbody>
+        </table>
     }
 }
 

@@ -109,8 +109,10 @@ impl Editor {
             // Some browsers give a clicked button no focus.
             let _ = dom::around(&event, "button").map(|button| button.focus());
             self.listening.set(Some((control, slot)));
-            self.note
-                .set("Press a key, or choose below. Backspace clears, and Esc cancels.".into());
+            self.note.set(
+                "Press a key, alone or with Shift, Alt or Ctrl. Backspace clears, and Esc cancels."
+                    .into(),
+            );
         };
         let take_key = move |event: KeyboardEvent| {
             if untrack(is_listening) {
@@ -120,9 +122,17 @@ impl Editor {
                     _ if event.repeat() => {}
                     "Escape" if control != Control::Cancel => self.finish(USUAL_NOTE.into()),
                     "Backspace" => self.bind(None),
-                    key if keys::exists(key) => self.bind(Some(key)),
+                    // It is bound when it comes up, unless another key has joined it by then.
+                    key if keys::is_modifier(key) => {}
+                    key if keys::exists(key) => self.bind(Some(&dom::chord(&event))),
                     _ => self.finish("The browser has no name for that key.".into()),
                 }
+            }
+        };
+        let take_modifier = move |event: KeyboardEvent| {
+            if untrack(is_listening) && keys::is_modifier(&event.code()) {
+                event.prevent_default();
+                self.bind(Some(&event.code()));
             }
         };
         let give_up = move |_| {
@@ -141,6 +151,7 @@ impl Editor {
                 aria-pressed=move || is_listening().to_string()
                 on:click=listen
                 on:keydown=take_key
+                on:keyup=take_modifier
                 on:blur=give_up
             >
                 {move || if is_listening() { Some("…".into()) } else { label() }}

@@ -2,6 +2,7 @@
 
 mod barber;
 mod book;
+mod chat_tabs;
 mod chess;
 mod container;
 mod contracts;
@@ -31,6 +32,7 @@ pub(super) const WINDOWS: &[Window] = &[
     map::WINDOW,
     options::WINDOW,
     keys::WINDOW,
+    chat_tabs::WINDOW,
     container::WINDOW,
     vendor::WINDOW,
     trade::WINDOW,

@@ -1,125 +1,174 @@
-//! The pack, with the paper doll.
+//! The pack: one whole pack or all of them, as squares or as a list, beside the paper doll.
+
+mod doll;
 
 use leptos::prelude::*;
+use portalspace_base::Guid;
 use portalspace_game::{
-    Command, Control, Destination, Item, ItemCommand, Load, Panel, Session, WornSlot, grouped,
+    BulkCommand, Command, Control, Destination, Item, ItemCommand, ItemOrder, ItemQuery, Panel,
+    Session, grouped,
 };
-use web_sys::MouseEvent;
+use web_sys::Event;
 
 use crate::{
-    app, dom,
-    json::name_of,
+    app, dom, settings,
     ui::{
-        carry::{self, Thing},
-        poll::watch,
+        poll::{self, watch, watch_changes},
         widgets::{
-            bar,
-            cell::{Cell, grid},
-            field, sends,
+            button,
+            cell::{Cell, workmanship},
+            field,
+            grid::{grid, long_grid},
+            long_list::Pitch,
+            marked,
+            search::{ITEM_TIP, column_heads, rewind, search_box},
+            toggle,
         },
         window::Window,
     },
 };
 
 const SACK: &str = "M9 3h6l-1.5 4h-3zM10.5 7C6.5 9.5 4 13.5 4 17c0 3 3 4 8 4s8-1 8-4c0-3.5-2.5-7.5-6.5-10M9.5 15h5";
-const FIGURE: &str = "M50 1a9 9 0 1 0 .01 0zM45 19h10v2l15 4 9 22 4 22-7 2-7-22-4-11-1 24 1 26-2 24 5 6H54l-1-30-3-18-3 18-1 30H32l5-6-2-24 1-26-1-24-4 11-7 22-7-2 4-22 9-22 15-4z";
 
+/// The main pack's 102 places all show at this size.
 pub(super) const WINDOW: Window = Window::new("inventory", "Pack", Panel::Inventory, view)
-    .size(36.6, 23.4)
-    .resizable_from(34.0, 23.4)
+    .size(48.4, 26.8)
+    .resizable_from(42.0, 26.0)
     .on_toolbar(Control::Inventory, SACK);
 
-fn view() -> AnyView {
-    view! { <div class="beside">{doll()}{pack()}</div> }.into_any()
+/// The first is no column, and the rest are those of the list.
+const ORDERS: &[(ItemOrder, &str)] = &[
+    (ItemOrder::Place, "Unsorted"),
+    (ItemOrder::Name, "Name"),
+    (ItemOrder::Category, "Kind"),
+    (ItemOrder::Strength, "AL/Dmg"),
+    (ItemOrder::Workmanship, "Work."),
+    (ItemOrder::Value, "Value"),
+    (ItemOrder::Burden, "Burden"),
+];
+
+/// What the window lists.
+#[derive(Clone, Copy)]
+struct Listing {
+    query: RwSignal<ItemQuery>,
+    of_all_packs: Memo<bool>,
+    items: ReadSignal<Vec<Guid>>,
 }
 
-fn doll() -> impl IntoView {
-    let (load, inviting) =
-        (watch(|session| Some(session.load())), watch(Session::is_targeting_self));
-    let slots = grid("slots", "Worn and wielded", "slots", |session| {
-        let cell = |&slot: &WornSlot| Cell {
-            drop: Some(Destination::Slot(slot)),
-            caption: slot.label(),
-            area: Some(name_of(&slot)),
-            inviting: matches!(carry::carried(), Some(Thing::Item(it)) if session.fits(it, slot)),
-            ..session.worn(slot).map(|item| Cell::of(item, session)).unwrap_or_default()
-        };
-        WornSlot::ALL.iter().map(cell).collect()
+fn view() -> AnyView {
+    let (query, wants_all) = (RwSignal::new(ItemQuery::default()), RwSignal::new(false));
+    let of_all_packs = Memo::new(move |_| wants_all.get() || !query.read().search.is_empty());
+    let items = watch_changes(move |session| {
+        session.find_items(&query.read(), (!of_all_packs.get()).then(|| session.shown_pack()))
     });
-    // The doll stands for the player, to a tool that can be used on them.
-    let treat = move |event: MouseEvent| {
-        if inviting.get_untracked() && dom::around(&event, "[data-item]").is_none() {
-            app::command(Command::Select(
-                app::read(|app| app.session().map(Session::player)).flatten(),
-            ));
+    let listing = Listing { query, of_all_packs, items };
+    provide_context(listing);
+    let as_list = Memo::new(|_| poll::settings().pack_as_list);
+    let is_open = watch(|session| session.is_open(Panel::Inventory));
+    let needs_appraisals = Memo::new(move |_| {
+        as_list.get() || query.with(|it| !it.search.is_empty() || it.order == ItemOrder::Strength)
+    });
+    // The game stops asking when the window closes.
+    let asking = watch(Session::is_appraising);
+    Effect::new(move || {
+        if needs_appraisals.get() && is_open.get() && !asking.get() {
+            app::command(Command::Items(ItemCommand::AppraiseAll));
+        }
+    });
+    let choose_pack = move |event: web_sys::MouseEvent| {
+        if dom::around(&event, "[data-item]").is_some() {
+            wants_all.set(false);
         }
     };
+    let set_search = Callback::new(move |search| query.write().search = search);
+    let show_all = Callback::new(move |on| wants_all.set(on));
+    let show_list = Callback::new(|on| settings::change(|it| it.pack_as_list = on));
     view! {
-        <div class="column">
-            <div
-                id="doll"
-                class:inviting=inviting
-                on:click=treat
-                on:carried=carry::accepts_items(Some(Destination::Body))
-            >
-                <svg viewBox="0 0 100 120" aria-hidden="true">
-                    <path d=FIGURE />
-                </svg>
-                {slots}
+        <div class="beside">
+            <div id="pack-side" class="column">
+                {doll::view()}
+                <div on:click=choose_pack>{grid("packs", "Packs", "packs", pack_tabs)}</div>
             </div>
-            {move || load.get().map(burden)}
+            <div class="column growing">
+                <div class="line compact">
+                    {search_box(["pack-search", "Search all packs"], Some(ITEM_TIP), set_search)}
+                    {order(query)}
+                    {toggle("pack-all", "All packs", of_all_packs.into(), show_all)}
+                    {toggle("pack-list", "List", as_list.into(), show_list)}
+                </div>
+                {move || if as_list.get() { listing.rows() } else { listing.squares() }}
+                {marked::footer(true, footer)}
+            </div>
         </div>
+    }
+    .into_any()
+}
+
+impl Listing {
+    fn squares(self) -> AnyView {
+        let places = watch_changes(move |session| {
+            let holds = session.item(session.shown_pack()).and_then(|it| it.holds);
+            holds.filter(|_| !self.of_all_packs.get()).map_or(0, |it| it.max as usize)
+        });
+        long_grid(
+            ["pack-items", "Contents of the pack"],
+            Pitch::CELLS,
+            self.items,
+            places.into(),
+            square,
+        )
+    }
+
+    fn rows(self) -> AnyView {
+        let row = |guid, session: &Session| {
+            let cell = square(guid, session);
+            Cell { columns: cell.item.as_ref().map(columns).unwrap_or_default(), ..cell }
+        };
+        view! {
+            {column_heads(self.query, &ORDERS[1..])}
+            {long_grid(["pack-items", "Contents of the pack"], Pitch::ROWS, self.items, 0.into(), row)}
+        }
+        .into_any()
     }
 }
 
-fn burden(Load { burden, share, coins }: Load) -> impl IntoView {
-    let tip = format!(
-        "{} burden. Over 100% you slow down, and at 300% you can carry no more.",
-        grouped(burden)
-    );
-    let colour = if share > 1.0 { "health" } else { "stamina" };
-    view! {
-        <div class="line">
-            <div id="burden" class="growing" data-tip=tip>
-                {bar(colour, share, format!("Burden {:.0}%", (share * 100.0).floor()))}
-            </div>
-            <p id="coins" class="money coins" data-tip="Coins">
-                {grouped(coins)}
-            </p>
-        </div>
+fn square(guid: Option<Guid>, session: &Session) -> Cell {
+    match guid.and_then(|guid| session.item(guid)) {
+        Some(item) => Cell::markable(item, session),
+        None => Cell::empty(Destination::Into(session.shown_pack())),
     }
 }
 
-fn pack() -> impl IntoView {
-    let heading = watch(|session| {
-        let shown = session.item(session.shown_pack())?;
-        let holds = shown.holds?;
-        let name = if shown.guid == session.player() { "Main pack".into() } else { shown.name };
-        Some((name, format!("{} / {}", holds.current, holds.max)))
-    });
-    let items = grid("pack-items", "Contents of the pack", "cells scroll growing", |session| {
-        let Some(shown) = session.contents(session.shown_pack()) else { return Vec::new() };
-        let mut cells: Vec<_> = shown.items.into_iter().map(|it| Cell::of(it, session)).collect();
-        cells.resize(shown.capacity.max(cells.len()), Cell::empty(Destination::Into(shown.guid)));
-        cells
-    });
+fn columns(item: &Item) -> Vec<String> {
+    vec![
+        item.category.label().into(),
+        item.armor.or(item.damage).map(grouped).unwrap_or_default(),
+        item.workmanship.map(workmanship).unwrap_or_default(),
+        grouped(item.value),
+        grouped(item.burden),
+    ]
+}
+
+fn order(query: RwSignal<ItemQuery>) -> impl IntoView {
+    let sort = move |event: Event| {
+        if let Some(&(order, _)) = ORDERS.iter().find(|it| it.1 == event_target_value(&event)) {
+            query.update(|it| (it.order, it.reversed) = (order, false));
+            rewind(&event);
+        }
+    };
+    let option = move |&(order, label): &(ItemOrder, &'static str)| {
+        view! { <option prop:selected=move || query.read().order == order>{label}</option> }
+    };
     view! {
-        <div class="column growing">
-            {grid("packs", "Packs", "packs", pack_tabs)} <div class="line">
-                <h3 id="pack-name" class="growing">
-                    {move || heading.get().map(|(name, _)| name)}
-                </h3>
-                <span id="pack-count" class="hint">
-                    {move || heading.get().map(|(_, count)| count)}
-                </span>
-            </div> {items} {stack()}
-        </div>
+        <select id="pack-order" aria-label="Sort by" on:change=sort>
+            {ORDERS.iter().map(option).collect_view()}
+        </select>
     }
 }
 
 fn pack_tabs(session: &Session) -> Vec<Cell> {
-    let Some(own) = session.contents(session.player()) else { return Vec::new() };
-    let main = session.item(own.guid).map(|item| Item {
+    let player = session.player();
+    let main = session.item(player).map(|item| Item {
         name: "Main pack".into(),
         icons: Default::default(),
         ..item
@@ -129,36 +178,58 @@ fn pack_tabs(session: &Session) -> Vec<Cell> {
         chosen: item.guid == session.shown_pack(),
         ..Cell::of(item, session)
     };
-    let mut tabs: Vec<_> = main.into_iter().chain(own.packs).map(tab).collect();
-    tabs.resize((own.pack_capacity + 1).max(tabs.len()), Cell::empty(Destination::Into(own.guid)));
+    let (packs, capacity) = session.packs(player);
+    let mut tabs: Vec<_> = main.into_iter().chain(packs).map(tab).collect();
+    tabs.resize((capacity + 1).max(tabs.len()), Cell::empty(Destination::Into(player)));
     tabs
 }
 
-fn stack() -> impl IntoView {
+fn footer() -> AnyView {
+    let Listing { of_all_packs, items, .. } = expect_context();
+    let heading = watch_changes(move |session| {
+        let shown = session.item(session.shown_pack()).filter(|_| !of_all_packs.get());
+        match shown.and_then(|it| Some((it.holds?, it))) {
+            Some((holds, it)) => {
+                let name = if it.guid == session.player() { "Main pack".into() } else { it.name };
+                (name, format!("{} / {}", holds.current, holds.max))
+            }
+            None => (
+                "All packs".into(),
+                match session.appraisals_awaited() {
+                    0 => format!("{} items", items.read().len()),
+                    left => format!("{} items; examining {left} more…", items.read().len()),
+                },
+            ),
+        }
+    });
     let selected = watch(|session| {
         let stack = session.item(session.selection()?.guid()).filter(|it| it.count > 1)?;
         session.price(stack.guid, 1).is_none().then_some((stack.guid, stack.count, stack.count))
     });
     let stack = Memo::new(move |_| selected.get());
+    let split = Command::Items(ItemCommand::Split);
     view! {
         <div class="footer">
-            <p id="pack-hint" class="hint" hidden=move || stack.read().is_some()>
-                "Drag to move; right-click for more."
-            </p>
-            <div id="stack" class="line compact growing" hidden=move || stack.read().is_none()>
+            <h3 id="pack-name">{move || heading.get().0}</h3>
+            <span id="pack-count" class="hint growing">
+                {move || heading.get().1}
+            </span>
+            <div id="stack" class="line compact" hidden=move || stack.read().is_none()>
                 <span>"Take"</span>
                 {field::amount("stack-amount", "How many a drag or Drop takes", stack)}
-                <span id="stack-size" class="growing">
+                <span id="stack-size">
                     {move || stack.get().map(|it| format!("of {}", grouped(it.1)))}
                 </span>
-                <button
-                    id="split"
-                    data-tip="Makes a new stack of that many, or else of half"
-                    on:click=sends(Command::Items(ItemCommand::Split))
-                >
-                    "Split"
-                </button>
+                {button("split".into(), "Split", "Makes a new stack of that many, or else of half", split)}
             </div>
+            <button
+                id="mark-all"
+                data-tip="Marks all that are listed, to be moved, sold or salvaged together.\nCtrl+click marks one, and Shift+click a run."
+                on:click=move |_| app::command(Command::Bulk(BulkCommand::Mark(items.get_untracked())))
+            >
+                "Mark all"
+            </button>
         </div>
     }
+    .into_any()
 }

@@ -7,7 +7,8 @@ use crate::ui::{
     carry,
     poll::watch,
     widgets::{
-        cell::{Cell, grid, padded},
+        cell::{Cell, padded},
+        grid::grid,
         sends,
     },
     window::Window,

@@ -1,13 +1,15 @@
 //! The character sheet: level, attributes, vitals and skills, with buttons that raise them.
 
+mod career;
+
 use leptos::prelude::*;
 use portalspace_game::{
-    Command, Control, Expertise, Panel, Session, Sheet, SheetLine, Stat, grouped,
+    Command, Control, Expertise, Panel, Preference, Session, Sheet, SheetLine, Stat, grouped,
 };
 
 use crate::ui::{
     poll::watch,
-    widgets::{bar, hint, icon::icon, sends, tabs},
+    widgets::{bar, hint, icon::icon, sends, switches::switches, tabs},
     window::Window,
 };
 
@@ -21,6 +23,20 @@ pub(super) const WINDOW: Window = Window::new("sheet", "Character", Panel::Sheet
 
 /// The points that a line's two buttons buy.
 const STEPS: [u32; 2] = [1, 10];
+const TABS: &[(&str, &str)] = &[
+    ("attributes", "Attributes"),
+    ("skills", "Skills"),
+    ("career", "Career"),
+    ("titles", "Titles"),
+    ("fighting", "Fighting"),
+];
+const FIGHTING: &[(Preference, &str)] = &[
+    (Preference::AutoTarget, "Select an attacker, and the next after a kill"),
+    (Preference::RepeatAttacks, "Repeat attacks"),
+    (Preference::ChargeAttack, "Charge at a target that is out of reach"),
+    (Preference::LeadTargets, "Aim missiles ahead of a moving target"),
+    (Preference::FastMissiles, "Shoot faster missiles, on a flatter arc"),
+];
 
 fn view() -> AnyView {
     let (sheet, tab) = (watch(Session::sheet), RwSignal::new("attributes"));
@@ -38,9 +54,15 @@ fn view() -> AnyView {
     };
     view! {
         {move || sheet.read().as_ref().map(summary)}
-        {tabs(tab, &[("attributes", "Attributes"), ("skills", "Skills")])}
+        {tabs(tab, TABS)}
         {page("attributes", false)}
         {page("skills", true)}
+        {move || match tab.get() {
+            "career" => Some(career::view()),
+            "titles" => Some(career::titles()),
+            "fighting" => Some(switches(FIGHTING)),
+            _ => None,
+        }}
     }
     .into_any()
 }

@@ -7,15 +7,11 @@ use portalspace_game::{
     Session, SocialCommand, Squelched,
 };
 
-use crate::{
-    app,
-    json::name_of,
-    ui::{
-        poll::watch,
-        tell,
-        widgets::{field::name_form, gauge, hint, sends, tabs},
-        window::Window,
-    },
+use crate::ui::{
+    poll::watch,
+    tell,
+    widgets::{field::name_form, gauge, hint, sends, switches::switches, tabs},
+    window::Window,
 };
 
 const PEOPLE: &str = "M9 4.5a3.4 3.4 0 1 0 .01 0zM2.5 20c0-4 2.5-5.8 6.5-5.8s6.5 1.8 6.5 5.8zM15.5 4.8a3.3 3.3 0 0 1 0 6.3M18 14.6c2.3.7 3.5 2.4 3.5 5.4H19";
@@ -263,6 +259,9 @@ fn options_page() -> AnyView {
                 (ShowAge, "Age"),
                 (ShowBirth, "Birthday"),
                 (ShowDeaths, "Deaths"),
+                (ShowTitleCount, "Number of titles"),
+                (ShowChessRank, "Chess rank"),
+                (ShowFishingSkill, "Fishing skill"),
                 (Deceive, "Deceive examiners"),
             ],
         )}
@@ -311,30 +310,6 @@ fn order(id: &'static str, label: String, command: SocialCommand) -> impl IntoVi
             {label}
         </button>
     }
-}
-
-fn switches(all: &[(Preference, &'static str)]) -> impl IntoView + use<> {
-    let switch = |&(preference, label): &(Preference, &'static str)| {
-        let prefer = move |event| {
-            app::command(Command::Social(SocialCommand::Prefer(
-                preference,
-                event_target_checked(&event),
-            )))
-        };
-        let is_on = watch(move |session| session.prefers(preference));
-        view! {
-            <label class="check">
-                <input
-                    type="checkbox"
-                    data-preference=name_of(&preference)
-                    prop:checked=is_on
-                    on:change=prefer
-                />
-                {label}
-            </label>
-        }
-    };
-    view! { <div class="switches">{all.iter().map(switch).collect_view()}</div> }
 }
 
 fn other_player(session: &Session) -> Option<(Guid, String)> {

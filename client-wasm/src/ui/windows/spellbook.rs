@@ -1,9 +1,13 @@
-//! The spellbook: the spells known, what the chosen one takes, the components carried, and the
-//! spells in force.
+//! The spellbook: the spells known, and what the chosen one takes. Its other tabs have files of their own.
+
+mod components;
+mod in_force;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use portalspace_game::{
-    ActiveSpell, Command, Component, Control, Panel, Session, SpellChoice, SpellCommand,
+    Command, Component, Control, Panel, Search, Session, SpellChoice, SpellCommand, SpellGroup,
 };
 use web_sys::MouseEvent;
 
@@ -11,8 +15,13 @@ use crate::{
     app, clicks,
     ui::{
         carry::{self, Cargo, Thing},
-        poll::watch,
-        widgets::{SPELL_LEVELS, hint, icon::icon, sends, spell_facts, tabs, time_left},
+        poll::{watch, watch_changes},
+        widgets::{
+            icon::icon,
+            long_list::{Pitch, keyed, long_list},
+            search::{rewind, search_box},
+            sends, spell, tabs,
+        },
         window::Window,
     },
 };
@@ -21,23 +30,15 @@ const BOOK: &str =
     "M5 19V5a2 2 0 0 1 2-2h12v14H7a2 2 0 0 0 0 4h12v-4M12.3 6l1 3 3 1-3 1-1 3-1-3-3-1 3-1z";
 
 pub(super) const WINDOW: Window = Window::new("spellbook", "Spellbook", Panel::Spellbook, view)
-    .size(33.0, 23.4)
-    .resizable_from(30.0, 17.0)
+    .size(38.0, 26.5)
+    .resizable_from(36.0, 18.0)
     .on_toolbar(Control::Spellbook, BOOK);
 
-/// An old mage knows thousands. More than this are found by searching.
-const MOST_LISTED: usize = 150;
-const SCHOOLS: [&str; 5] = ["Creature", "Item", "Life", "War", "Void"];
+/// Each with the game's number for it.
+const SCHOOLS: [(u32, &str); 5] =
+    [(4, "Creature"), (3, "Item"), (2, "Life"), (1, "War"), (5, "Void")];
 const TABS: &[(&str, &str)] =
     &[("spells", "Spells"), ("components", "Components"), ("enchantments", "In force")];
-
-#[derive(Clone, Default)]
-struct Filter {
-    /// In lower case.
-    search: String,
-    school: String,
-    level: Option<u32>,
-}
 
 #[derive(Clone, PartialEq)]
 struct Detail {
@@ -51,8 +52,8 @@ struct Detail {
 fn view() -> AnyView {
     let tab = RwSignal::new("spells");
     let page = move || match tab.get() {
-        "components" => components(),
-        "enchantments" => enchantments(),
+        "components" => components::view(),
+        "enchantments" => in_force::view(),
         _ => spells(),
     };
     view! {
@@ -63,53 +64,52 @@ fn view() -> AnyView {
 }
 
 fn spells() -> AnyView {
-    let (filter, wanted) = (RwSignal::new(Filter::default()), RwSignal::new(None));
-    let listed = watch(move |session| filter.read().apply(session.spells()));
+    let (search, wanted) = (RwSignal::new(Search::default()), RwSignal::new(None));
+    let listed = watch_changes(move |session| session.find_spells(&search.read()));
     let chosen = Memo::new(move |_| {
-        let spells = &listed.read().0;
-        spells.iter().find(|spell| Some(spell.id) == wanted.get()).or(spells.first()).cloned()
+        let (listed, wanted) = (listed.read(), wanted.get());
+        wanted.filter(|id| listed.contains(id)).or(listed.first().copied())
     });
-    let detail = watch(move |session| chosen.get().map(|spell| Detail::of(spell, session)));
-    let rows = move || {
-        let ((spells, footnote), chosen) = (listed.get(), chosen.get().map(|spell| spell.id));
-        let row = |spell: SpellChoice| row(Some(spell.id) == chosen, spell, wanted);
-        (spells.into_iter().map(row).collect_view(), hint(footnote))
+    let detail = watch_changes(move |it| Some(Detail::of(it.spell(chosen.get()?)?, it)));
+    let count = Memo::new(move |_| listed.read().len());
+    let list = long_list(["spell-list", "Spells"], Pitch::ROWS, count, &|in_view| {
+        let entry = move |place: usize| {
+            let spell = watch(move |session| session.spell(*listed.read().get(place)?));
+            let view = move |spell: SpellChoice| row(Some(spell.id) == chosen.get(), spell, wanted);
+            (move || spell.get().map(view)).into_any()
+        };
+        keyed(in_view, Arc::new(entry))
+    });
+    let filter = watch(Session::spell_filter);
+    let group = move |(group, label): (SpellGroup, &'static str)| {
+        let toggle = move |event: MouseEvent| {
+            app::command(Command::Spells(SpellCommand::Filter(group)));
+            rewind(&event);
+        };
+        view! {
+            <button data-group=label aria-pressed=move || filter.get().picks(group).to_string() on:click=toggle>
+                {label}
+            </button>
+        }
     };
-    let level = |(number, numeral): (u32, &str)| view! { <option value=number>{format!("Level {numeral}")}</option> };
+    let schools = SCHOOLS.map(|(school, label)| (SpellGroup::School(school), label));
+    let levels = (1..).map(SpellGroup::Level).zip(spell::LEVELS);
+    let footnote = move || match count.get() {
+        0 => "No spell matches.".into(),
+        1 => "Drag to the bar; double-click to cast.".into(),
+        count => format!("{count} spells. Drag to the bar; double-click to cast."),
+    };
     view! {
-        <div id="spell-filter" class="line compact">
-            <input
-                id="spell-search"
-                type="text"
-                autocomplete="off"
-                aria-label="Search the spellbook"
-                placeholder="Search"
-                on:input=move |event| {
-                    filter.write().search = event_target_value(&event).trim().to_lowercase();
-                }
-            />
-            <select
-                id="spell-school"
-                aria-label="School"
-                on:change=move |event| filter.write().school = event_target_value(&event)
-            >
-                <option value="">"All schools"</option>
-                {SCHOOLS.map(|school| view! { <option>{school}</option> })}
-            </select>
-            <select
-                id="spell-level"
-                aria-label="Level"
-                on:change=move |event| {
-                    filter.write().level = event_target_value(&event).parse().ok();
-                }
-            >
-                <option value="">"All levels"</option>
-                {(1..).zip(SPELL_LEVELS).map(level).collect_view()}
-            </select>
+        <div id="spell-filter" class="line compact" role="group" aria-label="Schools and levels" data-list>
+            {schools.into_iter().chain(levels).map(group).collect_view()}
         </div>
         <div class="beside">
-            <div id="spell-list" class="rows scroll growing" data-list>
-                {rows}
+            <div class="column growing">
+                <div class="line compact">
+                    {search_box(["spell-search", "Search the spellbook"], None, Callback::new(move |it| search.set(it)))}
+                </div>
+                {list}
+                <p id="spell-count" class="hint">{footnote}</p>
             </div>
             {move || detail.get().map(Detail::view)}
         </div>
@@ -118,6 +118,7 @@ fn spells() -> AnyView {
 }
 
 fn row(is_chosen: bool, spell: SpellChoice, wanted: RwSignal<Option<u32>>) -> impl IntoView {
+    let emblem = spell::emblem(&spell);
     let SpellChoice { id, name, icon: picture, .. } = spell;
     let cargo = Some(Cargo { thing: Thing::Spell(id), icons: vec![picture], taken_off: None });
     let choose = move |event: MouseEvent| {
@@ -136,29 +137,9 @@ fn row(is_chosen: bool, spell: SpellChoice, wanted: RwSignal<Option<u32>>) -> im
             on:pointerdown=carry::drags(cargo.clone())
             on:keydown=carry::cuts(cargo)
         >
-            {icon(&[picture])}
+            {emblem}
             <span>{name.clone()}</span>
         </button>
-    }
-}
-
-impl Filter {
-    /// Gives the spells to list, and a line to go under them.
-    fn apply(&self, mut spells: Vec<SpellChoice>) -> (Vec<SpellChoice>, String) {
-        let knows_any = !spells.is_empty();
-        spells.retain(|spell| {
-            spell.school.starts_with(&self.school)
-                && self.level.is_none_or(|level| spell.level == level)
-                && spell.name.to_lowercase().contains(&self.search)
-        });
-        let footnote = match spells.len() {
-            0 if knows_any => "No spell matches.".into(),
-            0 => "You know no spells.".into(),
-            1..=MOST_LISTED => "Drag to the bar; double-click to cast.".into(),
-            count => format!("{} more. Search to find them.", count - MOST_LISTED),
-        };
-        spells.truncate(MOST_LISTED);
-        (spells, footnote)
     }
 }
 
@@ -216,7 +197,7 @@ impl Detail {
                         {self.spell.name.clone()}
                     </h3>
                     <p id="spell-facts" class="hint">
-                        {spell_facts(&self.spell)}
+                        {spell::facts(&self.spell)}
                     </p>
                     <p id="spell-description">{self.description.clone()}</p>
                     <div id="spell-needs" class="chips">
@@ -243,55 +224,4 @@ impl Detail {
             </div>
         }
     }
-}
-
-fn components() -> AnyView {
-    let carried = watch(Session::components);
-    let row = |it: Component| view! { <div class="stat">{icon(&[it.icon])}<span>{it.name}</span><b>{it.carried}</b></div> };
-    view! {
-        <div
-            id="component-list"
-            class="scroll growing"
-            tabindex="0"
-            role="group"
-            aria-label="Components"
-        >
-            {move || carried.get().into_iter().map(row).collect_view()}
-            {move || carried.read().is_empty().then(|| hint("You carry no spell components."))}
-        </div>
-    }
-    .into_any()
-}
-
-fn enchantments() -> AnyView {
-    let spells = watch(|session| {
-        let described = session.enchantments().into_iter().map(|mut spell| {
-            let left = time_left(spell.seconds_left.take().map(|left| left.ceil() as u32));
-            (session.spell_description(spell.id), spell, left)
-        });
-        described.collect::<Vec<_>>()
-    });
-    let row = |(about, spell, left): (Option<String>, ActiveSpell, String)| {
-        view! {
-            <div class="stat" class:surpassed=spell.surpassed data-tip=about>
-                {icon(&[spell.icon])}
-                <span class:lowered=!spell
-                    .beneficial>{spell.name}{spell.surpassed.then_some(" (surpassed)")}</span>
-                <b>{left}</b>
-            </div>
-        }
-    };
-    view! {
-        <div
-            id="enchantment-list"
-            class="scroll growing"
-            tabindex="0"
-            role="group"
-            aria-label="Spells in force"
-        >
-            {move || spells.get().into_iter().map(row).collect_view()}
-            {move || spells.read().is_empty().then(|| hint("No spell is in force on you."))}
-        </div>
-    }
-    .into_any()
 }

@@ -10,7 +10,8 @@ use crate::{
         carry,
         poll::watch,
         widgets::{
-            cell::{Cell, grid, padded},
+            cell::{Cell, padded},
+            grid::grid,
             sends,
         },
         window::Window,

@@ -2,6 +2,8 @@
 
 use portalspace_protocol::message::{Enchantment, GameEvent, LayeredSpell};
 
+use super::Gauge;
+
 /// Bits of an enchantment's effect.
 pub(super) const ON_ATTRIBUTE: u32 = 0x1;
 pub(super) const ON_VITAL: u32 = 0x2;
@@ -16,6 +18,8 @@ const VITAE: u32 = 0x80_0000;
 /// Not a spell, but the wait before an item can be used again.
 const COOLDOWN: u32 = 0x100_0000;
 const BENEFICIAL: u32 = 0x200_0000;
+/// A cooldown's spell is this and the number that its items have.
+const COOLDOWN_SPELL: u32 = 0x8000;
 
 /// Several times what a fully buffed character has. Ranking compares each with all the others, so
 /// without a limit a server could stall every frame.
@@ -46,6 +50,10 @@ impl Active {
         self.has(VITAE)
     }
 
+    fn outlasts_death(&self) -> bool {
+        self.cast.duration < 0.0 || self.has(COOLDOWN)
+    }
+
     fn has(&self, bits: u32) -> bool {
         self.cast.effect & bits == bits
     }
@@ -68,6 +76,7 @@ impl Enchantments {
                 self.0.clear();
                 for all in sheet.enchantments.iter() {
                     self.add(now, all.multiplying.iter().chain(&all.adding).chain(&all.vitae));
+                    self.add(now, &all.cooldowns);
                 }
             }
             GameEvent::MagicUpdateEnchantment(one) => self.add(now, [one]),
@@ -79,10 +88,10 @@ impl Enchantments {
             | GameEvent::MagicDispelMultipleEnchantments(several) => {
                 several.iter().for_each(|&one| self.remove(one));
             }
-            // Death ends what was cast, but not what is worn, nor the vitae.
-            GameEvent::MagicPurgeEnchantments => self.0.retain(|it| it.cast.duration < 0.0),
+            // Death ends what was cast, but not what is worn, nor the vitae or a cooldown.
+            GameEvent::MagicPurgeEnchantments => self.0.retain(Active::outlasts_death),
             GameEvent::MagicPurgeBadEnchantments => {
-                self.0.retain(|it| it.cast.duration < 0.0 || it.is_beneficial())
+                self.0.retain(|it| it.outlasts_death() || it.is_beneficial())
             }
             _ => {}
         }
@@ -90,7 +99,35 @@ impl Enchantments {
 
     /// Each, and whether another of its category overrides it.
     pub(crate) fn all(&self) -> impl Iterator<Item = (&Active, bool)> {
-        self.0.iter().map(|it| (it, self.0.iter().any(|other| other.outranks(it))))
+        let spells = self.0.iter().filter(|it| !it.has(COOLDOWN));
+        spells.map(|it| (it, self.is_surpassed(it)))
+    }
+
+    /// Those of the `wanted` spells that no other overrides.
+    pub(crate) fn in_force(
+        &self,
+        wanted: impl Fn(&Active) -> bool,
+    ) -> impl Iterator<Item = &Active> {
+        self.0.iter().filter(move |it| !it.has(COOLDOWN) && wanted(it) && !self.is_surpassed(it))
+    }
+
+    /// The seconds until the items with that number can be used again, and the whole wait. The
+    /// server's word that it is over can come a few seconds late, and until then it refuses them.
+    pub(crate) fn cooldown(&self, number: u32, now: f64) -> Option<Gauge> {
+        let is_it = |it: &&Active| {
+            it.has(COOLDOWN) && u32::from(it.cast.spell.id) == COOLDOWN_SPELL | number
+        };
+        let wait = self.0.iter().find(is_it)?;
+        let current = wait.seconds_left(now)?.ceil().max(1.0) as u32;
+        Some(Gauge { current, max: wait.cast.duration.ceil() as u32 })
+    }
+
+    pub(crate) fn has_cooldowns(&self) -> bool {
+        self.0.iter().any(|it| it.has(COOLDOWN))
+    }
+
+    fn is_surpassed(&self, spell: &Active) -> bool {
+        self.0.iter().any(|other| other.outranks(spell))
     }
 
     /// What vitals and skills are multiplied by after a death.
@@ -127,7 +164,7 @@ impl Enchantments {
     }
 
     fn add<'a>(&mut self, now: f64, new: impl IntoIterator<Item = &'a Enchantment>) {
-        for cast in new.into_iter().filter(|cast| cast.effect & COOLDOWN == 0) {
+        for cast in new {
             self.remove(cast.spell);
             if self.0.len() < MOST_ENCHANTMENTS {
                 self.0.push(Active { cast: cast.clone(), began: now + cast.start });

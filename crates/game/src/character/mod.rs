@@ -8,8 +8,8 @@ use portalspace_base::{Guid, Position};
 use portalspace_dat::{Formula, Library, SkillTable, VitalTable};
 use portalspace_physics::Abilities;
 use portalspace_protocol::message::{
-    AttributeId, BoolProperty, CombatMode, GameEvent, IntProperty, PlayerDescription,
-    PositionProperty, PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
+    AttributeId, BoolProperty, CombatMode, GameEvent, Int64Property, IntProperty,
+    PlayerDescription, PositionProperty, PropertyUpdate, ServerMessage, SkillId, Vital, VitalId,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -21,7 +21,7 @@ pub(crate) use self::{
     sheet::{ATTRIBUTE_NAMES, LISTED_ATTRIBUTES, VITAL_NAMES, about_skill, attribute_name},
 };
 
-use crate::{Preference, Stance};
+use crate::{Preference, SpellFilter, Stance};
 
 const CARRYING_AUGMENTATIONS: IntProperty = IntProperty(230);
 
@@ -105,15 +105,10 @@ impl Character {
     pub(crate) fn abilities(&self, library: &Library) -> Abilities {
         let table = library.get::<SkillTable>(()).unwrap_or_default();
         let skill = |id: SkillId| self.skill_figure(id, table.skills.get(&id.0)).current;
-        let strength = self.attribute_figure(AttributeId::STRENGTH.0).current;
         Abilities {
             run_skill: skill(SkillId::RUN),
             jump_skill: skill(SkillId::JUMP),
-            burden: portalspace_physics::burden(
-                strength,
-                self.count(CARRYING_AUGMENTATIONS),
-                self.count(IntProperty::BURDEN),
-            ),
+            burden: self.burden_with(0),
             exhausted: self.sheet.attributes.stamina.current == 0,
         }
     }
@@ -134,6 +129,45 @@ impl Character {
         let bars = &mut self.sheet.options.spell_bars;
         bars.resize(bars.len().max(bar + 1), Vec::new());
         &mut bars[bar]
+    }
+
+    pub(crate) fn spell_filter(&self) -> SpellFilter {
+        SpellFilter(self.sheet.options.spellbook_filters.unwrap_or(0))
+    }
+
+    pub(crate) fn set_spell_filter(&mut self, filter: SpellFilter) {
+        self.sheet.options.spellbook_filters = Some(filter.0);
+    }
+
+    /// How many of a component, by its class, the player wants to be restocked to.
+    pub(crate) fn desired(&self, class: u32) -> u32 {
+        let all = self.sheet.options.desired_components.as_ref();
+        all.and_then(|all| all.get(class)).map_or(0, |&amount| amount.max(0).cast_unsigned())
+    }
+
+    /// Each class of component that is restocked, and the amount.
+    pub(crate) fn desired_classes(&self) -> impl Iterator<Item = (u32, u32)> {
+        let all = self.sheet.options.desired_components.iter().flat_map(|all| all.entries());
+        all.filter(|entry| entry.1 > 0).map(|&(class, amount)| (class, amount.cast_unsigned()))
+    }
+
+    pub(crate) fn set_desired(&mut self, class: u32, amount: u32) {
+        let all = self.sheet.options.desired_components.get_or_insert_default();
+        all.insert(class, amount.cast_signed());
+    }
+
+    /// A large figure, such as experience; 0 if the character has none.
+    pub(crate) fn amount(&self, property: Int64Property) -> u64 {
+        self.sheet.properties.int64s.get(property).map_or(0, |&it| it.max(0).cast_unsigned())
+    }
+
+    /// The share of what the player can carry that they would have with so much more.
+    pub(crate) fn burden_with(&self, more: u32) -> f32 {
+        portalspace_physics::burden(
+            self.attribute_figure(AttributeId::STRENGTH.0).current,
+            self.count(CARRYING_AUGMENTATIONS),
+            self.count(IntProperty::BURDEN).saturating_add(more),
+        )
     }
 
     pub(crate) fn flag(&self, property: BoolProperty) -> Option<bool> {

@@ -127,14 +127,11 @@ impl Character {
         skills.sort_unstable_by(|a, b| (a.expertise, &a.name).cmp(&(b.expertise, &b.name)));
 
         let level = self.count(IntProperty::LEVEL);
-        let amount = |property| {
-            self.sheet.properties.int64s.get(property).map_or(0, |&it| it.max(0).cast_unsigned())
-        };
         Some(Sheet {
             level,
-            experience: amount(Int64Property::TOTAL_EXPERIENCE),
+            experience: self.amount(Int64Property::TOTAL_EXPERIENCE),
             level_span: curves.levels.get(level as usize..).and_then(<[u64]>::first_chunk).copied(),
-            unspent: amount(Int64Property::AVAILABLE_EXPERIENCE),
+            unspent: self.amount(Int64Property::AVAILABLE_EXPERIENCE),
             credits: self.count(IntProperty::SKILL_CREDITS),
             vitae: self.vitae(),
             lines: attributes.into_iter().chain(vitals).chain(skills).collect(),

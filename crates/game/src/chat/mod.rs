@@ -9,7 +9,7 @@ use portalspace_protocol::message::{
     AttackConditions, Channel, ChatType, DamageType, GameEvent, RoomKind, RoomMessage,
     ServerMessage, Severity, WeenieError,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::staff_channel::StaffChannel;
@@ -29,7 +29,7 @@ pub struct ChatLine {
     pub speaker: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ChatKind {
     Speech,
@@ -40,6 +40,8 @@ pub enum ChatKind {
     /// The rooms that are open to all, and the staff's channels.
     Channel,
     System,
+    /// From the server's operator, to everybody.
+    Announcement,
     Advancement,
     Craft,
     Combat,
@@ -61,6 +63,23 @@ pub enum ChatTab {
 }
 
 impl ChatKind {
+    /// Each with its name for players.
+    pub const ALL: &[(Self, &str)] = &[
+        (Self::Speech, "Speech"),
+        (Self::Tell, "Tells"),
+        (Self::Emote, "Emotes"),
+        (Self::Fellowship, "Fellowship"),
+        (Self::Allegiance, "Allegiance"),
+        (Self::Channel, "Channels"),
+        (Self::System, "Notices"),
+        (Self::Announcement, "Operator"),
+        (Self::Advancement, "Progress"),
+        (Self::Craft, "Crafting"),
+        (Self::Combat, "Combat"),
+        (Self::Hurt, "Wounds"),
+        (Self::Magic, "Magic"),
+        (Self::Error, "Refusals"),
+    ];
     /// `None` for what answers the player's commands, and so belongs in every tab.
     pub fn tab(self) -> Option<ChatTab> {
         Some(match self {
@@ -69,7 +88,7 @@ impl ChatKind {
             Self::Fellowship | Self::Allegiance => ChatTab::Group,
             Self::Channel => ChatTab::Global,
             Self::Combat | Self::Hurt | Self::Magic => ChatTab::Combat,
-            Self::System | Self::Error => return None,
+            Self::System | Self::Announcement | Self::Error => return None,
         })
     }
 }
@@ -282,6 +301,7 @@ fn kind_of(chat_type: ChatType) -> ChatKind {
         ChatType::CHANNEL | ChatType::OUTGOING_CHANNEL => ChatKind::Channel,
         ChatType::ALLEGIANCE | ChatType::SOCIAL | ChatType::OUTGOING_SOCIAL => ChatKind::Allegiance,
         ChatType::FELLOWSHIP => ChatKind::Fellowship,
+        ChatType::WORLD_BROADCAST => ChatKind::Announcement,
         ChatType::ADVANCEMENT => ChatKind::Advancement,
         ChatType::CRAFT | ChatType::SALVAGING => ChatKind::Craft,
         _ => ChatKind::System,

@@ -147,6 +147,18 @@ const HOUSES: &[Entry] =
 
 const ONESELF: &[Entry] = &[
     ("loc", "", |_| Some(Typed::Locate)),
+    ("map", "42.1N, 33.6E", |rest| {
+        Some(Typed::Command(Command::ShowOnMap(crate::Coordinates::find(rest)?.1)))
+    }),
+    ("castbar buff", "[1-8]", |rest| {
+        let bar = (1..=crate::SPELL_BARS).find(|bar| bar.to_string() == rest).map(|bar| bar - 1);
+        (bar.is_some() || rest.is_empty()).then_some(Typed::Command(Command::CastBar(bar)))
+    }),
+    ("fillcomps", "", |rest| {
+        let fill = Command::Items(crate::ItemCommand::FillComponents);
+        rest.is_empty().then_some(Typed::Command(fill))
+    }),
+    ("ping", "", |_| Some(Typed::Command(Command::Ping))),
     ("age", "", |_| act(Action::QueryAge { name: String::new() })),
     ("birth", "", |_| act(Action::QueryBirth { name: String::new() })),
     ("corpse cor", "", |_| Some(Typed::LocateCorpse)),

@@ -23,6 +23,8 @@ use crate::{Object, camera::CameraRig, character::Character, event::Outbox, worl
 pub(crate) struct Context {
     /// Seconds of wall time.
     pub(crate) now: f64,
+    /// It changes whenever a message, a command or a new record may have changed a list.
+    pub(crate) revision: u32,
     pub(crate) world: World,
     pub(crate) character: Character,
     pub(crate) arrival: Arrival,
@@ -38,6 +40,7 @@ impl Context {
     pub(crate) fn new(now: f64, player: Guid, library: Rc<Library>) -> Self {
         Self {
             now,
+            revision: 0,
             world: World::new(now, player, library),
             character: Character::default(),
             arrival: Arrival::default(),
@@ -48,6 +51,10 @@ impl Context {
             requests: PendingRequests::default(),
             out: Outbox::default(),
         }
+    }
+
+    pub(crate) fn revise(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
     }
 
     /// Sends `action`, or asks the player first if it cannot be undone.
@@ -76,6 +83,7 @@ impl Context {
     pub(crate) fn send_confirmed(&mut self, action: Action) {
         self.requests.note(&action, &self.world, self.now);
         self.out.act(action);
+        self.revise();
     }
 
     pub(crate) fn selected(&self) -> Option<&Object> {
@@ -84,7 +92,10 @@ impl Context {
 
     /// Selects without a word. [`Self::select_and_announce`] is for the player's own choice.
     pub(crate) fn select(&mut self, guid: Option<Guid>) {
-        self.selection.set(guid.and_then(|guid| self.world.get(guid)), &mut self.out);
+        if guid != self.selection.guid() {
+            self.selection.set(guid.and_then(|guid| self.world.get(guid)), &mut self.out);
+            self.revise();
+        }
     }
 
     pub(crate) fn select_and_announce(&mut self, guid: Guid) {

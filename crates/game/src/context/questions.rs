@@ -38,6 +38,8 @@ enum Asker {
     },
     /// The message is sent on a yes.
     Client(ClientMessage),
+    /// The marked items go on a yes.
+    Bulk,
 }
 
 #[derive(Default)]
@@ -65,9 +67,19 @@ impl Questions {
         }
     }
 
+    pub(crate) fn confirm_bulk(&mut self, text: String) {
+        self.withdraw_own();
+        let question = self.pose("Are you sure?", text, Asker::Bulk);
+        self.waiting.insert(0, question);
+    }
+
+    pub(crate) fn is_about_bulk(&self, id: u32) -> bool {
+        self.waiting.iter().any(|question| question.id == id && question.asker == Asker::Bulk)
+    }
+
     /// Drops our own question, whose answer would come too late to mean what it did.
     pub(crate) fn withdraw_own(&mut self) {
-        self.waiting.retain(|question| !matches!(question.asker, Asker::Client(_)));
+        self.waiting.retain(|question| matches!(question.asker, Asker::Server { .. }));
     }
 
     /// Gives the message that was held back, if the player has said yes to it.
@@ -82,6 +94,7 @@ impl Questions {
                 None
             }
             Asker::Client(message) => yes.then_some(message),
+            Asker::Bulk => None,
         }
     }
 

@@ -5,7 +5,10 @@ use portalspace_protocol::message::IntProperty;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Gauge, Object, context::Context};
+use crate::{Category, Gauge, Object, context::Context};
+
+/// What each bit of an icon's effects stands for, from the lowest.
+const EFFECTS: &str = "magic,poison,health,mana,stamina,fire,lightning,frost,acid,bludgeoning,slashing,piercing,nether";
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +25,15 @@ pub struct Item {
     pub uses: Option<Gauge>,
     /// How full a pack is.
     pub holds: Option<Gauge>,
+    pub category: Category,
     pub magical: bool,
+    /// What its icon glows with, such as "fire" or "health".
+    pub effect: Option<&'static str>,
+    /// The seconds until it can be used again, and the whole wait.
+    pub cooldown: Option<Gauge>,
+    /// These two are known once the pack's window has had the item appraised.
+    pub armor: Option<u32>,
+    pub damage: Option<u32>,
     /// The server has been asked to move it, or it is listed for sale, trade or salvage.
     pub spoken_for: bool,
     /// Bottom first.
@@ -66,6 +77,13 @@ impl Item {
             holds: (object.is_pack() || guid == cx.world.player)
                 .then(|| gauge(cx.world.row(guid, false).len(), object.capacity(false))),
             magical: info.icon_effects.is_some_and(|effects| effects != 0),
+            category: Category::of(object),
+            // Any other effect says more than that it is magical.
+            effect: (info.icon_effects.and_then(u32::checked_ilog2))
+                .and_then(|bit| EFFECTS.split(',').nth(bit as usize)),
+            cooldown: info.cooldown.and_then(|it| cx.character.enchantments.cooldown(it, cx.now)),
+            armor: None,
+            damage: None,
             spoken_for: listed || cx.requests.is_moving(guid),
             icons: [info.icon_underlay, Some(info.icon), info.icon_overlay]
                 .map(Option::unwrap_or_default),

@@ -1,14 +1,12 @@
-//! The radar's rules, which are the original client's, and the map's coordinates.
-
-use std::fmt;
+//! The radar's rules, which are the original client's.
 
 use glam::{Vec2, Vec3Swizzles};
-use portalspace_base::{CELL_SIZE, Guid};
+use portalspace_base::Guid;
 use portalspace_protocol::message::{ObjectFlags, RadarBehavior};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Class, Fellowship, Object, map, world::World};
+use crate::{Class, Coordinates, Fellowship, Object, map, world::World};
 
 /// Metres from the centre to the rim.
 const OUTDOOR_RANGE: f32 = 75.0;
@@ -17,8 +15,6 @@ const INDOOR_RANGE: f32 = 25.0;
 const SAME_LEVEL: f32 = 5.0;
 /// How near a click must come to a blip, as a share of the radar's radius.
 const CLICK_REACH: f32 = 0.12;
-/// The outdoor cell, counted from the world's south-west corner, whose coordinates are zero.
-const ORIGIN_CELL: f32 = 1019.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Blip {
@@ -58,35 +54,6 @@ pub enum BlipShape {
     Threat,
     Fellow,
     Leader,
-}
-
-/// A place as players give it. A unit is 240 m, and each outdoor cell has one pair.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Coordinates {
-    pub north: f64,
-    pub east: f64,
-}
-
-impl Coordinates {
-    /// `place` is in metres from the world's south-west corner.
-    pub fn of(place: Vec2) -> Self {
-        let units = ((place / CELL_SIZE).floor() - ORIGIN_CELL).as_dvec2() / 10.0;
-        Self { north: units.y, east: units.x }
-    }
-
-    /// The middle of its cell, in metres from the world's south-west corner.
-    pub fn place(self) -> Vec2 {
-        let cells = (Vec2::new(self.east as f32, self.north as f32) * 10.0).round();
-        (cells + ORIGIN_CELL + 0.5) * CELL_SIZE
-    }
-}
-
-impl fmt::Display for Coordinates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (north, east) =
-            (if self.north < 0.0 { 'S' } else { 'N' }, if self.east < 0.0 { 'W' } else { 'E' });
-        write!(f, "{:.1}{north}, {:.1}{east}", self.north.abs(), self.east.abs())
-    }
 }
 
 /// The world as the radar and the map show it.
@@ -145,13 +112,13 @@ impl<'a> Radar<'a> {
         self.place_on_map(self.world.player).map(Coordinates::of)
     }
 
-    /// The portals, lifestones and fellows that the server has described, with their places on the map.
-    pub fn landmarks(self) -> impl Iterator<Item = (&'a Object, BlipColour, Vec2)> {
+    /// The portals, lifestones and fellows that the server has described.
+    pub fn landmarks(self) -> impl Iterator<Item = (&'a Object, BlipColour)> {
         let marked = self.charted().filter(move |object| {
             matches!(object.class(), Class::Portal | Class::Lifestone)
                 || matches!(self.shape_of(object), BlipShape::Fellow | BlipShape::Leader)
         });
-        marked.filter_map(move |it| Some((it, self.colour_of(it), self.place_on_map(it.guid)?)))
+        marked.map(move |it| (it, self.colour_of(it)))
     }
 
     /// Despite their names, the original shows all three behaviours at all times.

@@ -24,21 +24,12 @@ impl Salvage {
         self.listed.contains(&item)
     }
 
-    /// Why an item cannot be listed. ACE passes over all of these in silence.
+    /// Why an item cannot be listed.
     pub(crate) fn objection(&self, object: &Object, cx: &Context) -> Option<Refusal> {
-        let info = &object.info;
-        let objection = if self.tool.is_none() {
-            return Some("Use a salvaging tool first".into());
-        } else if info.material.is_none() || info.workmanship.is_none() {
-            "not made of anything that can be salvaged"
-        } else if !cx.world.is_carried(object.guid) || info.wielder.is_some() {
-            "not in your pack"
-        } else if info.flags.contains(ObjectFlags::RETAINED) {
-            "retained"
-        } else {
-            return None;
-        };
-        Some(format!("You cannot salvage {}: {objection}", object.the_name()))
+        match self.tool {
+            None => Some("Use a salvaging tool first".into()),
+            Some(_) => objection(object, cx),
+        }
     }
 
     pub(crate) fn open(&mut self, tool: Guid, cx: &mut Context) {
@@ -81,4 +72,19 @@ impl Salvage {
             *self = Self::default();
         }
     }
+}
+
+/// Why an item cannot be salvaged. ACE passes over all of these in silence.
+pub(crate) fn objection(object: &Object, cx: &Context) -> Option<Refusal> {
+    let info = &object.info;
+    let objection = if info.material.is_none() || info.workmanship.is_none() {
+        "not made of anything that can be salvaged"
+    } else if !cx.world.is_carried(object.guid) || info.wielder.is_some() {
+        "not in your pack"
+    } else if info.flags.contains(ObjectFlags::RETAINED) {
+        "retained"
+    } else {
+        return None;
+    };
+    Some(format!("You cannot salvage {}: {objection}", object.the_name()))
 }

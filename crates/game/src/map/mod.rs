@@ -4,6 +4,8 @@
 //! The world has 65,025 landblocks, so a tile reads at most 18 x 18 of them: one that spans more
 //! takes every second or fourth.
 
+mod coordinates;
+mod dungeon;
 mod roofs;
 mod survey;
 
@@ -12,6 +14,7 @@ use portalspace_base::{LANDBLOCK_SIZE, Landblock};
 use portalspace_dat::{Library, Missing, Region};
 
 use self::survey::Survey;
+pub use self::{coordinates::Coordinates, dungeon::DungeonPlan};
 
 /// The side of a tile at level 0, in metres. Each level doubles it.
 const SMALLEST_SPAN: f32 = 48.0;

@@ -10,6 +10,7 @@ use crate::{
         Refusal,
         activity::{Cast, Request},
         advancement::Advancement,
+        bulk::Handlers,
         inventory::{Inventory, Lot},
         social,
         spellbook::Spellbook,
@@ -30,6 +31,9 @@ impl Session {
             return self.cx.out.toast(objection);
         }
         self.advance(now, options);
+        if !matches!(command, Command::Point(_) | Command::Drag(_) | Command::Release(_)) {
+            self.cx.revise();
+        }
         if let Err(refusal) = self.dispatch(command) {
             self.cx.out.toast(refusal);
         }
@@ -57,6 +61,19 @@ impl Session {
             Command::Activate(guid) => self.perform(self.default_verb(guid), guid)?,
             Command::Do(verb, guid) => self.perform(verb, guid)?,
             Command::Items(command) => self.dispatch_items(command)?,
+            Command::Bulk(command) => {
+                let (inventory, trade) = (&mut self.inventory, &mut self.trade);
+                let with = Handlers { inventory, activity, trade, vendor: &self.vendor };
+                self.bulk.handle_command(command, &with, cx)?
+            }
+            Command::ShowOnMap(place) => self.wayfinding.show(place, cx),
+            Command::Ping => self.ping.send(cx),
+            Command::SetTitle(title) => self.career.show_title(title, cx)?,
+            Command::RestartCount => self.career.restart_count(cx),
+            Command::CastBar(None) => activity.cast_bar(&self.spellbook.on_bar(cx), cx),
+            Command::CastBar(Some(bar)) => {
+                activity.cast_bar(&Vec::from(cx.character.spell_bar(bar)), cx)
+            }
             Command::OpenMenu(guid, at) => self.menu.open(guid, at, cx),
             Command::Close(panel) => cx.panels.close(panel),
             Command::Say(typed) => {
@@ -113,7 +130,12 @@ impl Session {
             ItemCommand::ShowPack(pack) => self.inventory.show_pack(pack, cx),
             ItemCommand::SetAmount(amount) => cx.selection.set_amount(amount),
             ItemCommand::Split => self.inventory.split(&mut self.activity, cx)?,
-            ItemCommand::TakeAll => self.inventory.take_all(cx),
+            ItemCommand::TakeAll => self.bulk.take_all(&self.inventory, cx)?,
+            ItemCommand::AddToBasket { item, amount } => self.vendor.add_to_basket(item, amount)?,
+            ItemCommand::BuyBasket => self.vendor.buy_basket(cx)?,
+            ItemCommand::EmptyBasket => self.vendor.empty_basket(),
+            ItemCommand::FillComponents => self.vendor.fill_components(cx)?,
+            ItemCommand::AppraiseAll => self.appraisals.want_all(),
             ItemCommand::UseShortcut(index) => self.use_shortcut(index)?,
             ItemCommand::ClearShortcut(index) => self.shortcuts.clear(index, cx),
             ItemCommand::Buy { item, amount } => {
@@ -220,6 +242,9 @@ impl Session {
     }
 
     pub(super) fn answer(&mut self, question: u32, yes: bool) {
+        if self.cx.questions.is_about_bulk(question) {
+            self.bulk.answer(yes);
+        }
         let held_back = self.cx.questions.answer(question, yes, &mut self.cx.out);
         if let Some(ClientMessage::Action { action, .. }) = held_back {
             self.carry_out_confirmed(action);

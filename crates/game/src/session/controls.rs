@@ -6,10 +6,12 @@ use portalspace_protocol::message::AttackHeight;
 
 use super::Session;
 use crate::{
-    CameraMode, Control, Event, Panel, Stance, Verb,
+    CameraMode, Control, Event, Panel, SpellCommand, Stance, Verb,
     features::{
         Refusal,
-        activity::{Cast, armed_for, select_next_monster},
+        activity::{Cast, armed_for},
+        spellbook::Spellbook,
+        targeting::{Sought, Step, Targeting},
     },
 };
 
@@ -19,13 +21,6 @@ const POWER_STEP: f32 = 0.125;
 impl Session {
     pub(super) fn press(&mut self, control: Control) -> Result<(), Refusal> {
         let Self { cx, activity, .. } = self;
-        // In the magic stance, the spell bar borrows as many of the quick bar's keys as it needs.
-        if cx.character.stance() == Stance::Magic
-            && let Some(place) = Control::SPELLS.iter().position(|&key| key == control)
-            && self.spellbook.spell_at(place, cx).is_some()
-        {
-            return self.cast_from_bar(place);
-        }
         let selected = cx.selection.guid().ok_or("Nothing selected");
         match control {
             Control::Forward
@@ -49,7 +44,21 @@ impl Session {
             Control::Use => self.perform(self.default_verb(selected?), selected?)?,
             Control::PickUp => self.perform(Verb::PickUp, selected?)?,
             Control::Examine => self.perform(Verb::Examine, selected?)?,
-            Control::NextMonster => select_next_monster(cx),
+            Control::ClosestMonster => self.seek(Sought::Enemy, Step::Closest)?,
+            Control::NextMonster => self.seek(Sought::Enemy, Step::Next)?,
+            Control::PreviousMonster => self.seek(Sought::Enemy, Step::Previous)?,
+            Control::ClosestCorpse => self.seek(Sought::Corpse, Step::Closest)?,
+            Control::NextCorpse => self.seek(Sought::Corpse, Step::Next)?,
+            Control::PreviousCorpse => self.seek(Sought::Corpse, Step::Previous)?,
+            Control::ClosestItem => self.seek(Sought::Item, Step::Closest)?,
+            Control::NextItem => self.seek(Sought::Item, Step::Next)?,
+            Control::PreviousItem => self.seek(Sought::Item, Step::Previous)?,
+            Control::ClosestPlayer => self.seek(Sought::Player, Step::Closest)?,
+            Control::NextPlayer => self.seek(Sought::Player, Step::Next)?,
+            Control::PreviousPlayer => self.seek(Sought::Player, Step::Previous)?,
+            Control::LastAttacker => self.targeting.select_last_attacker(cx)?,
+            // These count as clicks, so that a healing kit can be aimed by key.
+            Control::Yourself => self.click(self.cx.world.player),
             Control::Cancel => self.cancel(),
 
             Control::ToggleCombat => activity.toggle_combat(cx),
@@ -59,15 +68,11 @@ impl Session {
             Control::LessPower => self.step_power(-1),
             Control::MorePower => self.step_power(1),
 
-            Control::Shortcut1 => self.use_shortcut(0)?,
-            Control::Shortcut2 => self.use_shortcut(1)?,
-            Control::Shortcut3 => self.use_shortcut(2)?,
-            Control::Shortcut4 => self.use_shortcut(3)?,
-            Control::Shortcut5 => self.use_shortcut(4)?,
-            Control::Shortcut6 => self.use_shortcut(5)?,
-            Control::Shortcut7 => self.use_shortcut(6)?,
-            Control::Shortcut8 => self.use_shortcut(7)?,
-            Control::Shortcut9 => self.use_shortcut(8)?,
+            Control::CastBar => activity.cast_bar(&self.spellbook.on_bar(cx), cx),
+            Control::WandSpell => {
+                let (wand, _) = Spellbook::wand_spell(cx).ok_or("Your wand holds no spell")?;
+                self.carry_out(Verb::Cast, wand)?
+            }
 
             Control::ZoomIn => cx.camera.zoom(1.0 / ZOOM_STEP),
             Control::ZoomOut => cx.camera.zoom(ZOOM_STEP),
@@ -92,9 +97,29 @@ impl Session {
             Control::Map => cx.panels.toggle(Panel::Map),
             Control::Options => cx.panels.toggle(Panel::Options),
             Control::Keys => cx.panels.toggle(Panel::Keys),
+            Control::ChatTabs => cx.panels.toggle(Panel::ChatTabs),
             Control::Debug => cx.panels.toggle(Panel::Debug),
+            numbered => self.press_numbered(numbered)?,
         }
         Ok(())
+    }
+
+    fn press_numbered(&mut self, control: Control) -> Result<(), Refusal> {
+        if let Some(place) = control.place_in(Control::SHORTCUTS) {
+            self.use_shortcut(place)?
+        } else if let Some(place) = control.place_in(Control::SPELLS) {
+            self.cast_from_bar(place)?
+        } else if let Some(bar) = control.place_in(Control::SPELL_BARS) {
+            self.spellbook.handle_command(SpellCommand::ShowBar(bar), &mut self.cx)
+        } else {
+            let place = control.place_in(Control::FELLOWS).ok_or("That key does nothing")?;
+            self.click(Targeting::fellow(place, self.social.view().fellowship.as_ref(), &self.cx)?)
+        }
+        Ok(())
+    }
+
+    fn seek(&mut self, sought: Sought, step: Step) -> Result<(), Refusal> {
+        self.targeting.select(sought, step, self.social.view().fellowship.as_ref(), &mut self.cx)
     }
 
     pub(super) fn release(&mut self, control: Control) {
@@ -184,6 +209,8 @@ impl Session {
             self.answer(id, false);
         } else if cx.panels.is_open(Panel::Popup) {
             cx.panels.close(Panel::Popup);
+        } else if self.bulk.stop() {
+            // It says how far it got once the step that is under way has been answered.
         } else if self.activity.cancel(cx) {
             cx.out.toast("Cancelled");
         } else if let Some(&newest) = cx.panels.all().last() {

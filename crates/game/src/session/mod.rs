@@ -17,17 +17,42 @@ use portalspace_physics::EventKind;
 use portalspace_protocol::message::ServerMessage;
 
 use crate::{
-    Effect, Event, Options, Panel, Phase, Voice,
+    Effect, Event, Options, Panel, Phase, Radar, Voice,
     chat::{self, Listener},
     context::{Arrival, Context},
     event::Outbox,
     features::{
-        activity::Activity, advancement::Advancement, barber::Barber, book::Book, chess::Chess,
-        contracts::Contracts, environs::Environs, examine::Examine, housing::Housing,
-        inventory::Inventory, menu::ContextMenu, milestones::Milestones, pointer::Pointer,
-        popups::Popups, salvage::Salvage, shortcuts::Shortcuts, social::Social, sound::Sounds,
-        speech::Speech, spellbook::Spellbook, staff::Staff, trade::Trade, vendor::Vendor,
+        activity::Activity,
+        advancement::Advancement,
+        appraisals::Appraisals,
+        barber::Barber,
+        book::Book,
+        bulk::{Bulk, Handlers},
+        career::Career,
+        chess::Chess,
+        contracts::Contracts,
+        environs::Environs,
+        examine::Examine,
+        housing::Housing,
+        inventory::Inventory,
+        menu::ContextMenu,
+        milestones::Milestones,
+        ping::Ping,
+        pointer::Pointer,
+        popups::Popups,
+        salvage::Salvage,
+        shortcuts::Shortcuts,
+        social::Social,
+        sound::Sounds,
+        speech::Speech,
+        spellbook::Spellbook,
+        spellbook::expiry::ExpiryWarning,
+        staff::Staff,
+        targeting::Targeting,
+        trade::Trade,
+        vendor::Vendor,
         view::View,
+        wayfinding::Wayfinding,
     },
 };
 
@@ -39,22 +64,32 @@ const MAX_STEPS: f64 = 12.0;
 /// Seconds. The physics skips a longer gap, which steps would hide from it.
 const LONGEST_FRAME: f64 = 2.0;
 
+/// How often views are revised while a cooldown counts down.
+const TICKS_A_SECOND: f64 = 2.0;
+
 /// What panels read. To change anything they send a [`Command`](crate::Command).
 pub struct Session {
     cx: Context,
     stepped_at: f64,
+    /// Whether records were awaited in the last frame.
+    was_fetching: bool,
     activity: Activity,
     advancement: Advancement,
     barber: Barber,
+    appraisals: Appraisals,
     book: Book,
+    bulk: Bulk,
+    career: Career,
     chess: Chess,
     contracts: Contracts,
     environs: Environs,
     examine: Examine,
+    expiry: ExpiryWarning,
     housing: Housing,
     inventory: Inventory,
     menu: ContextMenu,
     milestones: Milestones,
+    ping: Ping,
     pointer: Pointer,
     popups: Popups,
     salvage: Salvage,
@@ -64,9 +99,11 @@ pub struct Session {
     speech: Speech,
     spellbook: Spellbook,
     staff: Staff,
+    targeting: Targeting,
     trade: Trade,
     vendor: Vendor,
     view: View,
+    wayfinding: Wayfinding,
 }
 
 impl Session {
@@ -82,18 +119,24 @@ impl Session {
         Self {
             cx,
             stepped_at: now,
+            was_fetching: false,
             activity: Activity::default(),
             advancement: Advancement::default(),
             barber: Barber::default(),
+            appraisals: Appraisals::default(),
             book: Book::default(),
+            bulk: Bulk::default(),
+            career: Career::default(),
             chess: Chess::default(),
             contracts: Contracts::default(),
             environs: Environs::default(),
             examine: Examine::default(),
+            expiry: ExpiryWarning::default(),
             housing: Housing::default(),
             inventory: Inventory::default(),
             menu: ContextMenu::default(),
             milestones: Milestones::default(),
+            ping: Ping::default(),
             pointer: Pointer::default(),
             popups: Popups::default(),
             salvage: Salvage::default(),
@@ -103,9 +146,11 @@ impl Session {
             speech: Speech::default(),
             spellbook: Spellbook::new(account),
             staff: Staff::default(),
+            targeting: Targeting::default(),
             trade: Trade::default(),
             vendor: Vendor::default(),
             view: View::new(now, options.viewport),
+            wayfinding: Wayfinding::default(),
         }
     }
 
@@ -131,7 +176,13 @@ impl Session {
 
     /// Runs once a frame.
     pub(crate) fn update(&mut self, now: f64, server_time: f64, options: &Options) {
-        self.cx.world.update(now, &mut self.cx.out);
+        let is_fetching = self.cx.world.library.pending() > 0;
+        let has_fetched = std::mem::replace(&mut self.was_fetching, is_fetching) && !is_fetching;
+        let counts_down = self.cx.character.enchantments.has_cooldowns()
+            && (now * TICKS_A_SECOND).floor() != (self.cx.now * TICKS_A_SECOND).floor();
+        if self.cx.world.update(now, &mut self.cx.out) || has_fetched || counts_down {
+            self.cx.revise();
+        }
         self.cx.questions.update(now);
         self.advance(now, options);
         let cx = &mut self.cx;
@@ -155,6 +206,9 @@ impl Session {
         // Physics goes first, so that an order is not applied to time that passed before it came.
         self.advance(now, options);
         let cx = &mut self.cx;
+        if !is_only_motion(&message) {
+            cx.revise();
+        }
         let listener = Listener {
             player: cx.world.player,
             character: &cx.character,
@@ -168,6 +222,7 @@ impl Session {
         if let ServerMessage::PlayerTeleport { teleport } = message {
             cx.arrival = Arrival::Announced(teleport);
             cx.questions.withdraw_own();
+            self.bulk.stop();
             cx.panels.close(Panel::Menu);
             // The server keeps what is left behind known for a while, but it is out of reach.
             let comes_along = |&guid: &Guid| guid == cx.world.player || cx.world.is_carried(guid);
@@ -178,6 +233,9 @@ impl Session {
         self.milestones.handle_message(&message, moved, &self.activity, cx);
         self.activity.handle_message(&message, moved, cx);
         self.advancement.handle_message(&message);
+        self.appraisals.handle_message(&message, cx);
+        self.career.handle_message(&message, cx);
+        self.targeting.handle_message(&message, cx);
         self.barber.handle_message(&message, cx);
         self.environs.handle_message(&message, &mut self.sounds, cx);
         self.examine.handle_message(&message, cx);
@@ -187,6 +245,8 @@ impl Session {
         if let ServerMessage::Event { event, .. } = &message {
             cx.questions.handle_event(event, &mut cx.out);
             self.book.handle_event(event, cx);
+            self.bulk.handle_event(event);
+            self.ping.handle_event(event, cx);
             self.chess.handle_event(event, cx);
             self.contracts.handle_event(event, cx);
             self.inventory.handle_event(event, moved, cx);
@@ -250,7 +310,15 @@ impl Session {
             self.advancement.update(cx);
             self.examine.update(cx);
             self.housing.update(cx);
-            self.inventory.update(&self.trade, &mut self.activity, cx);
+            self.appraisals.update(self.examine.view().map(|it| it.guid), cx);
+            self.expiry.update(cx);
+            self.inventory.update(&mut self.activity, cx);
+            let (inventory, activity, trade) =
+                (&mut self.inventory, &mut self.activity, &mut self.trade);
+            self.bulk.update(Handlers { inventory, activity, trade, vendor: &self.vendor }, cx);
+            self.targeting.update(cx);
+            let radar = Radar::new(&cx.world, self.social.view().fellowship.as_ref(), false);
+            self.wayfinding.update(radar, cx);
             self.milestones.update(&self.activity, cx);
             self.social.update(cx);
         }
@@ -285,4 +353,10 @@ impl Session {
             self.activity.disarm();
         }
     }
+}
+
+/// Whether a message is one of those, many a second, that change nothing in any list.
+fn is_only_motion(message: &ServerMessage) -> bool {
+    use ServerMessage::{UpdateMotion, UpdatePosition, VectorUpdate};
+    matches!(message, UpdatePosition(_) | UpdateMotion { .. } | VectorUpdate { .. })
 }

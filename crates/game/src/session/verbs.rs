@@ -20,12 +20,13 @@ impl Session {
         all.into_iter().flatten().filter_map(|(verb, allowed)| allowed.then_some(verb))
     }
 
-    fn allows(&self, object: &Object) -> [(Verb, bool); 14] {
+    fn allows(&self, object: &Object) -> [(Verb, bool); 16] {
         let (cx, guid, usability) = (&self.cx, object.guid, object.usability());
         let (carried, is_player) = (cx.world.is_carried(guid), guid == cx.world.player);
         let wielded = carried && object.info.wielder.is_some();
         let wieldable = object.info.valid_slots.is_some_and(|slots| !slots.is_empty());
         let loose = self.inventory.is_loose(object, &cx.world);
+        let is_pack_at_hand = object.is_pack() && self.inventory.is_at_hand(guid, &cx.world);
         let usable = if carried {
             usability.intersects(Usability::CONTAINED)
                 || wielded && usability.contains(Usability::WIELDED)
@@ -44,8 +45,11 @@ impl Session {
             (Verb::Cast, wielded && object.own_spell().is_some()),
             (Verb::Unwield, wielded),
             (Verb::UseOn, carried && usable && takes_target),
-            (Verb::Use, usable && !takes_target && !is_player || carried && object.is_pack()),
+            (Verb::Use, usable && !takes_target && !is_player || is_pack_at_hand),
+            (Verb::AddToBasket, self.vendor.sells(object)),
             (Verb::Examine, true),
+            // A double-click on a player is never an attack.
+            (Verb::Attack, guid.is_player() && cx.world.is_hostile(object)),
             (Verb::Drop, carried),
             (Verb::Buy, self.vendor.sells(object)),
             (Verb::Sell, self.vendor.objection(object, cx).is_none()),
@@ -84,14 +88,16 @@ impl Session {
         activity.disarm();
         match verb {
             // These uses are the client's own business.
-            Verb::Use if carried && object.is_pack() => inventory.show_pack(guid, cx),
+            Verb::Use if object.is_pack() && inventory.is_at_hand(guid, &cx.world) => {
+                inventory.show_pack(guid, cx)
+            }
             Verb::Use if carried && object.is_salvage_tool() => self.salvage.open(guid, cx),
             Verb::Use if self.chess.would_join_twice(object) => cx.panels.open(Panel::Chess),
             Verb::Use => activity.use_object(guid, cx),
             Verb::UseOn => activity.arm(guid, cx),
             Verb::Cast => {
                 let spell = object.own_spell().ok_or("That holds no spell")?;
-                activity.cast(Cast { spell, wand: Some(guid), target: None }, cx)
+                activity.cast(Cast { spell, wand: Some(guid), target: None, of_bar: false }, cx)
             }
             Verb::PickUp => {
                 inventory.pick_up(Lot::of(object, amount), &self.trade, activity, cx)?
@@ -105,6 +111,7 @@ impl Session {
                 let pack = inventory.shown_pack(&cx.world);
                 self.buy(guid, amount.unwrap_or(1), pack)?
             }
+            Verb::AddToBasket => self.vendor.add_to_basket(guid, amount.unwrap_or(1))?,
             Verb::Sell => self.move_item(guid, Destination::Vendor, amount)?,
             Verb::Trade => activity.request(Request::Trade(guid), cx),
             Verb::Offer => self.move_item(guid, Destination::Trade, amount)?,

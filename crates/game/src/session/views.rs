@@ -1,14 +1,18 @@
 //! What panels and scripts can read, each from the feature that holds it.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use portalspace_base::{Guid, Position, scene::Scene};
 use portalspace_physics::Body;
 
 use super::Session;
 use crate::{
-    ActiveSpell, BarberView, BookView, CameraMode, ChessView, CombatBar, Component, Contents,
-    ContractView, Examination, Gauge, HousingView, Hover, Item, Load, NameTag, Object, Panel,
-    Preference, Question, Radar, Sheet, Shop, SocialView, SpellChoice, TradeView, WornSlot,
+    ActiveSpell, BarberView, BookView, CameraMode, CareerView, Category, ChessView, CombatBar,
+    Component, Contents, ContractView, Coordinates, DungeonMark, DungeonPlan, Examination, Gauge,
+    HousingView, Hover, Item, ItemQuery, Load, NameTag, Object, Panel, Preference, Priced,
+    Question, Radar, Search, Sheet, Shop, SocialView, SpellChoice, SpellFilter, Title, TradeView,
+    WornSlot,
     features::{spellbook::Spellbook, staff::Staff},
 };
 
@@ -16,6 +20,26 @@ use crate::{
 impl Session {
     pub fn player(&self) -> Guid {
         self.cx.world.player
+    }
+
+    /// It changes whenever a list of items, goods or spells may have, so that a window need not work
+    /// a long one out again before then.
+    pub fn revision(&self) -> u32 {
+        self.cx.revision
+    }
+
+    /// The last place that the map was asked to show, and a number that is new at each request.
+    pub fn waypoint(&self) -> Option<(Coordinates, u32)> {
+        self.wayfinding.waypoint()
+    }
+
+    /// The dungeon that the player is in. It is read while the map is open.
+    pub fn dungeon(&self) -> Option<&DungeonPlan> {
+        self.wayfinding.plan()
+    }
+
+    pub fn dungeon_marks(&self) -> Vec<DungeonMark> {
+        self.wayfinding.marks(self.radar(), &self.cx)
     }
 
     pub fn object(&self, guid: Guid) -> Option<&Object> {
@@ -130,7 +154,7 @@ impl Session {
 impl Session {
     /// What the player is doing, or has just done.
     pub fn status(&self) -> Option<&str> {
-        self.activity.status(&self.cx)
+        self.bulk.status().or(self.activity.status(&self.cx))
     }
 
     /// Whether the next click chooses what to use an item on.
@@ -188,6 +212,15 @@ impl Session {
         self.cx.character.sheet(&self.cx.world.library)
     }
 
+    pub fn career(&self) -> CareerView {
+        self.career.view(self.appraisals.ratings(), &self.cx)
+    }
+
+    /// By name.
+    pub fn titles(&self) -> Vec<Title> {
+        self.career.titles(&self.cx)
+    }
+
     pub fn prefers(&self, preference: Preference) -> bool {
         self.cx.character.prefers(preference)
     }
@@ -199,6 +232,19 @@ impl Session {
     /// The spellbook, in the game's order.
     pub fn spells(&self) -> Vec<SpellChoice> {
         Spellbook::spells(&self.cx)
+    }
+
+    /// The spells that the character's filter lists and a search finds, in the game's order.
+    pub fn find_spells(&self, search: &Search) -> Vec<u32> {
+        Spellbook::find(search, &self.cx)
+    }
+
+    pub fn spell(&self, id: u32) -> Option<SpellChoice> {
+        Spellbook::spell(id, &self.cx)
+    }
+
+    pub fn spell_filter(&self) -> SpellFilter {
+        self.cx.character.spell_filter()
     }
 
     /// The number of the bar that is showing, and its spells.
@@ -234,9 +280,9 @@ impl Session {
         self.spellbook.components_for(spell, &self.cx)
     }
 
-    /// Those that the player carries, by kind.
-    pub fn components(&self) -> Vec<Component> {
-        Spellbook::components(&self.cx)
+    /// By kind: those that the player carries or restocks, or else `every` one.
+    pub fn components(&self, every: bool) -> Vec<Component> {
+        Spellbook::components(every, &self.cx)
     }
 }
 
@@ -245,6 +291,47 @@ impl Session {
     /// What the player has in their packs.
     pub fn carried(&self) -> impl Iterator<Item = &Object> {
         self.cx.world.carried()
+    }
+
+    /// Whether the player has it, worn or in a pack.
+    pub fn is_carried(&self, item: Guid) -> bool {
+        self.cx.world.is_carried(item)
+    }
+
+    /// Among what one pack or chest holds, or with `None` among all belongings, worn ones too.
+    pub fn find_items(&self, query: &ItemQuery, container: Option<Guid>) -> Vec<Guid> {
+        let world = &self.cx.world;
+        let items = container.map_or_else(|| world.belongings(), |it| world.row(it, false));
+        query.apply(items, &Object::value, &self.appraisals)
+    }
+
+    /// Whether belongings are being appraised for the pack's window.
+    pub fn is_appraising(&self) -> bool {
+        self.appraisals.is_wanted()
+    }
+
+    pub fn appraisals_awaited(&self) -> usize {
+        self.appraisals.awaited()
+    }
+
+    pub fn marked(&self) -> &BTreeSet<Guid> {
+        self.bulk.marked()
+    }
+
+    /// Whether marked items, or all of a container's, are on their way.
+    pub fn is_moving_many(&self) -> bool {
+        self.bulk.status().is_some()
+    }
+
+    /// The packs and foci in a container, and how many it has places for.
+    pub fn packs(&self, container: Guid) -> (Vec<Item>, usize) {
+        let packs = self.cx.world.row(container, true).into_iter().map(|it| self.as_item(it));
+        (packs.collect(), self.object(container).map_or(0, |it| it.capacity(true)))
+    }
+
+    /// The open container, or the pack inside it that is on show.
+    pub fn shown_container(&self) -> Option<Guid> {
+        self.inventory.shown_container(&self.cx.world)
     }
 
     pub fn equipped(&self) -> impl Iterator<Item = &Object> {
@@ -274,6 +361,11 @@ impl Session {
         Load::of(&self.cx)
     }
 
+    /// The share of their limit that the player would carry with so much more burden.
+    pub fn load_with(&self, more: u64) -> f32 {
+        self.cx.character.burden_with(more.try_into().unwrap_or(u32::MAX))
+    }
+
     /// One item can fill several slots.
     pub fn worn(&self, slot: WornSlot) -> Option<Item> {
         slot.occupant(&self.cx.world).map(|item| self.as_item(item))
@@ -289,6 +381,31 @@ impl Session {
 
     pub fn shop(&self) -> Option<Shop> {
         self.vendor.view(&self.cx)
+    }
+
+    pub fn vendor(&self) -> Option<Guid> {
+        self.vendor.guid().ok()
+    }
+
+    /// The open shop, without its goods.
+    pub fn till(&self) -> Option<Shop> {
+        self.vendor.till(&self.cx)
+    }
+
+    pub fn find_goods(&self, query: &ItemQuery) -> Vec<Guid> {
+        let price = |good: &Object| self.price(good.guid, 1).unwrap_or(0);
+        query.apply(self.vendor.goods(&self.cx.world), &price, &self.appraisals)
+    }
+
+    pub fn good(&self, item: Guid) -> Option<Priced> {
+        self.vendor.good(item, &self.cx)
+    }
+
+    /// Those of which the open shop has any goods.
+    pub fn shop_categories(&self) -> Vec<Category> {
+        let goods: Vec<_> =
+            self.vendor.goods(&self.cx.world).into_iter().map(Category::of).collect();
+        Category::ALL.iter().copied().filter(|category| goods.contains(category)).collect()
     }
 
     /// What the open shop asks for `amount` of one of its goods.
@@ -312,6 +429,8 @@ impl Session {
     fn as_item(&self, object: &Object) -> Item {
         let guid = object.guid;
         let listed = self.vendor.lists(guid) || self.salvage.lists(guid) || self.trade.lists(guid);
-        Item::of(object, listed, &self.cx)
+        let (armor, damage) =
+            self.appraisals.get(guid).map(|it| (it.armor, it.damage)).unwrap_or_default();
+        Item { armor, damage, ..Item::of(object, listed, &self.cx) }
     }
 }

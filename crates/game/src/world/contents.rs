@@ -77,6 +77,15 @@ impl World {
         self.objects().filter(|object| object.info.wielder == Some(self.player))
     }
 
+    /// All that the player has: pack by pack, then the packs themselves, and last what is worn.
+    pub(crate) fn belongings(&self) -> Vec<&Object> {
+        let packs = self.row(self.player, true);
+        let holders = [self.player].into_iter().chain(packs.iter().map(|pack| pack.guid));
+        let mut all: Vec<_> = holders.flat_map(|holder| self.row(holder, false)).collect();
+        all.extend(packs.into_iter().chain(self.equipped()));
+        all
+    }
+
     /// One of a container's two rows: its packs and foci, or all the rest.
     pub(crate) fn row(&self, container: Guid, of_packs: bool) -> Vec<&Object> {
         let inside = |item: &&Object| {

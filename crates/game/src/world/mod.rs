@@ -97,8 +97,10 @@ impl World {
         std::iter::successors(Some(guid), |&inner| self.get(inner)?.owner()).skip(1).take(3)
     }
 
-    /// Once a frame: loads what has arrived, and lets go of what is no longer needed.
-    pub(crate) fn update(&mut self, now: f64, out: &mut Outbox) {
+    /// Once a frame: loads what has arrived, and lets go of what is no longer needed. It gives
+    /// whether any object has gone.
+    pub(crate) fn update(&mut self, now: f64, out: &mut Outbox) -> bool {
+        let before = self.objects.len();
         self.stream_landblocks();
         for guid in std::mem::take(&mut self.loading) {
             self.load(guid);
@@ -110,6 +112,7 @@ impl World {
             self.outlines.drop_unused();
         }
         self.remove_orphans();
+        self.objects.len() < before
     }
 
     /// A known guid is described again after a drop, a return or a change; the new description wins.

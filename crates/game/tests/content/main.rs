@@ -6,6 +6,7 @@ mod housing;
 mod pastimes;
 mod patching;
 mod replay;
+mod veteran;
 
 // The play tests' rig, of which only a part is needed here.
 #[expect(dead_code)]

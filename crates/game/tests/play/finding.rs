@@ -116,8 +116,7 @@ fn near_creatures_are_named_and_a_far_one_only_when_selected() {
 fn the_start_has_coordinates_and_landmarks() {
     let stage = Stage::playing(REFERENCE);
     assert_eq!(stage.session().radar().coordinates().unwrap().to_string(), "42.3N, 33.6E");
-    let colours: Vec<_> =
-        stage.session().radar().landmarks().map(|(_, colour, _)| colour).collect();
+    let colours: Vec<_> = stage.session().radar().landmarks().map(|(_, colour)| colour).collect();
     assert!(colours.contains(&BlipColour::Blue) && colours.contains(&BlipColour::Purple));
 }
 

@@ -163,7 +163,7 @@ fn components_are_counted_and_a_cast_without_them_is_refused_in_words() {
     };
     assert!(stage.session().needs_components());
     assert_eq!(
-        counts(stage.session().components()),
+        counts(stage.session().components(false)),
         ids.map(|id| (id, 0, if id == 1 { 4 } else { 3 }))
     );
     assert_eq!(

@@ -3,6 +3,7 @@
 
 mod asking;
 mod barber;
+mod casting;
 mod characters;
 mod chat;
 mod chess;
@@ -31,4 +32,5 @@ mod sheet;
 mod social;
 mod staff;
 mod stage;
+mod targeting;
 mod using;

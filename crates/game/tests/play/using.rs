@@ -2,6 +2,7 @@
 
 mod dealing;
 mod inventory;
+mod many;
 
 use portalspace_game::*;
 use portalspace_protocol::message::Action;

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{SCALES, Settings, VERSION, Volumes};
-use crate::keys;
+use crate::{chat_log::OwnTab, keys};
 
 /// No window is near this many times the text's size.
 const LARGEST_WINDOW: f32 = 1000.0;
@@ -55,10 +55,14 @@ impl Settings {
     fn set(&mut self, name: &str, value: &Value, origin: Origin, reader: &mut Reader) -> bool {
         match name {
             "version" => {}
-            "server" | "account" | "dataSets" if origin != Origin::Storage => {}
+            "server" | "account" | "accounts" | "dataSets" if origin != Origin::Storage => {}
             "server" => reader.set(&mut self.server, name, value, "text"),
             "account" => reader.set(&mut self.account, name, value, "text"),
             "dataSets" => reader.set_map(&mut self.data_sets, name, value, "the id of a set"),
+            "accounts" => reader.set_map(&mut self.accounts, name, value, "a list of names"),
+            "chatTabs" => reader.set_chat_tabs(&mut self.chat_tabs, name, value),
+            "chatTimes" => reader.set(&mut self.chat_times, name, value, "true or false"),
+            "packAsList" => reader.set(&mut self.pack_as_list, name, value, "true or false"),
             "hintsDismissed" => reader.set(&mut self.hints_dismissed, name, value, "true or false"),
             "firstSteps" => reader.set(&mut self.first_steps, name, value, "a list of steps"),
             "quality" => reader.set(&mut self.quality, name, value, "low, medium, high or null"),
@@ -115,6 +119,17 @@ impl Reader {
         self.set_map(to, path, value, "a pair of numbers");
         for pair in to.values_mut() {
             *pair = pair.clamp(Vec2::ZERO, Vec2::splat(most));
+        }
+    }
+
+    fn set_chat_tabs(&mut self, tabs: &mut Vec<OwnTab>, path: &str, value: &Value) {
+        let wanted = "at most 8 tabs, each with a name of up to 16 letters, kinds and words";
+        match self.read::<Vec<OwnTab>>(path, value, wanted) {
+            Some(new) if new.len() <= OwnTab::MOST && new.iter().all(OwnTab::is_within_limits) => {
+                *tabs = new
+            }
+            Some(_) => self.refuse(path, value, wanted),
+            None => {}
         }
     }
 

@@ -14,10 +14,14 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::merge::Origin;
+use crate::chat_log::OwnTab;
 
 /// A field can be added without a new version, since whatever is missing keeps its default.
 const VERSION: u32 = 1;
 pub const SCALES: RangeInclusive<f32> = 0.75..=1.5;
+
+/// How many names are remembered for each server.
+const MOST_ACCOUNTS: usize = 12;
 
 /// What the Options and Keys windows hold, and where the player has put things.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -26,12 +30,17 @@ pub const SCALES: RangeInclusive<f32> = 0.75..=1.5;
 pub struct Settings {
     version: u32,
     pub bindings: Bindings,
-    /// The last server to be logged in to. Like `account` and `dataSets`, it belongs to this
+    /// The last server to be logged in to. Like `account`, `accounts` and `dataSets`, it belongs to this
     /// browser alone, so scripts and exports get it empty and cannot change it.
     pub server: String,
     pub account: String,
+    /// The accounts that have logged in, by the server's name, the latest first.
+    pub accounts: BTreeMap<String, Vec<String>>,
     /// The id of the set of data files chosen for each server, by the server's name.
     pub data_sets: BTreeMap<String, String>,
+    pub chat_tabs: Vec<OwnTab>,
+    pub chat_times: bool,
+    pub pack_as_list: bool,
     pub hints_dismissed: bool,
     /// What the guide has ticked off.
     pub first_steps: BTreeSet<Milestone>,
@@ -64,6 +73,10 @@ impl Default for Settings {
             server: String::new(),
             account: String::new(),
             data_sets: BTreeMap::new(),
+            accounts: BTreeMap::new(),
+            chat_tabs: Vec::new(),
+            chat_times: true,
+            pack_as_list: false,
             hints_dismissed: false,
             first_steps: BTreeSet::new(),
             quality: None,
@@ -76,13 +89,30 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Servers take no notice of a name's case.
+    pub fn remember_account(&mut self, server: &str, name: &str) {
+        let names = self.accounts.entry(server.into()).or_default();
+        names.retain(|known| known.to_lowercase() != name.to_lowercase());
+        names.insert(0, name.into());
+        names.truncate(MOST_ACCOUNTS);
+    }
+
+    pub fn forget_account(&mut self, server: &str, name: &str) {
+        if let Some(names) = self.accounts.get_mut(server) {
+            names.retain(|known| known != name);
+        }
+        if self.account == name {
+            self.account.clear();
+        }
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("every key of its maps is a string")
     }
 
     /// As JSON, without what belongs to this browser alone.
     pub fn export(&self) -> String {
-        let Self { server, account, data_sets, .. } = Self::default();
-        Self { server, account, data_sets, ..self.clone() }.to_json()
+        let Self { server, account, accounts, data_sets, .. } = Self::default();
+        Self { server, account, accounts, data_sets, ..self.clone() }.to_json()
     }
 }

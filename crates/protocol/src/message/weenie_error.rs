@@ -3,11 +3,11 @@
 codes! {
     /// An outcome or a notice. The codes that come with a string share these numbers.
     pub struct WeenieError(u32) {
-        NONE = 0, TOO_BUSY = 0x1D, STUCK = 0x29,
+        NONE = 0, TOO_BUSY = 0x1D, OTHER_BUSY = 0x1E, STUCK = 0x29,
         /// Also the normal end of a fight, and of a walk that the player broke off.
         ACTION_CANCELLED = 0x36,
         OBJECT_GONE = 0x37, TELEPORTED = 0x3C, MOVED_TOO_FAR = 0x498, CHANNEL_ENTERED = 0x51B,
-        CHAT_ROOMS_ENABLED = 0x51D,
+        CHAT_ROOMS_ENABLED = 0x51D, NOT_ENOUGH_MANA = 0x401, FIZZLED = 0x402,
     }
 }
 

@@ -1,8 +1,9 @@
-//! Casting a spell: entering the magic stance for it, and choosing whom it goes to.
+//! Casting a spell: entering the magic stance for it, waiting for the one before it, and choosing
+//! whom it goes to.
 
 use portalspace_base::Guid;
 use portalspace_dat::{Spell, SpellFlags, SpellTable};
-use portalspace_protocol::message::{Action, CombatMode, ItemType};
+use portalspace_protocol::message::{Action, CombatMode, GameEvent, ItemType, WeenieError};
 
 use super::{
     combat::{PATIENCE, Stance, armed_for},
@@ -22,12 +23,28 @@ pub(crate) struct Cast {
     pub(crate) wand: Option<Guid>,
     /// With none, the spell and the selection decide.
     pub(crate) target: Option<Guid>,
+    /// It is one of a whole bar that is being cast.
+    pub(crate) of_bar: bool,
+}
+
+/// How a spell ended.
+#[derive(Clone, Copy)]
+pub(super) enum Outcome {
+    Cast,
+    Failed(WeenieError),
+    /// It was never sent, or nothing came back.
+    Unanswered,
 }
 
 #[derive(Default)]
 pub(super) struct Casting {
     /// A spell that waits for the server to change mode, and since when.
     waiting: Option<(Cast, f64)>,
+    /// The spell that the server is casting, and how that looks like ending.
+    under_way: Option<(Cast, Outcome)>,
+    /// The last spell asked for during that one. A later key replaces it, so that a heal never
+    /// waits behind a row of bolts.
+    queued: Option<Cast>,
 }
 
 impl Cast {
@@ -35,14 +52,22 @@ impl Cast {
     pub(crate) fn of(spell: u32, cx: &Context) -> Self {
         let known = cx.character.knows(spell);
         let wand = cx.world.equipped().find(|it| !known && it.own_spell() == Some(spell));
-        Self { spell, wand: wand.map(|it| it.guid), target: None }
+        Self { spell, wand: wand.map(|it| it.guid), target: None, of_bar: false }
     }
 }
 
 impl Casting {
-    /// Gives the request to send, unless the spell is refused or must wait for the magic stance.
+    pub(super) fn is_idle(&self) -> bool {
+        self.waiting.is_none() && self.under_way.is_none() && self.queued.is_none()
+    }
+
+    pub(super) fn has_queued(&self) -> bool {
+        self.queued.is_some()
+    }
+
+    /// Gives the request to send, unless the spell is refused or must wait.
     pub(super) fn prepare(&mut self, cast: Cast, cx: &mut Context) -> Option<Action> {
-        let Cast { spell, wand, target } = cast;
+        let Cast { spell, wand, target, .. } = cast;
         let table = cx.world.library.get::<SpellTable>(()).unwrap_or_default();
         let rules = match table.spells.get(&spell) {
             None => Err("No such spell"),
@@ -63,6 +88,14 @@ impl Casting {
             None if rules.target_types != 0 => Some(target_for(rules, cx)?),
             chosen => chosen,
         };
+        if self.under_way.is_some() {
+            // A friend is the one selected at the key. An enemy may have died by then.
+            let target = target.filter(|_| cast.target.is_some() || !is_harmful(rules));
+            self.queued = Some(Cast { target, ..cast });
+            cx.out.toast(format!("Next: {}", rules.name));
+            return None;
+        }
+        self.under_way = Some((cast, Outcome::Unanswered));
         Some(match (wand, target) {
             (Some(object), _) => {
                 Action::UseWithTarget { object, target: target.unwrap_or(cx.world.player) }
@@ -72,14 +105,41 @@ impl Casting {
         })
     }
 
-    /// The spell that was waiting, once the server has changed the stance.
-    pub(super) fn take_ready(&mut self, cx: &Context) -> Option<Cast> {
-        self.waiting.take_if(|(_, since)| cx.now - *since > PATIENCE);
-        self.waiting.take_if(|_| cx.character.stance() == Stance::Magic).map(|(cast, _)| cast)
+    /// ACE tells of a fizzle, or of an unfit target, before a UseDone that says that all is well.
+    pub(super) fn handle_event(&mut self, event: &GameEvent) {
+        let Some((_, outcome)) = &mut self.under_way else { return };
+        *outcome = match (event, *outcome) {
+            (&GameEvent::UseDone { error: WeenieError::NONE }, Outcome::Unanswered) => {
+                Outcome::Cast
+            }
+            (&GameEvent::UseDone { error: WeenieError::NONE }, failed) => failed,
+            (&GameEvent::UseDone { error }, _)
+            | (&GameEvent::WeenieError { error: error @ WeenieError::FIZZLED }, _) => {
+                Outcome::Failed(error)
+            }
+            (GameEvent::CommunicationTransientString { .. }, Outcome::Unanswered) => {
+                Outcome::Failed(WeenieError::NONE)
+            }
+            (_, unchanged) => unchanged,
+        };
     }
 
+    /// The spell that has just ended, or been given up.
+    pub(super) fn take_ended(&mut self, cx: &Context) -> Option<(Cast, Outcome)> {
+        let lapsed = self.waiting.take_if(|(_, since)| cx.now - *since > PATIENCE);
+        (lapsed.map(|(cast, _)| (cast, Outcome::Unanswered)))
+            .or_else(|| self.under_way.take_if(|_| !cx.requests.awaits_use_done()))
+    }
+
+    /// The spell that was waiting, once the server has changed the stance or ended the one before.
+    pub(super) fn take_ready(&mut self, cx: &Context) -> Option<Cast> {
+        let waiting = self.waiting.take_if(|_| cx.character.stance() == Stance::Magic);
+        waiting.map(|(cast, _)| cast).or_else(|| self.queued.take_if(|_| self.under_way.is_none()))
+    }
+
+    /// The spell that the server has begun goes on.
     pub(super) fn abandon(&mut self) {
-        self.waiting = None;
+        (self.waiting, self.queued) = (None, None);
     }
 }
 
@@ -89,7 +149,7 @@ pub(crate) fn is_harmful(spell: &Spell) -> bool {
         && !spell.flags.intersects(SpellFlags::BENEFICIAL | SpellFlags::SELF_TARGETED)
 }
 
-fn is_for_creatures(spell: &Spell) -> bool {
+pub(super) fn is_for_creatures(spell: &Spell) -> bool {
     spell.target_types & ItemType::CREATURE.bits() != 0
 }
 

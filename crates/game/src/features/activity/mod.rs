@@ -9,7 +9,10 @@
 //! | an attack on a new target | everything else |
 //! | a spell, a recall, a drop | held keys |
 //! | a teleport | everything |
+//!
+//! Whatever ends a spell that waits also stops a bar that is being cast, and so does another spell.
 
+mod bar_casting;
 mod casting;
 mod combat;
 mod pending_use;
@@ -24,14 +27,18 @@ use portalspace_protocol::message::{Action, AttackHeight, ItemType, ServerMessag
 
 pub use self::combat::{CombatBar, Stance};
 use self::{
-    casting::Casting, combat::Combat, pending_use::Interaction, reports::PositionReports,
+    bar_casting::BarCasting,
+    casting::{Casting, Outcome},
+    combat::Combat,
+    pending_use::Interaction,
+    reports::PositionReports,
     steering::Steering,
 };
 pub(crate) use self::{
     casting::{Cast, is_harmful},
     combat::armed_for,
     pending_use::Request,
-    targeting::select_next_monster,
+    targeting::{SELECTION_RANGE, nearest_first},
 };
 use crate::{
     Control,
@@ -46,13 +53,19 @@ pub(crate) struct Activity {
     interaction: Interaction,
     combat: Combat,
     casting: Casting,
+    bar: BarCasting,
 }
 
 /// What it shows.
 impl Activity {
     /// What the player is doing, or has just done.
     pub(crate) fn status(&self, cx: &Context) -> Option<&str> {
-        self.interaction.status(cx.now)
+        self.bar.status().or(self.interaction.status(cx.now))
+    }
+
+    /// Whether something is being approached, used, taken or given.
+    pub(crate) fn is_using(&self) -> bool {
+        self.interaction.is_pending()
     }
 
     /// The item that the next click will be used on.
@@ -165,6 +178,7 @@ impl Activity {
         if steering::can_face(cx) {
             cx.world.physics.set_heading(cx.world.player, heading);
             self.reports.note_steering();
+            self.bar.stop("", cx);
         }
     }
 
@@ -178,6 +192,7 @@ impl Activity {
     /// Sends something that moving would break off, such as a recall.
     pub(crate) fn halt_and_send(&mut self, action: Action, cx: &mut Context) {
         self.halt(cx);
+        self.bar.stop("", cx);
         cx.send(action);
     }
 
@@ -227,7 +242,7 @@ impl Activity {
         let target =
             if is_unfit_armour && object.works_on_user() { cx.world.player } else { target };
         if let Some(spell) = object.own_spell() {
-            self.cast(Cast { spell, wand: Some(tool), target: Some(target) }, cx);
+            self.cast(Cast { spell, wand: Some(tool), target: Some(target), of_bar: false }, cx);
         } else if tool == target && !object.usability().target().contains(Usability::ON_ITSELF) {
             self.arm(tool, cx);
         } else if !cx.asks_first(&Action::UseWithTarget { object: tool, target }) {
@@ -258,10 +273,13 @@ impl Activity {
             return true;
         }
         let busy = self.interaction.is_pending() || self.combat.is_attacking();
+        let casting = self.casting.has_queued() || self.bar.status().is_some();
         if busy {
             self.stop(cx);
+        } else if casting {
+            self.cancel_attack(cx);
         }
-        busy
+        busy || casting
     }
 }
 
@@ -288,16 +306,31 @@ impl Activity {
         self.combat.attack(target, height, cx.now);
     }
 
+    /// Casts the helpful ones of `spells` in turn, or stops doing so.
+    pub(crate) fn cast_bar(&mut self, spells: &[u32], cx: &mut Context) {
+        if self.bar.status().is_some() {
+            return self.bar.stop("", cx);
+        }
+        self.halt(cx);
+        self.bar.start(spells, cx);
+    }
+
     pub(crate) fn cast(&mut self, cast: Cast, cx: &mut Context) {
+        if !cast.of_bar {
+            self.bar.stop("", cx);
+        }
         if let Some(action) = self.casting.prepare(cast, cx) {
             self.halt(cx);
             // A wand's spell travels as a use of the wand, but nothing that it is cast on is at risk.
             cx.send_confirmed(action);
+        } else if cast.of_bar && self.casting.is_idle() {
+            self.bar.handle_outcome(cast.spell, Outcome::Unanswered, cx);
         }
     }
 
     fn cancel_attack(&mut self, cx: &mut Context) {
         self.casting.abandon();
+        self.bar.stop("", cx);
         self.combat.cancel(cx);
     }
 }
@@ -320,8 +353,10 @@ impl Activity {
                 self.interaction.disarm();
                 self.combat.abandon();
                 self.casting.abandon();
+                self.bar.stop("", cx);
             }
             ServerMessage::Event { event, .. } => {
+                self.casting.handle_event(event);
                 self.combat.handle_event(event, cx.now);
                 self.interaction.handle_event(event, cx);
             }
@@ -370,7 +405,11 @@ impl Activity {
     pub(crate) fn update(&mut self, cx: &mut Context) {
         self.reports.report_if_due(cx);
         self.interaction.update(&mut self.reports, cx);
-        if let Some(cast) = self.casting.take_ready(cx) {
+        if let Some((cast, outcome)) = self.casting.take_ended(cx).filter(|it| it.0.of_bar) {
+            self.bar.handle_outcome(cast.spell, outcome, cx);
+        }
+        let next = self.casting.take_ready(cx);
+        if let Some(cast) = next.or_else(|| self.casting.is_idle().then(|| self.bar.next(cx))?) {
             self.cast(cast, cx);
         }
         self.combat.update(&mut self.reports, cx);

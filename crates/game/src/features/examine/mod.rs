@@ -1,5 +1,6 @@
 //! Examining something: asking the server, and keeping what it said in words.
 
+mod comparison;
 mod creature;
 mod item;
 mod sheet;
@@ -14,11 +15,15 @@ use portalspace_protocol::message::{
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::comparison::{Comparison, Difference};
 use self::sheet::Sheet;
+use super::inventory::worn_in_place_of;
 use crate::{Object, Panel, context::Context, world::World};
 
 /// Seconds between fresh looks at a creature, whose vitals change.
 const CREATURE_REFRESH: f64 = 3.0;
+/// The title of that section.
+pub(crate) const RATINGS: &str = "Ratings";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -33,6 +38,8 @@ pub struct Examination {
     /// The labels and values that head it.
     pub facts: Vec<(&'static str, String)>,
     pub sections: Vec<Section>,
+    /// With what the player wears or wields in its place.
+    pub comparison: Option<Comparison>,
     pub paragraphs: Vec<String>,
     pub inscription: String,
     pub scribe: String,
@@ -62,6 +69,8 @@ struct Examined {
     shown: Examination,
     info: ObjectInfo,
     appraisal: Option<Box<Appraisal>>,
+    /// What is worn in its place, and the server's word on that once it has come.
+    rival: Option<(Guid, Option<Box<Appraisal>>)>,
     /// The tables that name skills and spells had not arrived when it was put in words.
     unfinished: bool,
     /// When the server last answered, until it is asked again.
@@ -79,7 +88,9 @@ impl Examine {
 
     pub(crate) fn begin(&mut self, guid: Guid, cx: &mut Context) {
         let Some(info) = cx.world.get(guid).map(info_of) else { return };
+        let rival = worn_in_place_of(guid, &cx.world);
         self.0 = Some(Examined {
+            rival: rival.map(|worn| (worn, None)),
             shown: Examination { paragraphs: vec!["Examining…".into()], ..heading(guid, &info) },
             info,
             appraisal: None,
@@ -89,6 +100,10 @@ impl Examine {
             selection: cx.selection.guid(),
         });
         cx.panels.open(Panel::Examine);
+        // It goes first, since the staff's commands act on what was appraised last.
+        if let Some(object) = rival {
+            cx.send(Action::IdentifyObject { object });
+        }
         cx.send(Action::IdentifyObject { object: guid });
     }
 
@@ -117,6 +132,13 @@ impl Examine {
                 }
                 examined.put_in_words(&cx.world);
             }
+            ServerMessage::Event {
+                event: GameEvent::IdentifyObjectResponse { object, ref appraisal },
+                ..
+            } if examined.rival.as_ref().is_some_and(|rival| rival.0 == object) => {
+                examined.rival = Some((object, Some(appraisal.clone())));
+                examined.put_in_words(&cx.world);
+            }
             ServerMessage::UpdateObject(ref description) => {
                 examined.changed |= description.guid == guid
             }
@@ -139,6 +161,12 @@ impl Examine {
         let moved_on = std::mem::replace(&mut examined.selection, selection) != selection;
         if let Some(selected) = selection.filter(|&guid| moved_on && guid != object) {
             return self.begin(selected, cx);
+        }
+        // The player has changed what they wear, perhaps to this very thing.
+        if cx.world.get(object).is_some()
+            && worn_in_place_of(object, &cx.world) != examined.rival.as_ref().map(|it| it.0)
+        {
+            return self.begin(object, cx);
         }
         if examined.is_stale(cx) {
             (examined.answered_at, examined.changed) = (None, false);
@@ -163,40 +191,57 @@ impl Examined {
     }
 
     fn put_in_words(&mut self, world: &World) {
-        let Self { shown, info, appraisal: Some(appraisal), unfinished, .. } = self else { return };
-        let guid = shown.guid;
-        let (skills, spells) = (world.library.get(()), world.library.get(()));
-        let title = sheet::title(appraisal, &world.library);
-        *unfinished = [skills.as_ref().err(), spells.as_ref().err(), title.as_ref().err()]
-            .contains(&Some(&Missing::Pending));
-        let mut sheet = Sheet {
-            shown: heading(guid, info),
-            info,
-            appraisal,
-            skills: skills.unwrap_or_default(),
-            spells: spells.unwrap_or_default(),
-            title: title.ok(),
-        };
-        match &appraisal.creature {
-            Some(creature) => sheet.describe_creature(creature),
-            None => sheet.describe_item(),
-        }
-        let [inscription, scribe] = [StringProperty::INSCRIPTION, StringProperty::SCRIBE]
-            .map(|key| sheet.text(key.0).unwrap_or_default());
-        let signed_by_another =
-            !scribe.is_empty() && world.get(world.player).is_none_or(|me| me.name() != scribe);
-        let can_inscribe = info.flags.contains(ObjectFlags::INSCRIBABLE)
-            && world.is_carried(guid)
-            && !signed_by_another;
-        *shown = Examination { inscription, scribe, can_inscribe, ..sheet.shown };
-        let blank =
-            shown.facts.is_empty() && shown.sections.is_empty() && shown.paragraphs.is_empty();
-        if !appraisal.success {
-            shown.paragraphs.push("You cannot make out more.".into());
-        } else if blank && shown.inscription.is_empty() {
-            shown.paragraphs.push("There is nothing remarkable about it.".into());
+        let Some(appraisal) = &self.appraisal else { return };
+        (self.shown, self.unfinished) = describe(self.shown.guid, &self.info, appraisal, world);
+        if let Some((worn, Some(appraisal))) = &self.rival {
+            let worn = world.get(*worn).map(|worn| in_words(worn, appraisal, world));
+            self.shown.comparison = worn.map(|worn| Comparison::of(&self.shown, &worn));
         }
     }
+}
+
+pub(crate) fn in_words(object: &Object, appraisal: &Appraisal, world: &World) -> Examination {
+    describe(object.guid, &info_of(object), appraisal, world).0
+}
+
+/// It also gives whether a table that it needs has yet to arrive.
+fn describe(
+    guid: Guid,
+    info: &ObjectInfo,
+    appraisal: &Appraisal,
+    world: &World,
+) -> (Examination, bool) {
+    let (skills, spells) = (world.library.get(()), world.library.get(()));
+    let title = sheet::title(appraisal, &world.library);
+    let unfinished = [skills.as_ref().err(), spells.as_ref().err(), title.as_ref().err()]
+        .contains(&Some(&Missing::Pending));
+    let mut sheet = Sheet {
+        shown: heading(guid, info),
+        info,
+        appraisal,
+        skills: skills.unwrap_or_default(),
+        spells: spells.unwrap_or_default(),
+        title: title.ok(),
+    };
+    match &appraisal.creature {
+        Some(creature) => sheet.describe_creature(creature),
+        None => sheet.describe_item(),
+    }
+    let [inscription, scribe] = [StringProperty::INSCRIPTION, StringProperty::SCRIBE]
+        .map(|key| sheet.text(key.0).unwrap_or_default());
+    let signed_by_another =
+        !scribe.is_empty() && world.get(world.player).is_none_or(|me| me.name() != scribe);
+    let can_inscribe = info.flags.contains(ObjectFlags::INSCRIBABLE)
+        && world.is_carried(guid)
+        && !signed_by_another;
+    let mut shown = Examination { inscription, scribe, can_inscribe, ..sheet.shown };
+    let blank = shown.facts.is_empty() && shown.sections.is_empty() && shown.paragraphs.is_empty();
+    if !appraisal.success {
+        shown.paragraphs.push("You cannot make out more.".into());
+    } else if blank && shown.inscription.is_empty() {
+        shown.paragraphs.push("There is nothing remarkable about it.".into());
+    }
+    (shown, unfinished)
 }
 
 /// A copy, since the examination outlasts an object that is eaten or sold.

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use portalspace_dat::{Library, Missing, NameMap, SkillTable, SpellTable, StringTable};
+use portalspace_dat::{Library, Missing, SkillTable, SpellTable};
 use portalspace_protocol::message::{
     Appraisal, BoolProperty, FloatProperty, Highlights, Int64Property, IntProperty, ObjectInfo,
     RecordProperty, StringProperty,
 };
 
 use super::{Examination, Row, Section};
-use crate::grouped;
+use crate::{grouped, names};
 
 /// Each rating's property on a creature, and on what it wears.
 const RATINGS: [(&str, [u32; 2]); 15] = [
@@ -45,10 +45,7 @@ pub(super) struct Sheet<'a> {
 /// The words for the title in an appraisal.
 pub(super) fn title(appraisal: &Appraisal, library: &Library) -> Result<String, Missing> {
     let number = appraisal.ints.get(IntProperty(261)).ok_or(Missing::Absent)?.cast_unsigned();
-    let (names, words) =
-        (library.get::<NameMap>(NameMap::TITLES), library.get::<StringTable>(StringTable::TITLES));
-    let key = StringTable::key_of(names?.names.get(&number).ok_or(Missing::Absent)?);
-    words?.entries.get(&key).map(|entry| entry.pieces.concat()).ok_or(Missing::Absent)
+    names::title(number, library)
 }
 
 impl Sheet<'_> {
@@ -115,7 +112,7 @@ impl Sheet<'_> {
                 keys.iter().find_map(|&key| self.int(key).filter(|&it| it != 0)).map(grouped),
             )
         };
-        self.section("Ratings", RATINGS.iter().map(rating).collect());
+        self.section(super::RATINGS, RATINGS.iter().map(rating).collect());
     }
 
     pub(super) fn prose(&mut self) {

@@ -102,6 +102,16 @@ impl WornSlot {
     }
 }
 
+/// The worn or wielded piece that has most of its places in common with an item that is not worn.
+pub(crate) fn worn_in_place_of(item: Guid, world: &World) -> Option<Guid> {
+    let item = world.get(item).filter(|it| it.info.wielder != Some(world.player))?;
+    let slots =
+        item.info.valid_slots.map(|it| if it.intersects(WEAPONS) { WEAPONS } else { it })?;
+    let shared =
+        |worn: &Object| (worn.info.wielded_in.unwrap_or_default() & slots).bits().count_ones();
+    world.equipped().filter(|it| shared(it) > 0).max_by_key(|it| shared(it)).map(Object::guid)
+}
+
 impl Inventory {
     /// With no `slot`, the item goes wherever suits it.
     pub(crate) fn wield(

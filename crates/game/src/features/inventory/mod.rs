@@ -11,9 +11,9 @@ use portalspace_base::Guid;
 use portalspace_protocol::message::{Action, GameEvent};
 
 pub use self::equipment::WornSlot;
-pub(crate) use self::moves::Lot;
 use self::{equipment::Swap, refusals::Refusals};
-use super::{activity::Activity, trade::Trade};
+pub(crate) use self::{equipment::worn_in_place_of, moves::Lot};
+use super::activity::Activity;
 use crate::{
     Class, Object, Panel,
     context::{Context, MoveAnswer},
@@ -25,8 +25,8 @@ pub(crate) struct Inventory {
     shown_pack: Option<Guid>,
     /// The open chest or corpse.
     container: Option<Guid>,
-    /// What is still to be taken from it, last first.
-    loot: Vec<Guid>,
+    /// A pack inside it that is on show.
+    inner_pack: Option<Guid>,
     swap: Option<Swap>,
     purchase: Option<Purchase>,
     refusals: Refusals,
@@ -50,6 +50,11 @@ impl Inventory {
         self.container
     }
 
+    /// The open container, or the pack inside it that is on show.
+    pub(crate) fn shown_container(&self, world: &World) -> Option<Guid> {
+        self.inner_pack.filter(|&pack| self.is_in_open_container(pack, world)).or(self.container)
+    }
+
     /// Whether an object is carried, or in the open container.
     pub(crate) fn is_at_hand(&self, guid: Guid, world: &World) -> bool {
         world.is_carried(guid) || self.is_in_open_container(guid, world)
@@ -63,7 +68,10 @@ impl Inventory {
     }
 
     pub(crate) fn show_pack(&mut self, pack: Guid, cx: &mut Context) {
-        if pack == cx.world.player || cx.world.get(pack).is_some_and(Object::is_pack) {
+        let is_pack = cx.world.get(pack).is_some_and(Object::is_pack);
+        if Some(pack) == self.container || is_pack && self.is_in_open_container(pack, &cx.world) {
+            self.inner_pack = Some(pack);
+        } else if pack == cx.world.player || is_pack {
             self.shown_pack = Some(pack);
             cx.panels.open(Panel::Inventory);
         }
@@ -78,12 +86,6 @@ impl Inventory {
         });
     }
 
-    pub(crate) fn take_all(&mut self, cx: &mut Context) {
-        let Some(container) = self.container else { return cx.out.toast("Nothing is open") };
-        let rows = [true, false].map(|of_packs| cx.world.row(container, of_packs));
-        self.loot = rows.iter().flat_map(|row| row.iter().rev()).map(|it| it.guid).collect();
-    }
-
     /// `moved` is the move that the event ends, if it ends one.
     pub(crate) fn handle_event(
         &mut self,
@@ -93,7 +95,6 @@ impl Inventory {
     ) {
         let refused = moved.filter(|answer| answer.refused).map(|answer| answer.item);
         if let Some(item) = refused {
-            self.loot.clear();
             self.swap.take_if(|swap| swap.is_held_up_by(item));
         }
         self.refusals.handle_event(event, refused, cx);
@@ -102,7 +103,7 @@ impl Inventory {
             GameEvent::ViewContents { container, .. }
                 if cx.world.position(container).is_some() && !cx.world.is_carried(container) =>
             {
-                self.container = Some(container);
+                (self.container, self.inner_pack) = (Some(container), None);
                 cx.panels.open(Panel::Container);
             }
             GameEvent::CloseGroundContainer { container } if self.container == Some(container) => {
@@ -126,20 +127,11 @@ impl Inventory {
         }
     }
 
-    pub(crate) fn update(&mut self, trade: &Trade, activity: &mut Activity, cx: &mut Context) {
+    pub(crate) fn update(&mut self, activity: &mut Activity, cx: &mut Context) {
         self.refusals.update(cx);
         self.finish_swap(activity, cx);
         if let Some(purchase) = self.purchase.take_if(|_| !cx.requests.awaits_use_done()) {
             self.put_purchase_away(&purchase, activity, cx);
-        }
-        // Loot goes one item at a time, since ACE refuses a second request while the player stoops.
-        if !cx.requests.is_moving_anything()
-            && let Some(item) = self.loot.pop()
-            && let Some(object) = cx.world.get(item)
-            && self.is_in_open_container(item, &cx.world)
-            && let Err(refusal) = self.pick_up(Lot::of(object, None), trade, activity, cx)
-        {
-            cx.out.toast(refusal);
         }
     }
 

@@ -107,11 +107,7 @@ impl Inventory {
             (Class::Container | Class::Corpse, _) => {
                 return Err(format!("Open {} first", target.the_name()));
             }
-            (Class::Player | Class::Npc | Class::Monster, _) => {
-                let (item, amount) = (lot.item, lot.amount.into());
-                let action = Action::GiveObjectRequest { target: guid, item, amount };
-                activity.request(Request::Give { item, target: guid, action }, cx);
-            }
+            (Class::Player | Class::Npc | Class::Monster, _) => Self::give(lot, guid, activity, cx),
             _ => Self::drop(lot, activity, cx),
         }
         Ok(())
@@ -158,6 +154,16 @@ impl Inventory {
         let amount = cx.selection.amount().filter(|amount| (1..all).contains(amount));
         let lot = Lot::of(stack, amount.or(Some(all / 2)));
         self.put(lot, self.pack_for(stack, &[], cx)?, None, activity, cx)
+    }
+
+    pub(crate) fn give(
+        Lot { item, amount, .. }: Lot,
+        target: Guid,
+        activity: &mut Activity,
+        cx: &mut Context,
+    ) {
+        let action = Action::GiveObjectRequest { target, item, amount: amount.into() };
+        activity.request(Request::Give { item, target, action }, cx);
     }
 
     pub(crate) fn drop(

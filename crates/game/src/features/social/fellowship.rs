@@ -26,7 +26,7 @@ pub struct Fellow {
     pub guid: Guid,
     pub name: String,
     pub level: u32,
-    /// Health, stamina and mana. They are kept fresh only while the social panel is open.
+    /// Health, stamina and mana.
     pub vitals: [Gauge; 3],
 }
 

@@ -57,21 +57,29 @@ pub enum Preference {
     IgnoreTrade = 0x03,
     AcceptGifts = 0x06,
     Deceive = 0x09,
+    /// The server only keeps this one. It is the client that selects attackers.
+    AutoTarget = 0x0D,
     ShareExperience = 0x0F,
     AcceptLooting = 0x10,
     ShareLoot = 0x11,
     AcceptFellowship = 0x12,
     ShowAllegianceLogins = 0x18,
+    ChargeAttack = 0x19,
     AskBeforeCrafting = 0x1A,
     HearAllegiance = 0x1B,
     ShowBirth = 0x1C,
     ShowAge = 0x1D,
+    ShowChessRank = 0x1E,
+    ShowFishingSkill = 0x1F,
     ShowDeaths = 0x20,
     HearGeneral = 0x23,
     HearTrade = 0x24,
     HearLfg = 0x25,
     HearRoleplay = 0x26,
     AppearOffline = 0x27,
+    ShowTitleCount = 0x28,
+    LeadTargets = 0x2A,
+    FastMissiles = 0x2B,
     AskBeforeUsingRares = 0x2D,
     HearSociety = 0x2E,
     ShowHelm = 0x2F,
@@ -94,8 +102,9 @@ pub struct SocialView {
 pub(crate) struct Social {
     view: SocialView,
     squelches: Squelches,
-    /// What the server was last told: it sends fellows' vitals only to an open panel.
     panel_open: bool,
+    /// What the server was last told: it sends fellows' vitals only to those who ask.
+    wants_vitals: bool,
     allegiance_asked: f64,
 }
 
@@ -159,8 +168,9 @@ impl Social {
     pub(crate) fn update(&mut self, cx: &mut Context) {
         let panel_open = cx.panels.is_open(Panel::Social);
         let changed = std::mem::replace(&mut self.panel_open, panel_open) != panel_open;
-        if changed {
-            cx.send(Action::FellowshipUpdateRequest { panel_open });
+        let wanted = self.view.fellowship.is_some();
+        if std::mem::replace(&mut self.wants_vitals, wanted) != wanted {
+            cx.send(Action::FellowshipUpdateRequest { panel_open: wanted });
         }
         if panel_open && (changed || cx.now - self.allegiance_asked > ALLEGIANCE_REFRESH) {
             self.ask_for_allegiance(cx);

@@ -2,7 +2,7 @@
 
 use portalspace_base::RecordId;
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellTable};
-use portalspace_protocol::message::{BoolProperty, IntProperty};
+use portalspace_protocol::message::{Action, BoolProperty, IntProperty};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -28,6 +28,8 @@ const SCARABS: [(u32, u32, usize); 10] = [
 /// A focus replaces everything but this and the scarabs.
 const CHORIZITE: u32 = 111;
 const PRISMATIC_TAPER: u32 = 188;
+/// The most of one component that can be asked for at a restock, as in the original.
+pub const MOST_STOCKED: u32 = 5000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Component {
@@ -37,6 +39,8 @@ pub struct Component {
     /// For one cast; 0 in the list of all that are carried.
     pub needed: u32,
     pub carried: u32,
+    /// What a restock brings it up to.
+    pub desired: u32,
 }
 
 impl Spellbook {
@@ -54,20 +58,34 @@ impl Spellbook {
         Self::stock(cx, firsts.map(|(_, &id)| (id, formula.iter().filter(|&&it| it == id).count())))
     }
 
-    /// Those that the player carries, by kind.
-    pub(crate) fn components(cx: &Context) -> Vec<Component> {
+    /// By kind: those that the player carries or restocks, or else `every` one.
+    pub(crate) fn components(every: bool, cx: &Context) -> Vec<Component> {
         let table = cx.world.library.get::<ComponentTable>(()).unwrap_or_default();
         let mut all = Self::stock(cx, table.components.iter().map(|&(id, _)| (id, 0)));
-        all.retain(|component| component.carried > 0);
+        all.retain(|component| every || component.carried > 0 || component.desired > 0);
         all.sort_unstable_by_key(|it| (table.components.get(&it.id).map(|it| it.category), it.id));
         all
+    }
+
+    /// The server does not answer this.
+    pub(super) fn set_desired(component: u32, amount: u32, cx: &mut Context) {
+        let classes = cx.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
+        let Some(&class) = classes.ids.get(&component) else {
+            return cx.out.toast("There is no such component");
+        };
+        if amount > MOST_STOCKED {
+            cx.out.toast(format!("At most {MOST_STOCKED} of a component can be restocked"));
+        }
+        let amount = amount.min(MOST_STOCKED);
+        cx.character.set_desired(class, amount);
+        cx.send(Action::SetDesiredComponentLevel { class, amount });
     }
 
     fn stock(cx: &Context, wanted: impl Iterator<Item = (u32, usize)>) -> Vec<Component> {
         let table = cx.world.library.get::<ComponentTable>(()).unwrap_or_default();
         let classes = cx.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
-        let stacks: Vec<_> =
-            cx.world.carried().map(|it| (it.info.class, it.stack_size())).collect();
+        let stackable = cx.world.carried().filter(|it| it.info.valid_slots.is_none());
+        let stacks: Vec<_> = stackable.map(|it| (it.info.class, it.stack_size())).collect();
         let describe = |(id, needed)| {
             let (known, class) = (table.components.get(&id)?, classes.ids.get(&id));
             let own = stacks.iter().filter(|stack| Some(&stack.0) == class);
@@ -78,6 +96,7 @@ impl Spellbook {
                 icon: known.icon,
                 needed: needed as u32,
                 carried,
+                desired: class.map_or(0, |&class| cx.character.desired(class)),
             })
         };
         wanted.filter_map(describe).collect()

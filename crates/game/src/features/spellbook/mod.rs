@@ -2,15 +2,18 @@
 //! part of the player's activity.
 
 pub(crate) mod components;
+pub(crate) mod expiry;
+pub(crate) mod filter;
 
 use portalspace_base::{Guid, RecordId};
-use portalspace_dat::{ComponentTable, IdMap, Spell, SpellTable};
+use portalspace_dat::{ComponentTable, IdMap, Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{Action, GameEvent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use self::{components::MOST_STOCKED, filter::SpellGroup};
 use super::activity::is_harmful;
-use crate::{ChatKind, character::Active, context::Context};
+use crate::{ChatKind, Search, character::Active, context::Context};
 
 pub const SPELL_BARS: usize = 8;
 /// By the game's numbers, from 1.
@@ -38,6 +41,24 @@ pub enum SpellCommand {
     Remove(u32),
     /// Takes a spell out of the spellbook for good.
     Forget(u32),
+    /// Narrows the spellbook's list to a school or a level as well, or no longer.
+    Filter(SpellGroup),
+    /// Sets how many of a component a restock brings the player up to.
+    Stock {
+        component: u32,
+        amount: u32,
+    },
+    /// Raises each component's amount to what is carried.
+    StockAsCarried,
+}
+
+/// Whom a spell is cast on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum SpellTarget {
+    Caster,
+    Fellowship,
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -53,6 +74,7 @@ pub struct SpellChoice {
     pub mana: u32,
     /// It is cast at an enemy.
     pub harmful: bool,
+    pub target: SpellTarget,
 }
 
 /// A spell in force on the player.
@@ -77,14 +99,36 @@ impl Spellbook {
 
     /// The spellbook, in the game's order.
     pub(crate) fn spells(cx: &Context) -> Vec<SpellChoice> {
+        Self::known(&|_| true, cx).into_iter().filter_map(|id| Self::spell(id, cx)).collect()
+    }
+
+    /// Those that the character's filter lists and a search finds by name, in the game's order.
+    pub(crate) fn find(search: &Search, cx: &Context) -> Vec<u32> {
+        let filter = cx.character.spell_filter();
+        let is_wanted = |spell: &Spell| {
+            filter.lists(SpellGroup::School(spell.school))
+                && filter.lists(SpellGroup::Level(components::level(spell)))
+                && search.matches(&spell.name)
+        };
+        Self::known(&is_wanted, cx)
+    }
+
+    pub(crate) fn spell(id: u32, cx: &Context) -> Option<SpellChoice> {
+        Some(choice(id, cx.world.library.get::<SpellTable>(()).ok()?.spells.get(&id)?))
+    }
+
+    fn known(is_wanted: &dyn Fn(&Spell) -> bool, cx: &Context) -> Vec<u32> {
         let table = cx.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let mut known: Vec<_> = cx
-            .character
-            .known_spells()
-            .filter_map(|id| Some((table.spells.get(&id)?, id)))
-            .collect();
-        known.sort_unstable_by_key(|&(spell, id)| (spell.display_order, id));
-        known.into_iter().map(|(spell, id)| choice(id, spell)).collect()
+        let place =
+            |id| Some((table.spells.get(&id).filter(|it| is_wanted(it))?.display_order, id));
+        let mut known: Vec<_> = cx.character.known_spells().filter_map(place).collect();
+        known.sort_unstable();
+        known.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// The spells of the bar that is showing.
+    pub(crate) fn on_bar(&self, cx: &Context) -> Vec<u32> {
+        cx.character.spell_bar(self.bar).to_vec()
     }
 
     /// The number of the bar that is showing, and its spells.
@@ -161,6 +205,17 @@ impl Spellbook {
                 cx.send(Action::AddSpellFavorite { spell, place: place as u32, bar: bar as u32 });
             }
             SpellCommand::Forget(spell) => cx.send(Action::RemoveSpell { spell }),
+            SpellCommand::Filter(group) => {
+                let filter = cx.character.spell_filter().toggled(group);
+                cx.character.set_spell_filter(filter);
+                cx.send(Action::SpellbookFilter { filters: filter.0 });
+            }
+            SpellCommand::Stock { component, amount } => Self::set_desired(component, amount, cx),
+            SpellCommand::StockAsCarried => {
+                for it in Self::components(false, cx).iter().filter(|it| it.carried > it.desired) {
+                    Self::set_desired(it.id, it.carried.min(MOST_STOCKED), cx);
+                }
+            }
         }
     }
 
@@ -210,5 +265,10 @@ fn choice(id: u32, spell: &Spell) -> SpellChoice {
         level: components::level(spell),
         mana: spell.mana,
         harmful: is_harmful(spell),
+        target: match spell.flags {
+            flags if flags.contains(SpellFlags::FELLOWSHIP) => SpellTarget::Fellowship,
+            flags if flags.contains(SpellFlags::SELF_TARGETED) => SpellTarget::Caster,
+            _ => SpellTarget::Other,
+        },
     }
 }
