@@ -191,9 +191,6 @@ fn event_line(event: &GameEvent) -> Option<ChatLine> {
         GameEvent::CommunicationTransientString { text } | GameEvent::PopupString { text } => {
             (ChatKind::System, text.trim_end().to_owned())
         }
-        GameEvent::HouseProfile { .. } => {
-            (ChatKind::Error, "Portalspace cannot yet buy a house or pay its rent.".into())
-        }
         GameEvent::QueryAgeResponse { age, .. } => {
             (ChatKind::System, format!("You have played for {}.", age.trim()))
         }
