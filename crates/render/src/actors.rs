@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     assets::{Key, Link, Model},
-    effects::{Cue, EffectContext, Effects},
+    effects::{Cue, EffectContext, Effects, LOAD_DISTANCE, is_sound},
     frame::Slot,
     store::Store,
 };
@@ -23,6 +23,8 @@ const SECONDS_A_SWEEP: f64 = 1.0;
 const MAX_WAITING_CUES: usize = 4096;
 /// Statics play their animations at this many poses a second.
 pub(crate) const POSES_A_SECOND: f64 = 30.0;
+/// How late a static's sound or script may still start. A distant static is run about this often.
+const LATEST_STEPS: i64 = 30;
 
 #[derive(Default)]
 pub(crate) struct Actors {
@@ -72,22 +74,16 @@ impl Actor {
     /// Puts on a look that has arrived, and acts on its cues.
     fn update(&mut self, object: &Object, context: &mut EffectContext, store: &mut Store) {
         let visuals = &mut *self.visuals;
-        let arrived = visuals.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
-        let is_new = arrived.is_some();
+        let is_new = visuals.show_arrival();
         if is_new {
-            (visuals.shown, self.slot) = (arrived, None);
+            self.slot = None;
         }
         if (is_new || visuals.effects.has_cues())
             && let Some((model, effects)) = visuals.shown()
         {
             self.has_lamps = !model.lamps.is_empty();
-            let swaps_before = effects.swaps.clone();
             effects.run_cues(Source::Object(object.guid), model, object.scale, context, store);
-            if effects.swaps != swaps_before {
-                let mut look = Look::clone(&object.look);
-                look.appearance.parts.extend(&effects.swaps);
-                visuals.coming = Some(store.link(Key::Look(look.into()), 0.0));
-            }
+            visuals.load_swaps(&object.look, 0.0, store);
         }
         self.is_idle = visuals.coming.is_none()
             && !visuals.effects.has_cues()
@@ -104,10 +100,31 @@ impl Visuals {
     pub(crate) fn shown(&mut self) -> Option<(&Model, &mut Effects)> {
         Some((self.shown.as_ref()?.model()?, &mut self.effects))
     }
+
+    /// Whether a static looks as it would with no scripts, particles aside.
+    pub(crate) fn is_unaltered(&self) -> bool {
+        self.effects.is_only_particles() && self.effects.swaps.is_empty()
+    }
+
+    /// Shows the coming look if it has arrived whole, and says whether it had.
+    fn show_arrival(&mut self) -> bool {
+        let arrived = self.coming.take_if(|it| it.model().is_some_and(Model::is_complete));
+        arrived.map(|link| self.shown = Some(link)).is_some()
+    }
+
+    /// If hooks have replaced any more parts, asks for `own` with those.
+    fn load_swaps(&mut self, own: &Look, distance: f32, store: &mut Store) {
+        if std::mem::take(&mut self.effects.has_new_swaps) {
+            let mut look = own.clone();
+            look.appearance.parts.extend(&self.effects.swaps);
+            self.coming = Some(store.link(Key::Look(look.into()), distance));
+        }
+    }
 }
 
 struct Prop {
-    effects: Effects,
+    /// It has a model only once a hook has replaced a part.
+    visuals: Visuals,
     last_seen: f64,
     /// The last step of its animation whose hooks have fired.
     step: i64,
@@ -177,7 +194,12 @@ impl Actors {
 
     /// Whether a static's effects have left its model as it is.
     pub(crate) fn is_unaltered(&self, id: PropId) -> bool {
-        self.props.get(&id).is_none_or(|prop| prop.effects.is_only_particles())
+        self.props.get(&id).is_none_or(|prop| prop.visuals.is_unaltered())
+    }
+
+    /// Whether a hook has put out a static's lamps.
+    pub(crate) fn has_lamps_out(&self, id: PropId) -> bool {
+        self.props.get(&id).is_some_and(|prop| prop.visuals.effects.lamps_out)
     }
 
     /// Runs a static's script and the hooks of its animation. `script` is one more to start with.
@@ -188,27 +210,37 @@ impl Actors {
         model: &Model,
         scale: f32,
         store: &mut Store,
-    ) -> (&mut Effects, &mut EffectContext) {
+    ) -> (&mut Visuals, &mut EffectContext) {
         let now = self.context.now;
         let fresh = || {
-            let mut effects = Effects::default();
-            effects.cue(Cue::Action(Action::RunScript { script, pause: 0.0 }));
-            Prop { effects, last_seen: now, step: i64::MIN }
+            let mut visuals = Visuals::default();
+            visuals.effects.cue(Cue::Action(Action::RunScript { script, pause: 0.0 }));
+            Prop { visuals, last_seen: now, step: i64::MIN }
         };
         let prop = self.props.entry(id).or_insert_with(fresh);
         prop.last_seen = now;
         if let Some(poses) = model.animation.as_ref().map(|animation| &animation.0.poses) {
             let (step, count) = ((now * POSES_A_SECOND) as i64, poses.len() as i64);
             let since = std::mem::replace(&mut prop.step, step).max(step.saturating_sub(count));
-            let hooks =
-                (since..step).flat_map(|step| &poses[step.rem_euclid(count) as usize].hooks);
-            for hook in
-                hooks.filter(|it| matches!(it.direction, Direction::Both | Direction::Forward))
-            {
-                prop.effects.cue(Cue::Action(hook.action));
+            for passed in since..step {
+                for hook in &poses[passed.rem_euclid(count) as usize].hooks {
+                    // A static that comes into sight takes on the state that its last round has left,
+                    // but what only happens for a moment is not made up for.
+                    let is_over = step - passed > LATEST_STEPS
+                        && (is_sound(&hook.action)
+                            || matches!(hook.action, Action::RunScript { .. }));
+                    if !is_over && matches!(hook.direction, Direction::Both | Direction::Forward) {
+                        prop.visuals.effects.cue(Cue::Action(hook.action));
+                    }
+                }
             }
         }
-        prop.effects.run_cues(source, model, scale, &mut self.context, store);
-        (&mut prop.effects, &mut self.context)
+        let visuals = &mut prop.visuals;
+        visuals.effects.run_cues(source, model, scale, &mut self.context, store);
+        if let Source::Fixture { model: setup, .. } = source {
+            visuals.load_swaps(&Look { setup, ..Look::default() }, LOAD_DISTANCE, store);
+        }
+        visuals.show_arrival();
+        (visuals, &mut self.context)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::{Vec3, Vec4};
-use portalspace_base::{Frame, RecordId, scene::Appearance};
+use portalspace_base::{CellId, Frame, RecordId, scene::Appearance};
 use portalspace_dat::{self as dat, SurfaceFlags as Flags};
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,8 @@ pub(crate) struct Lamp {
     pub reach: f32,
     /// Red, green and blue, and the intensity.
     pub colour: Vec4,
+    /// The static that it belongs to, if that has a script or an animation that may put it out.
+    pub owner: Option<(CellId, usize)>,
 }
 
 impl Model {
@@ -310,6 +312,7 @@ pub(super) fn lamp(light: &dat::Light) -> Lamp {
         place: light.frame.origin,
         reach: light.falloff * LAMP_REACH,
         colour: colour.with_w(light.intensity),
+        owner: None,
     }
 }
 

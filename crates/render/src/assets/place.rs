@@ -123,7 +123,8 @@ impl Builder<'_> {
     pub(super) fn block(&mut self, landblock: Landblock) -> Block {
         let mut block = Block::default();
         if let Some(info) = self.seek::<dat::LandblockInfo>(landblock) {
-            (block.fixtures, block.lamps) = self.fixtures(&info.objects);
+            (block.fixtures, block.lamps) =
+                self.fixtures(&info.objects, landblock.cell(0), info.buildings.len());
             block.buildings =
                 info.buildings.iter().map(|it| self.building(landblock, it)).collect();
         }
@@ -179,7 +180,7 @@ impl Builder<'_> {
             bounds.push(split.plane.normal.extend(split.plane.offset));
             node = split.front.as_ref();
         }
-        let (fixtures, lamps) = self.fixtures(&record.objects);
+        let (fixtures, lamps) = self.fixtures(&record.objects, cell, 0);
         let landblock = cell.landblock();
         Some(Room {
             frame: record.frame,
@@ -193,12 +194,20 @@ impl Builder<'_> {
         })
     }
 
-    fn fixtures(&mut self, records: &[dat::Fixture]) -> (Vec<Placed>, Vec<Lamp>) {
+    /// `first` is the first one's place among the statics of `home`.
+    fn fixtures(
+        &mut self,
+        records: &[dat::Fixture],
+        home: CellId,
+        first: usize,
+    ) -> (Vec<Placed>, Vec<Lamp>) {
         let mut lamps = Vec::new();
-        for fixture in records {
+        for (index, fixture) in (first..).zip(records) {
             // A bad setup is reported by the job that builds its model.
             let Ok(setup) = self.library.get::<dat::Setup>(fixture.model) else { continue };
-            let own = setup.lights.iter().map(lamp);
+            let owner = setup.default_script.some().or(setup.default_animation.some());
+            let owner = owner.map(|_| (home, index));
+            let own = setup.lights.iter().map(|light| Lamp { owner, ..lamp(light) });
             lamps.extend(
                 own.map(|lamp| Lamp { place: fixture.frame.to_parent(lamp.place), ..lamp }),
             );

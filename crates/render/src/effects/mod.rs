@@ -26,7 +26,7 @@ const MAX_EMITTERS: usize = 48;
 /// Sounds that nobody collects stop piling up here.
 const MAX_SOUNDS: usize = 64;
 /// Effects load after the surroundings, as if they were this many metres away.
-const LOAD_DISTANCE: f32 = 201.0;
+pub(crate) const LOAD_DISTANCE: f32 = 201.0;
 
 /// What the effects of all objects share.
 pub(crate) struct EffectContext {
@@ -71,8 +71,10 @@ pub(crate) struct Effects {
     pub lamps_out: bool,
     /// How fast a static turns, in radians a step of its animation.
     pub spin: Vec3,
-    /// The meshes that hooks have put in the place of an object's own.
+    /// The meshes that hooks have put in the place of a model's own, in the order of the parts.
     pub swaps: Vec<PartSwap>,
+    /// Set when `swaps` changes, until a model with them has been asked for.
+    pub has_new_swaps: bool,
     growth: Option<(f64, Ramp)>,
     cues: Vec<Cue>,
     emitters: Vec<Emitter>,
@@ -218,8 +220,12 @@ impl Effects {
                 self.growth = Some((now, Ramp { start, end, seconds }));
             }
             Action::ReplacePart { part, mesh } => {
-                self.swaps.retain(|swap| swap.part != part);
-                self.swaps.push(PartSwap { part, mesh });
+                let swap = PartSwap { part, mesh };
+                if !self.swaps.contains(&swap) {
+                    self.swaps.retain(|old| old.part != part);
+                    self.swaps.insert(self.swaps.partition_point(|old| old.part < part), swap);
+                    self.has_new_swaps = true;
+                }
             }
             Action::Hide { on } => self.hidden = on,
             Action::Lights { on } => self.lamps_out = !on,
@@ -253,6 +259,8 @@ impl Effects {
             {
                 target.context.sounds.push((target.source, action));
             }
+            // The server decides what a blow hits, and the physics what can be passed through.
+            // The game turns a call for the default script into that script; a static has none.
             _ => {}
         }
     }

@@ -11,7 +11,7 @@ use super::{
     view::{Frustum, View},
 };
 use crate::{
-    actors::{Actors, POSES_A_SECOND, PropId},
+    actors::{Actors, POSES_A_SECOND, PropId, Visuals},
     assets::{Key, Link, Placed, Room},
     effects::{EffectContext, Effects, Finish},
     quality::Settings,
@@ -82,7 +82,8 @@ impl BatchBuilder<'_> {
                 continue;
             }
             let prop = ((CellId(0), body.number), source_of(&body.model, camera));
-            let (effects, context) = actors.prop(prop, body.script, model, 1.0, store);
+            let (Visuals { effects, .. }, context) =
+                actors.prop(prop, body.script, model, 1.0, store);
             // The sky goes wherever the viewer does, so it never changes landblock.
             effects.move_particles(Landblock(0), |part| figure.anchor(part), context);
             for drawn in effects.drawn_particles(context.now) {
@@ -113,9 +114,9 @@ impl BatchBuilder<'_> {
                     continue;
                 };
                 match self.prop(&mut figure, placed, (cell, index), actors, store) {
-                    Some(effects) => {
-                        self.add_altered(&figure, home, effects);
-                        self.add_particles(&figure, home, effects);
+                    Some(visuals) => {
+                        self.add_altered(&figure, home, visuals);
+                        self.add_particles(&figure, home, &visuals.effects);
                     }
                     None => self.add(figure, home),
                 }
@@ -145,7 +146,7 @@ impl BatchBuilder<'_> {
         (left > 0.0).then(|| Figure::new(model, params))
     }
 
-    /// Runs a static's scripts, if it has any and is near enough, and gives their effects.
+    /// Runs a static's scripts, if it has any and is near enough, and gives what they have done.
     pub(super) fn prop<'a>(
         &self,
         figure: &mut Figure<'_>,
@@ -153,15 +154,16 @@ impl BatchBuilder<'_> {
         id: PropId,
         actors: &'a mut Actors,
         store: &mut Store,
-    ) -> Option<&'a Effects> {
+    ) -> Option<&'a Visuals> {
         if !figure.model.is_animated()
             || figure.params.frame.origin.distance(self.view.eye) > PROP_DISTANCE
         {
             return None;
         }
         let source = source_of(&placed.model, Position { cell: id.0, frame: placed.frame });
-        let (effects, context) =
+        let (visuals, context) =
             actors.prop((id, source), RecordId::NONE, figure.model, placed.scale, store);
+        let effects = &mut visuals.effects;
         if let Some(axis) = effects.spin.try_normalize() {
             let steps = self.viewer.time * POSES_A_SECOND;
             let angle = (f64::from(effects.spin.length()) * steps) % std::f64::consts::TAU;
@@ -169,7 +171,7 @@ impl BatchBuilder<'_> {
                 Quat::from_axis_angle(axis, angle as f32) * figure.params.frame.rotation;
         }
         self.advance(figure, effects, context);
-        Some(effects)
+        Some(visuals)
     }
 
     /// Gives a figure the size that its effects have set, and moves their particles.
@@ -194,9 +196,10 @@ impl BatchBuilder<'_> {
         }
     }
 
-    pub(super) fn add_altered(&mut self, figure: &Figure<'_>, home: Home<'_>, effects: &Effects) {
-        if !effects.hidden {
-            self.add(Figure { finishes: Some(&effects.finishes), ..*figure }, home);
+    pub(super) fn add_altered(&mut self, figure: &Figure<'_>, home: Home<'_>, visuals: &Visuals) {
+        if !visuals.effects.hidden {
+            let model = visuals.model().unwrap_or(figure.model);
+            self.add(Figure { model, finishes: Some(&visuals.effects.finishes), ..*figure }, home);
         }
     }
 

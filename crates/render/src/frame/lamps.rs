@@ -10,7 +10,7 @@ use super::{
     figure::Space,
     view::{Frustum, View},
 };
-use crate::{assets::Lamp, world::World};
+use crate::{actors::Actors, assets::Lamp, world::World};
 
 /// How many street lamps are in play, and how many others.
 const LAMPS_A_KIND: usize = 64;
@@ -21,7 +21,7 @@ const LAMPS_A_THING: usize = 8;
 const LAMP_DISTANCE: f32 = 160.0;
 /// The original carries a soft light with the player, so that no dungeon is wholly dark.
 const CARRIED: Lamp =
-    Lamp { place: Vec3::ZERO, reach: 16.0, colour: Vec4::new(0.4, 0.38, 0.34, 24.0) };
+    Lamp { place: Vec3::ZERO, reach: 16.0, colour: Vec4::new(0.4, 0.38, 0.34, 24.0), owner: None };
 
 #[derive(Default)]
 pub(super) struct Lamps {
@@ -91,7 +91,7 @@ impl Lamps {
     }
 
     /// Keeps the nearest, and writes them as the shaders take them.
-    pub(super) fn finish(&mut self, out: &mut [[Vec4; 2]; MAX_LAMPS]) {
+    pub(super) fn finish(&mut self, actors: &Actors, out: &mut [[Vec4; 2]; MAX_LAMPS]) {
         let eye = self.eye;
         keep_nearest(&mut self.others, |(space, lamp)| match space {
             Space::Sealed => f32::MIN,
@@ -101,7 +101,9 @@ impl Lamps {
         self.outdoor_reach = outdoors.map(|it| it.place.distance(eye) + it.reach).reduce(f32::max);
         let street = self.street.iter().map(|&lamp| (Space::Outdoors, lamp));
         for (slot, (space, lamp)) in out.iter_mut().zip(street.chain(self.others.iter().copied())) {
-            let strength = Vec3::splat(self.strength(&lamp, space));
+            // A lamp that is out keeps its slot, since kept lists name street lamps by theirs.
+            let is_out = lamp.owner.is_some_and(|owner| actors.has_lamps_out(owner));
+            let strength = Vec3::splat(if is_out { 0.0 } else { self.strength(&lamp, space) });
             *slot = [lamp.place.extend(lamp.reach), lamp.colour * strength.extend(1.0)];
         }
     }

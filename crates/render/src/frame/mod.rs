@@ -121,7 +121,7 @@ impl Plan {
         let has_shadows = settings.shadow_taps > 0 && outdoors.is_some();
         let shadows = has_shadows.then(|| shadow_direction(sky.light.to_sun));
         self.scenery.review(from, self.sight.outdoors, shadows, &mut self.lamps, store);
-        self.lamps.finish(&mut self.globals.lights);
+        self.lamps.finish(actors, &mut self.globals.lights);
         let mut builder = BatchBuilder {
             batch: &mut self.fresh,
             world,

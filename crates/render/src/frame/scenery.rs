@@ -276,18 +276,18 @@ impl BatchBuilder<'_> {
         };
         let Some(mut figure) = self.figure_of(placed, role, *landblock) else { return true };
         match self.prop(&mut figure, placed, (landblock.cell(0), it.item.1), actors, store) {
-            Some(effects) => {
+            Some(visuals) => {
                 if !it.is_listed {
-                    self.add_altered(&figure, None, effects);
+                    self.add_altered(&figure, None, visuals);
                 }
                 let own =
                     (figure.model.centre.length() + figure.model.radius) * figure.params.scale;
                 let before = self.batch.instances.len();
-                let particles = self.add_particles(&figure, None, effects);
+                let particles = self.add_particles(&figure, None, &visuals.effects);
                 it.is_faint =
                     it.is_distant && particles > 0.0 && self.batch.instances.len() == before;
                 it.reach = larger(larger(own, particles * SPREAD), it.reach);
-                return !it.is_listed || effects.is_only_particles();
+                return !it.is_listed || visuals.is_unaltered();
             }
             None if it.is_listed => {}
             None => self.add(figure, None),

@@ -1,5 +1,6 @@
 //! Draws the reference pack on a real adapter and checks the pixels.
 
+mod hooks;
 mod keeping;
 mod objects;
 mod places;

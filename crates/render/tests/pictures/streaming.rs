@@ -1,7 +1,8 @@
 //! Jobs, loading, unloading and bad records.
 
 use glam::vec3;
-use portalspace_base::{Landblock, scene::Scene};
+use portalspace_base::{CellId, Landblock, RecordId, scene::Scene};
+use portalspace_dat::{LandblockInfo, Record, Room, Terrain};
 use portalspace_render::{Built, Job, Quality};
 
 use crate::{DUNGEON, SIZE, Studio, YARD, add, gpu, pack, plain, studio};
@@ -111,4 +112,30 @@ fn a_camera_or_an_object_at_no_number_draws_without_panic() {
         studio.shoot(&scene);
     }
     assert_eq!(studio.shoot(&sound).difference(&before), 0.0);
+}
+
+#[test]
+fn what_a_patch_has_changed_is_drawn_as_if_it_had_always_been_so() {
+    let (library, home) = (pack(&[]), YARD.landblock());
+    let mut terrain = Terrain::clone(&library.get(home).unwrap());
+    terrain.heights = terrain.heights.map(|height| height - 1);
+    let info =
+        LandblockInfo { objects: vec![], ..LandblockInfo::clone(&library.get(home).unwrap()) };
+    let room = Room { objects: vec![], ..Room::clone(&library.get(DUNGEON).unwrap()) };
+    let [ground, things] = [0xFFFF, 0xFFFE].map(|index| home.cell(index).0);
+    let yard = (YARD, vec3(88.0, 60.0, 96.0));
+    for (id, bytes, (cell, eye)) in [
+        (ground, terrain.encode(RecordId(ground)), yard),
+        (things, info.encode(RecordId(things)), yard),
+        (DUNGEON.0, room.encode(RecordId(DUNGEON.0)), (DUNGEON, vec3(6.0, -34.9, 1.5))),
+    ] {
+        let mut fresh = Studio::new(gpu(), pack(&[(id, bytes)]), SIZE, Quality::Low);
+        let mut studio = studio(Quality::Low);
+        let scene = studio.scene(cell, eye, 0.0, -10.0);
+        let (before, expected) = (studio.shoot(&scene), fresh.shoot(&scene));
+        assert!(before.difference(&expected) > 0.002, "{id:#X}");
+        studio.library = fresh.library;
+        studio.renderer.reload(&[CellId(id)]);
+        assert_eq!(studio.shoot(&scene).difference(&expected), 0.0, "{id:#X}");
+    }
 }
