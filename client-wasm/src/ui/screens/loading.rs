@@ -1,7 +1,7 @@
 //! Waiting: for the relay, the server, or the far side of a portal.
 
 use leptos::prelude::*;
-use portalspace_game::{Command, Game, Phase, Session};
+use portalspace_game::{Command, Game, PatchProgress, Phase, Session};
 use web_sys::MouseEvent;
 
 use super::shell::logo;
@@ -55,8 +55,8 @@ pub(super) fn view() -> AnyView {
 fn amount(app: &App) -> String {
     let read = app.data.as_ref().map_or(0, |data| data.bytes_read);
     match (app.game().and_then(Game::patch_progress), app.game().map_or(0, Game::cells_awaited)) {
-        (Some(patch), _) => {
-            format!("{} of {}", file_size(patch.bytes), file_size(patch.total_bytes))
+        (Some(PatchProgress { records, total_records, total_bytes, .. }), _) => {
+            format!("{records} of {total_records} records, {} in all", file_size(total_bytes))
         }
         (None, left @ 1..) => format!("{left} to go"),
         _ if read > 0 => format!("{} read", file_size(read)),

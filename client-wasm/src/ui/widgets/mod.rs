@@ -144,6 +144,7 @@ pub(super) fn time_left(seconds: Option<u32>) -> String {
 /// In decimal units, as browsers show storage.
 pub(super) fn file_size(bytes: u64) -> String {
     match bytes as f64 / 1e6 {
+        ..0.0995 => format!("{} kB", bytes.div_ceil(1000)),
         megabytes @ ..9.95 => format!("{megabytes:.1} MB"),
         megabytes @ ..999.5 => format!("{megabytes:.0} MB"),
         megabytes => format!("{:.2} GB", megabytes / 1e3),

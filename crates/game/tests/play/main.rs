@@ -14,6 +14,7 @@ mod duties;
 mod examining;
 mod finding;
 mod hearing;
+mod hooks;
 mod housing;
 mod input;
 mod knowing;

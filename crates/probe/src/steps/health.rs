@@ -17,12 +17,14 @@ const STROLL: f32 = 1.0;
 
 fn has_other_data(me: &Player) -> bool {
     matches!(me.game.ending(), Some(Ending::DataMismatch { .. } | Ending::Patch(_)))
-        || me.game.patch_progress().is_some()
 }
 
 pub(super) fn connect(probe: &mut Probe<'_>) -> Outcome {
     probe.connect(&probe.args.account, false)?;
-    let named = |me: &Player| me.game.phase() == Phase::Characters && me.received("ServerName") > 0;
+    // A patch holds back the character list, and belongs to the next step.
+    let is_in =
+        |me: &Player| me.game.phase() == Phase::Characters || me.game.patch_progress().is_some();
+    let named = |me: &Player| is_in(me) && me.received("ServerName") > 0;
     probe.expect(SLOW_ANSWER, "character list", |me| named(me) || has_other_data(me))?;
     Ok(format!("logged in to {:?}", probe.me().game.server_name()))
 }
