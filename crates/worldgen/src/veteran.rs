@@ -57,10 +57,11 @@ pub(crate) fn spells(
             let like = if variant % 2 == 0 { for_self } else { for_others };
             let whom =
                 if like.flags.contains(SpellFlags::SELF_TARGETED) { "Self" } else { "Other" };
+            let stem = if figure_name == "Self" { "Willpower" } else { figure_name };
             let origin = SCHOOLS_OF_THOUGHT[variant / 2];
             let mut spell = Spell {
                 id,
-                name: format!("{origin} {figure_name}{title} {whom} {}", LEVELS[level]),
+                name: format!("{origin} {stem}{title} {whom} {}", LEVELS[level]),
                 description: format!("Adds {by} to {figure_name}."),
                 school,
                 icon: icons[family % icons.len()],

@@ -17,8 +17,8 @@ pub(crate) struct Pitch {
 }
 
 impl Pitch {
-    pub(crate) const CELLS: Self = Self { width: Some(2.4), height: 2.4 };
-    pub(crate) const ROWS: Self = Self { width: None, height: 2.1 };
+    pub(crate) const CELLS: Self = Self { width: Some(2.3), height: 2.4 };
+    pub(crate) const ROWS: Self = Self { width: None, height: 2.15 };
 }
 
 /// `entries` is given the places that are in view, and makes the views of those.

@@ -32,8 +32,8 @@ const SACK: &str = "M9 3h6l-1.5 4h-3zM10.5 7C6.5 9.5 4 13.5 4 17c0 3 3 4 8 4s8-1
 
 /// The main pack's 102 places all show at this size.
 pub(super) const WINDOW: Window = Window::new("inventory", "Pack", Panel::Inventory, view)
-    .size(48.4, 26.8)
-    .resizable_from(42.0, 26.0)
+    .size(45.8, 26.8)
+    .resizable_from(40.0, 26.0)
     .on_toolbar(Control::Inventory, SACK);
 
 /// The first is no column, and the rest are those of the list.
@@ -85,7 +85,7 @@ fn view() -> AnyView {
     let show_list = Callback::new(|on| settings::change(|it| it.pack_as_list = on));
     view! {
         <div class="beside">
-            <div id="pack-side" class="column">
+            <div id="pack-side" class="column" class:narrow=as_list>
                 {doll::view()}
                 <div on:click=choose_pack>{grid("packs", "Packs", "packs", pack_tabs)}</div>
             </div>

@@ -96,8 +96,8 @@ fn spells() -> AnyView {
     let levels = (1..).map(SpellGroup::Level).zip(spell::LEVELS);
     let footnote = move || match count.get() {
         0 => "No spell matches.".into(),
-        1 => "Drag to the bar; double-click to cast.".into(),
-        count => format!("{count} spells. Drag to the bar; double-click to cast."),
+        1 => "Drag it to the bar, or double-click.".into(),
+        count => format!("{count} spells. Drag to the bar."),
     };
     view! {
         <div id="spell-filter" class="line compact" role="group" aria-label="Schools and levels" data-list>

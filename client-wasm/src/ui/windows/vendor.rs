@@ -27,12 +27,11 @@ use crate::{
 };
 
 pub(super) const WINDOW: Window = Window::new("vendor", "Shop", Panel::Vendor, view)
-    .size(39.0, 26.5)
-    .resizable_from(37.0, 20.0)
+    .size(34.0, 26.5)
+    .resizable_from(33.0, 20.0)
     .titled_by(|session| Some(session.object(session.vendor()?)?.name().into()));
 
-const COLUMNS: &[(ItemOrder, &str)] =
-    &[(ItemOrder::Name, "Name"), (ItemOrder::Burden, "Burden"), (ItemOrder::Value, "Price")];
+const COLUMNS: &[(ItemOrder, &str)] = &[(ItemOrder::Name, "Name"), (ItemOrder::Value, "Price")];
 
 fn view() -> AnyView {
     let (vendor, till) = (watch(Session::vendor), watch_changes(Session::till));
@@ -52,11 +51,9 @@ fn shelves(till: ReadSignal<Option<Shop>>) -> AnyView {
     let goods = watch_changes(move |session| session.find_goods(&query.read()));
     let categories = watch_changes(Session::shop_categories);
     let row = |guid: Option<Guid>, session: &Session| match guid.and_then(|it| session.good(it)) {
-        Some(Priced { item, price, .. }) => Cell {
-            columns: vec![grouped(item.burden), grouped(price)],
-            drop: None,
-            ..Cell::of(item, session)
-        },
+        Some(Priced { item, price, .. }) => {
+            Cell { columns: vec![grouped(price)], drop: None, ..Cell::of(item, session) }
+        }
         None => Cell::default(),
     };
     let choose = move |event: Event| {
@@ -165,9 +162,9 @@ fn basket(till: ReadSignal<Option<Shop>>) -> impl IntoView {
     });
     let weight = move || match sums.get().zip(share.get()) {
         Some(((_, burden, _), share)) => {
-            format!("Burden {}, which brings you to {:.0}%.", grouped(burden), share * 100.0)
+            format!("Burden +{}, to {:.0}%", grouped(burden), share * 100.0)
         }
-        None => "Double-click goods to add them.".into(),
+        None => "Double-click goods to add.".into(),
     };
     let restock = "Adds the spell components that you are short of, as /fillcomps does.\nThe spellbook has the amounts.";
     view! {

@@ -114,5 +114,5 @@ fn luminance_an_augmentation_and_the_pace_of_experience_are_shown() {
     assert_eq!((career.luminance, career.experience_earned), (Some([5000, 1_000_000]), 0));
     let gained: Vec<_> =
         career.augmentations.iter().filter(|it| !before.augmentations.contains(it)).collect();
-    assert_eq!(gained, [&("Innate Strength", 1)]);
+    assert_eq!(gained, [&("Innate Focus", 1)]);
 }

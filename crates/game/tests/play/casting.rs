@@ -16,6 +16,7 @@ const SHARED_MIGHT: u32 = 3000;
 fn mage(bar: &[u32]) -> Stage {
     let mut stage = Stage::entered("d1_use_far");
     let player = stage.player();
+    stage.command(Command::Close(Panel::Popup));
     stage.give("Twig", |info| {
         (info.container, info.wielder) = (None, Some(player));
         (info.valid_slots, info.wielded_in) = (Some(EquipSlots::HELD), Some(EquipSlots::HELD));

@@ -20,7 +20,7 @@ fn duel(away: f32, traits: &str) -> (Stage, Guid) {
         .replace("[88, 11]", "[20, 24]")
         .replace("run_rate = 1.713,", &format!("run_rate = 1.713, {traits},"));
     let mut stage = Stage::playing(&world);
-    stage.tap(Control::NextMonster);
+    stage.tap(Control::ClosestMonster);
     let prowler = stage.selection().unwrap();
     (stage, prowler)
 }

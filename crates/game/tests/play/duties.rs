@@ -217,6 +217,8 @@ fn recalls_summonings_and_fellowship_spells_go_to_the_caster_whatever_is_selecte
             stage.command(Command::Cast(spell));
             let target = stage.player();
             assert_eq!(stage.last_action(), &Action::CastTargetedSpell { target, spell });
+            stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
+            stage.run(0.1);
         }
     }
 }

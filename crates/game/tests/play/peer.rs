@@ -1,6 +1,6 @@
 //! One client as a page runs it, with a record of all that it has sent and shown.
 
-use std::{collections::BTreeSet, rc::Rc, sync::LazyLock};
+use std::{collections::BTreeMap, rc::Rc, sync::LazyLock};
 
 use glam::Vec3;
 use portalspace_base::{CellId, Guid};
@@ -43,7 +43,8 @@ pub(crate) struct Peer {
     /// The worker's library, once it has an overlay.
     pub(crate) patched: Option<Library>,
     asked: Vec<Key>,
-    fragments_seen: BTreeSet<u32>,
+    /// Each message's pieces, by its number and then theirs.
+    fragments_seen: BTreeMap<u32, BTreeMap<u16, Vec<u8>>>,
 }
 
 impl Peer {
@@ -58,7 +59,7 @@ impl Peer {
             layers: Vec::new(),
             patched: None,
             asked: Vec::new(),
-            fragments_seen: BTreeSet::new(),
+            fragments_seen: BTreeMap::new(),
         }
     }
 
@@ -94,8 +95,11 @@ impl Peer {
         let transmits: Vec<_> = std::iter::from_fn(|| self.game.poll_transmit()).collect();
         for transmit in &transmits {
             for fragment in Packet::decode(&transmit.bytes).unwrap().fragments {
-                if self.fragments_seen.insert(fragment.sequence) {
-                    self.sent.push((now, ClientMessage::decode(&fragment.data).unwrap()));
+                let pieces = self.fragments_seen.entry(fragment.sequence).or_default();
+                let is_new = pieces.insert(fragment.index, fragment.data).is_none();
+                if is_new && pieces.len() == usize::from(fragment.count) {
+                    let whole: Vec<u8> = pieces.values().flatten().copied().collect();
+                    self.sent.push((now, ClientMessage::decode(&whole).unwrap()));
                 }
             }
         }

@@ -38,7 +38,7 @@ impl WorldFile {
                 like.lore.armor.map(|level| level.saturating_add(random.u16(..grade * 20)));
             if let Behaviour::Sword { damage } | Behaviour::Bow { damage, .. } = &mut kind.behaviour
             {
-                *damage = damage.map(|end| end.saturating_add(random.u16(..grade) / 2));
+                *damage = damage.map(|end| end.saturating_add(grade / 2 + random.u16(..2)));
                 damage.sort_unstable();
             }
             let spells = (0..grade / 4).filter_map(|_| random.choice(&self.spells));

@@ -32,7 +32,10 @@ fn good(peer: &Peer, index: usize) -> Guid {
 fn what_is_sold_can_be_bought_back_and_the_shop_closes_behind_the_player() {
     let mut stage = at_the_grocer(&well_supplied(78.0, 62.0));
     let (apple, sword, coins) = (good(&stage, 0), stage.own("Sword"), stage.own("Coin"));
-    assert_eq!(stage.session().verbs(apple).collect::<Vec<_>>(), [Verb::Examine, Verb::Buy]);
+    assert_eq!(
+        stage.session().verbs(apple).collect::<Vec<_>>(),
+        [Verb::AddToBasket, Verb::Examine, Verb::Buy]
+    );
     stage.items(ItemCommand::Buy { item: apple, amount: 2 });
     assert_eq!(stage.session().shop().unwrap().funds, 9981);
 
