@@ -89,6 +89,7 @@ fn a_crystals_terms_show_until_the_player_walks_away() {
     let shown = stage.session().housing().terms.unwrap();
     assert!(stage.session().is_open(Panel::House) && shown.is_for_sale && !shown.is_rent_owed);
     assert_eq!((shown.kind, shown.rent_days), (HouseKind::Mansion, 30));
+    assert!(stage.chat().is_empty(), "{:?}", stage.chat());
     assert_eq!(
         shown.conditions,
         ["a monarch", "of level 50 or more", "of allegiance rank 6 or more"]
