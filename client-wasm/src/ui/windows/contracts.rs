@@ -14,13 +14,14 @@ use crate::{
     },
 };
 
-const SCROLL: &str = "M7 3h11v15a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3h12M7 3v15M10 7.5h5M10 11h5";
+/// ACE tells whoever takes a contract to click on the quill.
+const QUILL: &str = "M20.5 3.5C12 4 7.5 9 7 17c8-.5 12.5-5 13.5-13.5zM3.5 20.5 15 9M10.5 13.5h5.5";
 const DAY: u32 = 86_400;
 
 pub(super) const WINDOW: Window = Window::new("contracts", "Contracts", Panel::Contracts, view)
-    .size(34.0, 21.0)
+    .size(35.0, 23.4)
     .resizable_from(26.0, 13.0)
-    .on_toolbar(Control::Contracts, SCROLL);
+    .on_toolbar(Control::Contracts, QUILL);
 
 fn view() -> AnyView {
     let (all, wanted) = (watch(Session::contracts), RwSignal::new(None));

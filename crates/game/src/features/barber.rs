@@ -17,6 +17,8 @@ use crate::{ChatKind, Choice, ChoiceField, Panel, Shade, context::Context, creat
 
 /// Seconds. ACE does not answer a change that it refuses.
 const PATIENCE: f64 = 10.0;
+/// The time of day at which looks are tried, so that their colours can be told apart at night too.
+const DAYLIGHT: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -156,6 +158,7 @@ impl Barber {
     /// Shows the looks that are being tried, and hides whoever stands before them, as a barber does.
     pub(crate) fn draw(&self, scene: &mut Scene, cx: &Context) {
         let Some(visit) = self.visit.as_ref().filter(|_| self.has_camera) else { return };
+        scene.time_of_day = Some(DAYLIGHT);
         for drawn in &mut scene.objects {
             if let Some(preview) = visit.preview.as_ref().filter(|_| drawn.guid == cx.world.player)
             {

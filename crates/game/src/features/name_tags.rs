@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::view::View;
+use super::{chess, view::View};
 use crate::{BlipColour, Class, Object, Radar, context::Context};
 
 /// How many metres from the camera a name shows.
@@ -30,7 +30,7 @@ impl<'a> NameTag<'a> {
         radar: Radar<'a>,
         cx: &'a Context,
     ) -> impl Iterator<Item = Self> {
-        let eye = cx.camera.position();
+        let (eye, is_chess_piece) = (cx.camera.position(), chess::pieces(&cx.world));
         let in_range = cx.world.objects().filter_map(|object| {
             let selected = cx.selection.is(object.guid);
             let range = match object.class() {
@@ -38,6 +38,8 @@ impl<'a> NameTag<'a> {
                 _ if object.health() == Some(0.0) => return None,
                 Class::Player | Class::Npc | Class::Monster if selected => SELECTION_RANGE,
                 Class::Player => PLAYER_RANGE,
+                // Thirty-two names would hide the board.
+                Class::Npc if is_chess_piece(object) => return None,
                 Class::Npc | Class::Monster => CREATURE_RANGE,
                 _ => return None,
             };

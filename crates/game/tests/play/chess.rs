@@ -153,6 +153,7 @@ fn a_piece_is_moved_by_clicking_it_and_then_the_ground() {
     play(&mut stage, board, "e2e4");
     let pawn = stage.stand((TOWN, "Greeter"), ground(MIDDLE[0] + 2.6, MIDDLE[1] + 2.4), |_| ());
     stage.face(180.0);
+    assert!(stage.session().name_tags().all(|tag| tag.object.guid() != pawn));
     stage.click(pawn);
     stage.run(0.1);
     let scene = stage.session().scene().unwrap();

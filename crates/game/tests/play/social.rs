@@ -197,3 +197,16 @@ fn crafting_gives_the_odds_to_those_who_want_them_and_a_lapsed_question_blocks_n
     assert_eq!(stage.chat(), ["You make the Apple."]);
     assert_eq!((stage.named("Apple").len(), stage.carries(bread)), (apples + 1, false));
 }
+
+#[test]
+fn the_list_of_friends_is_emptied_behind_a_question() {
+    use portalspace_protocol::message::{Friend, FriendsChange};
+
+    let mut stage = Stage::entered("d1_use_far");
+    let friends = vec![Friend { name: "Ann".into(), ..Default::default() }];
+    stage.say_event(GameEvent::FriendsListUpdate { friends, change: FriendsChange::WHOLE_LIST });
+    stage.types(0, "/friends clear");
+    assert_eq!((circle(&stage, 0).friends.len(), stage.count("RemoveAllFriends")), (1, 0));
+    stage.agree();
+    assert_eq!((circle(&stage, 0).friends.len(), stage.count("RemoveAllFriends")), (0, 1));
+}

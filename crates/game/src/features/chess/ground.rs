@@ -3,12 +3,12 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use portalspace_base::{
-    Guid,
+    Guid, Position,
     scene::{Line, Scene},
 };
 
 use super::Square;
-use crate::{Class, picking::Ray, world::World};
+use crate::{Class, Object, picking::Ray, world::World};
 
 /// Metres above the board at which squares are outlined, so that the lines show.
 const LIFT: f32 = 0.06;
@@ -20,18 +20,13 @@ pub(super) struct Ground(Vec3);
 
 impl Ground {
     pub(super) fn of(board: Guid, scene: &Scene, world: &World) -> Option<Self> {
-        place_in(scene, board, world).map(Self)
-    }
-
-    /// The square on which an object stands, if it could be a piece.
-    pub(super) fn under(&self, piece: Guid, scene: &Scene, world: &World) -> Option<Square> {
-        world.get(piece).filter(|it| it.class() == Class::Npc)?;
-        self.square_at(place_in(scene, piece, world)?)
+        let home = scene.camera.position.cell.landblock();
+        Some(Self(world.position(board)?.frame_in(home).origin))
     }
 
     pub(super) fn met_by(&self, ray: &Ray) -> Option<Square> {
         let distance = (self.0.z - ray.origin.z) / ray.direction.z;
-        self.square_at(ray.origin + ray.direction * distance).filter(|_| distance > 0.0)
+        square_at(ray.origin + ray.direction * distance - self.0).filter(|_| distance > 0.0)
     }
 
     pub(super) fn outline(&self, square: Square, colour: [u8; 4], scene: &mut Scene) {
@@ -45,14 +40,16 @@ impl Ground {
             }
         }
     }
-
-    fn square_at(&self, point: Vec3) -> Option<Square> {
-        let place = ((point - self.0).xy() + 4.0).floor();
-        Square::at(place.as_ivec2().into()).filter(|_| place.is_finite())
-    }
 }
 
-fn place_in(scene: &Scene, object: Guid, world: &World) -> Option<Vec3> {
-    let position = world.position(object)?;
-    Some(position.frame_in(scene.camera.position.cell.landblock()).origin)
+/// The square on which an object stands, if it could be a piece.
+pub(super) fn square_under(piece: &Object, board: &Position, world: &World) -> Option<Square> {
+    let place = world.position(piece.guid).filter(|_| piece.class() == Class::Npc)?;
+    square_at(board.offset_to(&place))
+}
+
+/// `offset` is from the middle of the board.
+fn square_at(offset: Vec3) -> Option<Square> {
+    let place = (offset.xy() + 4.0).floor();
+    Square::at(place.as_ivec2().into()).filter(|_| place.is_finite() && offset.z.abs() < 1.0)
 }

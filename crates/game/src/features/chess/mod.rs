@@ -11,7 +11,7 @@ use ts_rs::TS;
 pub use self::rules::{ChessPiece, ChessSide, Square};
 use self::{ground::Ground, rules::Board};
 use super::{Refusal, activity::Activity};
-use crate::{ChatKind, Object, Panel, context::Context, picking::Ray};
+use crate::{ChatKind, Object, Panel, context::Context, picking::Ray, world::World};
 
 /// What `GameOver` names as the winner of a drawn game.
 const DRAWN: i32 = -1;
@@ -158,10 +158,10 @@ impl Chess {
         cx: &mut Context,
     ) -> Option<Result<(), Refusal>> {
         let game = self.0.as_mut().filter(|game| game.stage == ChessStage::OurTurn)?;
-        let ground = Ground::of(game.board, scene, &cx.world)?;
+        let world = &cx.world;
         let square = match hit.filter(|&hit| hit != game.board) {
-            Some(piece) => ground.under(piece, scene, &cx.world)?,
-            None => ground.met_by(ray)?,
+            Some(it) => ground::square_under(world.get(it)?, &world.position(game.board)?, world)?,
+            None => Ground::of(game.board, scene, world)?.met_by(ray)?,
         };
         Some(game.touch(square, cx))
     }
@@ -359,6 +359,16 @@ impl Match {
             stage if stage.is_over() => tell(self.status(), cx),
             _ => tell(format!("The game begins. {}", self.status()), cx),
         }
+    }
+}
+
+/// Tells the pieces of every board, whoever plays there, from other objects.
+pub(super) fn pieces(world: &World) -> impl Fn(&Object) -> bool {
+    let boards = world.objects().filter(|it| is_board(it)).filter_map(Object::reported_position);
+    let boards: Vec<_> = boards.collect();
+    move |object| {
+        let stands_on = |board| ground::square_under(object, board, world).is_some();
+        boards.iter().any(stands_on)
     }
 }
 
