@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use portalspace_game::{Command, Destination, Item, ItemCommand, ItemQuery, Panel, Session};
 
 use crate::ui::{
+    carry,
     poll::{watch, watch_changes},
     widgets::{
         cell::Cell,
@@ -41,10 +42,16 @@ fn view() -> AnyView {
         Some(item) => Cell::markable(item, session),
         None => Cell { drop: session.shown_container().map(Destination::Into), ..Cell::default() },
     };
+    // A hook has one cell, which is too little to aim at.
+    let hook = watch(|session| session.shown_container().filter(|_| is_hook(session)));
+    let hang =
+        move |event| carry::accepts_items(hook.get_untracked().map(Destination::Into))(event);
     view! {
-        {grid("container-packs", "Packs inside", "packs", pack_tabs)}
-        {long_grid(["container-items", "Contents"], Pitch::CELLS, items, places.into(), cell)}
-        {marked::footer(false, footer)}
+        <div class="contents" on:carried=hang>
+            {grid("container-packs", "Packs inside", "packs", pack_tabs)}
+            {long_grid(["container-items", "Contents"], Pitch::CELLS, items, places.into(), cell)}
+            {marked::footer(false, footer)}
+        </div>
     }
     .into_any()
 }

@@ -192,7 +192,7 @@ fn cost(it: &Cost) -> AnyView {
         short => ("lowered", format!("you lack {}", grouped(short))),
     };
     let label = match it.owed {
-        owed @ 1.. if it.paid > 0 => format!("{} ({} to pay)", it.label, grouped(owed)),
+        owed @ 1.. if it.paid > 0 => format!("{} of {}", grouped(owed), it.label),
         _ => it.label.clone(),
     };
     entry(&label, vec![line(class, &note)])
