@@ -1,7 +1,8 @@
 //! The features of a stay in the world. Each is a type with private fields that takes the
 //! [`Context`](crate::context::Context), and none knows `Session`. One that needs another takes it
-//! as an argument, and those needs run one way: `speech` on `social`, that, `inventory` and
-//! `milestones` on `activity`, `inventory` and `housing` on `trade`, and `bulk` on those and `vendor`.
+//! as an argument, and those needs run one way: `speech` on `social`; that, `chess`, `inventory`,
+//! `milestones` and `staff` on `activity`; `inventory` and `housing` on `trade`; `bulk` on those and
+//! `vendor`; `environs` on `sound`; and `name_tags` on `chess`.
 
 pub(crate) mod activity;
 pub(crate) mod advancement;
