@@ -48,7 +48,8 @@ impl BarCasting {
         }
         let target = cx.selected().filter(|it| {
             it.class() == Class::Player
-                || it.info.valid_slots.is_some() && cx.world.is_carried(it.guid)
+                || it.info.valid_slots.is_some_and(|slots| !slots.is_empty())
+                    && cx.world.is_carried(it.guid)
         });
         let target = target.map(|it| it.guid);
         let earlier = self.stopped.take().filter(|(run, at)| {

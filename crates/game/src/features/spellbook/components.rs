@@ -84,8 +84,8 @@ impl Spellbook {
     fn stock(cx: &Context, wanted: impl Iterator<Item = (u32, usize)>) -> Vec<Component> {
         let table = cx.world.library.get::<ComponentTable>(()).unwrap_or_default();
         let classes = cx.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
-        let stackable = cx.world.carried().filter(|it| it.info.valid_slots.is_none());
-        let stacks: Vec<_> = stackable.map(|it| (it.info.class, it.stack_size())).collect();
+        let stacks: Vec<_> =
+            cx.world.carried().map(|it| (it.info.class, it.stack_size())).collect();
         let describe = |(id, needed)| {
             let (known, class) = (table.components.get(&id)?, classes.ids.get(&id));
             let own = stacks.iter().filter(|stack| Some(&stack.0) == class);

@@ -1,6 +1,8 @@
 //! Builds the browser client and bundles it with `www/`, so that the binary carries the whole page
 //! and needs nothing installed but Rust.
 
+mod arrange;
+
 use std::{
     env,
     error::Error,
@@ -56,6 +58,10 @@ fn bundle() -> Result<()> {
             .omit_default_module_path(false)
             .remove_producers_section(true)
             .generate(&page)?;
+        if release {
+            let path = page.join(format!("{name}_bg.wasm"));
+            fs::write(&path, arrange::arranged(&fs::read(&path)?)?)?;
+        }
     }
     copy_www(&root.join("www"), &page)?;
     fs::write(out.join("page.rs"), format!("&[\n{}]", index(&page, "", release)?))?;
