@@ -36,7 +36,7 @@ fn a_whole_pack_shows_and_what_a_search_finds_is_marked_and_salvaged() {
     browser.wait_for(&place("pack-items", 101));
     assert!(browser.is_uncovered(&place("pack-items", 101)));
     browser.fill("#pack-search", "helmet armor>100");
-    browser.wait("/^[1-9]\\d+ items$/.test($('#pack-count').textContent)");
+    browser.wait("/^[1-9]\\d+ found$/.test($('#pack-count').textContent)");
     browser.click("#pack-list");
     browser.click("#inventory [data-order=strength]");
     browser.wait_for(&place("pack-items", 5));
@@ -78,7 +78,7 @@ fn components_are_restocked_through_the_basket_and_marked_items_are_dragged_to_t
     browser.wait("item('Healing Draught') && P.shop().basket.length === 0");
 
     browser.fill("#pack-search", "shield");
-    browser.wait("/^\\d\\d items$/.test($('#pack-count').textContent)");
+    browser.wait("/^\\d\\d found$/.test($('#pack-count').textContent)");
     browser.click("#mark-all");
     browser.wait_for("#pack-items .marked");
     browser.drag_element("#pack-items .marked", "#selling");

@@ -12,6 +12,8 @@ use crate::dom;
 
 /// How long a frame may go on painting icons. A whole pack then takes a few frames.
 const PAINTING_SECONDS: f64 = 0.003;
+/// A slow machine paints this many in a frame all the same, or a pack would stay blank for seconds.
+const FEWEST_A_FRAME: usize = 12;
 
 thread_local! {
     static BLANK: RefCell<Vec<(HtmlCanvasElement, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
@@ -34,15 +36,17 @@ pub(crate) fn glyph(path: &'static str) -> impl IntoView {
 
 pub(crate) fn paint_arrivals(library: &Library) {
     BLANK.with_borrow_mut(|blank| {
-        let mut started = None;
+        let (mut started, mut painted) = (None, 0);
         blank.retain(|(canvas, layers)| {
-            if dom::now() - *started.get_or_insert_with(dom::now) > PAINTING_SECONDS {
+            let spent = dom::now() - *started.get_or_insert_with(dom::now);
+            if spent > PAINTING_SECONDS && painted >= FEWEST_A_FRAME {
                 return canvas.is_connected();
             }
             let layers: Vec<_> = layers.iter().map(|&id| load(library, id)).collect();
             let waiting = layers.contains(&Err(Missing::Pending));
             if !waiting && let Some(image) = layers.into_iter().flatten().reduce(cover) {
                 paint(canvas, &image);
+                painted += 1;
             }
             waiting && canvas.is_connected()
         });

@@ -79,7 +79,8 @@ fn comparison(Comparison { worn, differences }: Comparison) -> impl IntoView {
         Some(value) if value.is_empty() => "✓".into(),
         Some(value) => value,
     };
-    let row = move |Difference { label, this, worn, better }| {
+    let row = move |Difference { label, this, worn, better, enchanted }| {
+        let label = if enchanted { label + " (enchanted)" } else { label };
         let verdict = better.map(|better| if better { "Better" } else { "Worse" });
         view! {
             <tr>

@@ -141,7 +141,7 @@ fn square(guid: Option<Guid>, session: &Session) -> Cell {
 
 fn columns(item: &Item) -> Vec<String> {
     vec![
-        item.category.label().into(),
+        if item.worn { "Worn" } else { item.category.label() }.into(),
         item.armor.or(item.damage).map(grouped).unwrap_or_default(),
         item.workmanship.map(workmanship).unwrap_or_default(),
         grouped(item.value),
@@ -196,8 +196,8 @@ fn footer() -> AnyView {
             None => (
                 "All packs".into(),
                 match session.appraisals_awaited() {
-                    0 => format!("{} items", items.read().len()),
-                    left => format!("{} items; examining {left} more…", items.read().len()),
+                    0 => format!("{} found", items.read().len()),
+                    left => format!("{} found; examining {left} more…", items.read().len()),
                 },
             ),
         }

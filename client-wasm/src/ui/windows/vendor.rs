@@ -193,7 +193,7 @@ fn selling(till: ReadSignal<Option<Shop>>) -> impl IntoView {
     let listed =
         Memo::new(move |_| till.read().as_ref().map(|it| it.selling.clone()).unwrap_or_default());
     let cells = grid("selling", "To sell", "cells scroll strip", move |_| {
-        padded(listed.get().into_iter().map(|it| Cell::listed(it.item)).collect(), 5, None)
+        padded(listed.get().into_iter().map(|it| Cell::listed(it.item)).collect(), 4, None)
     });
     view! {
         <h3>

@@ -34,6 +34,8 @@ pub struct Item {
     /// These two are known once the pack's window has had the item appraised.
     pub armor: Option<u32>,
     pub damage: Option<u32>,
+    /// The player wears or wields it.
+    pub worn: bool,
     /// The server has been asked to move it, or it is listed for sale, trade or salvage.
     pub spoken_for: bool,
     /// Bottom first.
@@ -84,6 +86,7 @@ impl Item {
             cooldown: info.cooldown.and_then(|it| cx.character.enchantments.cooldown(it, cx.now)),
             armor: None,
             damage: None,
+            worn: info.wielder == Some(cx.world.player),
             spoken_for: listed || cx.requests.is_moving(guid),
             icons: [info.icon_underlay, Some(info.icon), info.icon_overlay]
                 .map(Option::unwrap_or_default),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use portalspace_base::{CellId, Landblock};
-use portalspace_dat::{Environment, LandblockInfo, Library, Missing, Room};
+use portalspace_dat::{Environment, LandblockInfo, Library, Missing, Polygon, Room};
 
 /// How many rooms one call reads or asks for. The largest dungeons have over 4,000.
 const ROOMS_A_CALL: u32 = 48;
@@ -86,16 +86,26 @@ impl DungeonPlan {
     fn add_room(&mut self, room: &Room, shapes: &Environment) {
         let Some(shape) = shapes.shapes.get(usize::from(room.shape)) else { return };
         let (mut walls, mut ground) = (Vec::new(), [f32::MAX, f32::MIN]);
-        for polygon in &shape.physics_polygons {
+        let outline = |polygon: &Polygon| {
             let corners =
                 polygon.vertices.iter().filter_map(|&at| shape.vertices.get(usize::from(at)));
             let corners: Vec<Vec3> = corners.map(|it| room.frame.to_parent(it.position)).collect();
+            let heights = corners.iter().fold([f32::MAX, f32::MIN], |all, it| span(all, [it.z; 2]));
+            (corners, heights)
+        };
+        // Stairs may be furniture, and then only the highest doorway tells how far up they lead.
+        let portals =
+            room.portals.iter().filter_map(|it| shape.polygons.get(usize::from(it.polygon)));
+        let doorways = portals.map(|it| outline(it).1).filter(|[foot, top]| top - foot > HEADROOM);
+        let highest_sill = doorways.fold(f32::MIN, |highest, [foot, _]| highest.max(foot));
+        for polygon in &shape.physics_polygons {
+            let (corners, mut heights) = outline(polygon);
             let Some(&first) = corners.first() else { continue };
             let fan = corners.windows(2).map(|pair| (pair[0] - first).cross(pair[1] - first));
             let area = fan.sum::<Vec3>() / 2.0;
-            let heights = corners.iter().fold([f32::MAX, f32::MIN], |all, it| span(all, [it.z; 2]));
             let upwards = area.normalize_or_zero().z;
             if upwards > 0.5 {
+                heights[1] = heights[1].max(highest_sill);
                 ground = span(ground, heights);
                 if upwards > 0.99 && area.z >= SMALLEST_FLOOR {
                     self.add_floor(heights[0]);

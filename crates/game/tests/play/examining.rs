@@ -107,6 +107,35 @@ fn enchanted_armor_shows_its_figures_needs_spells_and_inscription() {
 }
 
 #[test]
+fn a_figure_that_a_spell_has_changed_gets_no_verdict_beside_what_is_worn() {
+    let mut stage = Stage::entered("d1_use_far");
+    let (player, head) = (stage.player(), Some(wire::EquipSlots::HEAD));
+    let worn = stage.give("Old cap", |info| {
+        (info.container, info.wielder) = (None, Some(player));
+        (info.valid_slots, info.wielded_in) = (head, head);
+    });
+    let found = stage.give("New cap", |info| info.valid_slots = head);
+    stage.command(Command::Do(Verb::Examine, found));
+    for (object, level, burden, enchanted) in [(found, 200, 50, 0), (worn, 320, 90, 0x1)] {
+        let appraisal = Box::new(Appraisal {
+            success: true,
+            ints: [(IntProperty(28), level), (IntProperty(5), burden)].into_iter().collect(),
+            armor: Some(ArmorProfile::default()),
+            armor_highlights: Some(Highlights { enchanted, improved: enchanted }),
+            ..Appraisal::default()
+        });
+        stage.say_event(GameEvent::IdentifyObjectResponse { object, appraisal });
+        stage.run(1.0);
+    }
+    let differences =
+        stage.session().examination().unwrap().comparison.clone().unwrap().differences;
+    let verdict =
+        |label| differences.iter().find(|it| it.label == label).map(|it| (it.better, it.enchanted));
+    assert_eq!(verdict("Armor level"), Some((None, true)));
+    assert_eq!(verdict("Burden"), Some((Some(true), false)));
+}
+
+#[test]
 fn a_creature_that_resists_shows_only_its_share_of_health_and_is_not_asked_again() {
     let mut stage = Stage::entered("f2_equip_and_appraise");
     let object = stage.player();

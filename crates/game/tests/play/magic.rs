@@ -178,6 +178,17 @@ fn components_are_counted_and_a_cast_without_them_is_refused_in_words() {
 }
 
 #[test]
+fn a_component_counts_when_the_server_says_that_it_is_worn_nowhere() {
+    let mut stage = Stage::entered("d1_use_far");
+    stage.give("Scarab", |info| {
+        (info.class, info.stack_size) = (60_001, Some(7));
+        info.valid_slots = Some(portalspace_protocol::message::EquipSlots::empty());
+    });
+    let scarab = &stage.session().components_for(MIGHT_SELF)[0];
+    assert_eq!((scarab.id, scarab.carried), (1, 7));
+}
+
+#[test]
 fn a_formula_has_the_accounts_tapers_and_a_focus_leaves_only_the_scarab() {
     let mut stage = Stage::entered("d1_use_far");
     let formula = |stage: &Stage| {

@@ -1,7 +1,7 @@
 //! Casting every spell of a bar in turn.
 
 use portalspace_base::Guid;
-use portalspace_dat::SpellTable;
+use portalspace_dat::{Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::WeenieError;
 
 use super::casting::{Cast, Outcome, is_for_creatures, is_harmful};
@@ -38,10 +38,13 @@ impl BarCasting {
         self.running.as_ref().map(|run| &*run.status)
     }
 
-    /// Spells that harm are left out, so that the command never fights.
+    /// Spells that harm are left out, so that the command neither fights nor weakens the caster.
     pub(super) fn start(&mut self, bar: &[u32], cx: &mut Context) {
         let table = cx.world.library.get::<SpellTable>(()).unwrap_or_default();
-        let helps = |id: &u32| table.spells.get(id).is_some_and(|spell| !is_harmful(spell));
+        let weakens =
+            |it: &Spell| it.enchantment.is_some() && !it.flags.contains(SpellFlags::BENEFICIAL);
+        let helps =
+            |id: &u32| table.spells.get(id).is_some_and(|it| !is_harmful(it) && !weakens(it));
         let spells: Vec<u32> = bar.iter().copied().filter(helps).collect();
         if spells.is_empty() {
             return cx.out.toast("That bar has no helpful spell on it");

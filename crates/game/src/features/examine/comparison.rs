@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Examination, RATINGS};
+use super::{Examination, RATINGS, Row};
 
 /// The sections in which a higher figure is the better one, but for [`LESS_IS_BETTER`].
 const MEASURED: [&str; 3] = ["Armor", "Weapon", RATINGS];
@@ -26,6 +26,8 @@ pub struct Difference {
     pub worn: Option<String>,
     /// Whether this item is the better in it, if that can be said.
     pub better: Option<bool>,
+    /// A spell has changed one of the figures, so they say nothing of which item is the better.
+    pub enchanted: bool,
 }
 
 impl Comparison {
@@ -37,27 +39,37 @@ impl Comparison {
                 None => pairs.push((key, None, Some(value))),
             }
         }
+        let rows = own_rows(this).chain(own_rows(worn));
         let differing = pairs.into_iter().filter(|(_, this, worn)| this != worn);
         let differences = differing.map(|((section, label), this, worn)| {
             let is_cost = LESS_IS_BETTER.contains(&label);
             let order = figure(this).partial_cmp(&figure(worn)).filter(|it| it.is_ne());
+            let enchanted =
+                rows.clone().any(|(key, row)| key == (section, label) && row.improved.is_some());
             let better = match section {
+                _ if enchanted => None,
                 "Spells" => Some(this.is_some()),
                 _ if is_cost => order.filter(|_| this.and(worn).is_some()).map(|it| it.is_lt()),
                 _ => order.filter(|_| MEASURED.contains(&section)).map(|it| it.is_gt()),
             };
             let label = if section == RATINGS { format!("{label} rating") } else { label.into() };
-            Difference { label, this: this.map(Into::into), worn: worn.map(Into::into), better }
+            let [this, worn] = [this, worn].map(|value| value.map(Into::into));
+            Difference { label, this, worn, better, enchanted }
         });
         Self { worn: worn.name.clone(), differences: differences.collect() }
     }
 }
 
-/// Each line's section and label, and its value. What has been cast on an item is not its own.
+/// Each row with its section and label. What has been cast on an item is not its own.
+fn own_rows(it: &Examination) -> impl Iterator<Item = ((&str, &str), &Row)> + Clone {
+    let own = it.sections.iter().filter(|section| section.title != "Enchantments");
+    own.flat_map(|it| it.rows.iter().map(|row| ((it.title, &*row.label), row)))
+}
+
+/// Each line's section and label, and its value.
 fn lines(it: &Examination) -> impl Iterator<Item = ((&str, &str), &str)> {
     let facts = it.facts.iter().map(|(label, value)| (("", *label), &**value));
-    let own = it.sections.iter().filter(|section| section.title != "Enchantments");
-    let rows = own.flat_map(|it| it.rows.iter().map(|row| ((it.title, &*row.label), &*row.value)));
+    let rows = own_rows(it).map(|(key, row)| (key, &*row.value));
     facts.chain(rows).filter(|((_, label), _)| !PASSED_OVER.contains(label))
 }
 
