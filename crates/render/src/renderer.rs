@@ -75,6 +75,8 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Likewise, with the empty ones that pad clusters.
     pub triangles: u32,
+    /// The parts and particles that no kept list had, so that the last frame listed them afresh.
+    pub fresh_parts: u32,
     /// The vertices, textures and palettes that are loaded.
     pub gpu_bytes: u64,
     pub pending_jobs: u32,
@@ -207,6 +209,7 @@ impl Renderer {
         Stats {
             draw_calls: self.tally.draw_calls,
             triangles: self.tally.triangles,
+            fresh_parts: self.plan.fresh_parts() as u32,
             gpu_bytes: self.store.memory.bytes(),
             pending_jobs: self.store.pending() as u32,
         }

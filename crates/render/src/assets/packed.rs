@@ -17,7 +17,7 @@ pub(crate) struct Packed {
     /// Part by part, nearest first.
     pub pieces: Vec<Piece>,
     pub strips: Vec<Strip>,
-    /// Whether any piece turns to the viewer, or is see-through and so must be sorted by distance.
+    /// Whether any piece does.
     pub depends_on_the_eye: bool,
 }
 
@@ -28,6 +28,8 @@ pub(crate) struct Piece {
     pub until: [f32; 3],
     pub facing: Facing,
     pub strips: Range<usize>,
+    /// Whether it turns to the viewer, or is see-through and so must be sorted by distance.
+    pub depends_on_the_eye: bool,
 }
 
 /// Clusters in a row with one material.
@@ -57,20 +59,32 @@ impl Model {
     fn pack(&self) -> Packed {
         let (mut pieces, mut strips) = (Vec::new(), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
-            for level in &part.levels {
+            // A band that ends at 0 is how the game marks a part that is never drawn.
+            for level in part.levels.iter().filter(|level| level.until != [0.0; 3]) {
                 let first = strips.len();
                 if let Some(mesh) = level.mesh.as_ref().and_then(Link::mesh) {
                     strips.extend(mesh.runs.iter().filter_map(|run| {
                         let material = level.materials.get(usize::from(run.surface))?;
                         Strip::new(mesh.clusters.start, run, material, self.palette_row)
+                            .filter(|strip| strip.alpha() > 0)
                     }));
                 }
-                let (until, facing, strips) = (level.until, level.facing, first..strips.len());
-                pieces.push(Piece { part: index, scale: part.scale, until, facing, strips });
+                let own = &strips[first..];
+                pieces.push(Piece {
+                    part: index,
+                    scale: part.scale,
+                    until: level.until,
+                    facing: level.facing,
+                    strips: first..strips.len(),
+                    depends_on_the_eye: own
+                        .iter()
+                        .any(|strip| strip.is_blended() || level.facing != Facing::Fixed),
+                });
             }
+            // Past a part's last piece nothing is drawn anyway, so a frame need not read these.
+            while pieces.pop_if(|piece| piece.strips.is_empty()).is_some() {}
         }
-        let depends_on_the_eye = strips.iter().any(Strip::is_blended)
-            || pieces.iter().any(|piece| piece.facing != Facing::Fixed);
+        let depends_on_the_eye = pieces.iter().any(|piece| piece.depends_on_the_eye);
         Packed { pieces, strips, depends_on_the_eye }
     }
 }

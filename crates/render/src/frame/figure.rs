@@ -147,6 +147,12 @@ impl<'a> Figure<'a> {
         self.finishes.is_none_or(Finishes::is_empty) && self.finish == Finish::PLAIN
     }
 
+    /// Whether a distance model that it now shows must be turned or sorted in each frame.
+    pub(super) fn depends_on_the_eye(&self, viewer: &Viewer) -> bool {
+        self.model.packed().is_some_and(|packed| packed.depends_on_the_eye)
+            && self.pieces(viewer).any(|piece| piece.depends_on_the_eye)
+    }
+
     /// Each part's distance model, if that has anything to draw.
     #[inline]
     pub(super) fn pieces(&self, viewer: &Viewer) -> impl Iterator<Item = &'a Piece> + use<'a> {

@@ -110,6 +110,10 @@ impl Plan {
         [(&skinned.batch, true), (&scenery.batch, false), (&scenery.distant, false), (fresh, true)]
     }
 
+    pub(crate) fn fresh_parts(&self) -> usize {
+        self.fresh.instances.len()
+    }
+
     pub(crate) fn make(&mut self, from: &Sources<'_>, actors: &mut Actors, store: &mut Store) {
         let Sources { scene, view, settings, world, sky, batch_mode } = *from;
         self.batch_mode = batch_mode;

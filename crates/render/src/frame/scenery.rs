@@ -161,22 +161,24 @@ impl Scenery {
                     continue;
                 }
                 let Some(model) = placed.model.model() else { continue };
-                let Some(packed) = model.packed() else {
+                if model.packed().is_none() {
                     complete = false;
                     continue;
-                };
+                }
                 let (origin, role) = (sphere.0 + offset, static_of(block, index).1);
                 let gap = origin.distance(culling_view.eye) - sphere.1;
                 let comes_within = |metres: f32| gap - slack.metres <= metres;
                 let has_scripts = model.is_animated() && comes_within(PROP_DISTANCE);
+                let figure = builder.figure_of(placed, role, *landblock);
                 let changes = model.animation.is_some()
                     || has_scripts && !actors.is_unaltered((landblock.cell(0), index))
-                    || packed.depends_on_the_eye && comes_within(NEAR)
+                    || comes_within(NEAR)
+                        && figure.as_ref().is_some_and(|it| it.depends_on_the_eye(&builder.viewer))
                     || culling_view.may_be_lit(origin, sphere.1)
                     || role == Role::Fixture
                         && comes_within(builder.settings.room_distance)
                         && reaches_a_doorway(block, sphere);
-                if !changes && let Some(figure) = builder.figure_of(placed, role, *landblock) {
+                if !changes && let Some(figure) = figure {
                     builder.add(figure, None);
                 }
                 if changes || has_scripts {

@@ -102,7 +102,7 @@ impl SkinnedBatch {
         slot: &mut Option<Slot>,
         viewer: &Viewer,
     ) -> bool {
-        let is_rigid = figure.model.packed().is_some_and(|it| !it.depends_on_the_eye);
+        let is_rigid = figure.model.packed().is_some() && !figure.depends_on_the_eye(viewer);
         if !self.is_open || !is_rigid || !figure.is_plain() {
             return false;
         }

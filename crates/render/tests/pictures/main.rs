@@ -3,6 +3,7 @@
 mod hooks;
 mod keeping;
 mod objects;
+mod oddities;
 mod places;
 mod streaming;
 mod studio;
@@ -25,6 +26,8 @@ use portalspace_render::{Gpu, Quality};
 use studio::{Picture, Studio};
 
 const SIZE: [u32; 2] = [256, 144];
+/// The pack has no model, surface or table with these bits in its id.
+const NEW: u32 = 0x00F0_F000;
 /// The pack's start, south of the house, where the ground is at 94 m.
 const YARD: CellId = CellId(0xA9B4_001B);
 const HALL: CellId = CellId(0xA9B4_0101);
@@ -39,7 +42,7 @@ fn studio(quality: Quality) -> Studio {
     Studio::new(gpu(), pack(&[]), SIZE, quality)
 }
 
-/// The reference pack, with some records replaced.
+/// The reference pack, with some records replaced. New ones go to the file that has a replaced one.
 fn pack(replacements: &[(u32, Vec<u8>)]) -> Library {
     let files = PACK_FILES.map(|name| {
         let bytes = bundled(&format!("dat/{name}"));
@@ -53,6 +56,10 @@ fn pack(replacements: &[(u32, Vec<u8>)]) -> Library {
                 Some((_, bytes)) => writer.add_bytes(entry.id, bytes),
                 None => writer.add_bytes(entry.id, &file.read_entry(&entry).unwrap()),
             }
+        }
+        for (id, bytes) in replacements.iter().filter(|it| it.0 & NEW == NEW && it.0 < 0x2000_0000)
+        {
+            writer.add_bytes(RecordId(*id), bytes);
         }
         (name.to_owned(), writer.into_bytes().unwrap())
     });
