@@ -115,6 +115,8 @@ declare namespace Portalspace {
     cooldown: Gauge | null,
     /** These two are known once the pack's window has had the item appraised. */
     armor: number | null, damage: number | null,
+    /** The player wears or wields it. */
+    worn: boolean,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   /** A preset and the controls that the player has changed. Keeping only the changes lets stored bindings gain the keys of controls that are added later. */
@@ -228,7 +230,9 @@ declare namespace Portalspace {
     /** Null where an item lacks the property, and empty where that has no figure, as a spell has not. */
     this: string | null, worn: string | null,
     /** Whether this item is the better in it, if that can be said. */
-    better: boolean | null };
+    better: boolean | null,
+    /** A spell has changed one of the figures, so they say nothing of which item is the better. */
+    enchanted: boolean };
   /** A spell in force on the player. */
   type Enchantment = { id: number, name: string, icon: RecordId, beneficial: boolean,
     /** A stronger or newer spell of its kind has taken its place, for as long as that lasts. */
@@ -291,6 +295,8 @@ declare namespace Portalspace {
     cooldown: Gauge | null,
     /** These two are known once the pack's window has had the item appraised. */
     armor: number | null, damage: number | null,
+    /** The player wears or wields it. */
+    worn: boolean,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   /** What the item windows ask for. */
@@ -379,6 +385,8 @@ declare namespace Portalspace {
     cooldown: Gauge | null,
     /** These two are known once the pack's window has had the item appraised. */
     armor: number | null, damage: number | null,
+    /** The player wears or wields it. */
+    worn: boolean,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
   type Quality = "low" | "medium" | "high";

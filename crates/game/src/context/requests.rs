@@ -14,6 +14,8 @@ pub(crate) struct PendingRequests {
     /// How many UseDone events are due. Each request gets one, even one that has been replaced.
     uses: u32,
     last_use: f64,
+    /// The last stack that was merged away whole.
+    merged_away: Option<Guid>,
 }
 
 /// An item that the server has been asked to move.
@@ -112,7 +114,15 @@ impl PendingRequests {
         let ended = self.moves.extract_if(.., |it| it.item == item).last();
         let is_gone = matches!(message, ServerMessage::InventoryRemoveObject { .. });
         let merged_into = ended.and_then(|it| it.stack).filter(|_| is_gone);
+        self.merged_away = merged_into.and(Some(item)).or(self.merged_away);
         Some(MoveAnswer { item, refused, merged_into })
+    }
+
+    /// After a stack from the ground or a container has joined one of the player's, ACE describes
+    /// it once more, though it has been destroyed.
+    pub(crate) fn is_ghost(&mut self, message: &ServerMessage) -> bool {
+        let ServerMessage::ObjectCreate(object) = message else { return false };
+        self.merged_away.take_if(|&mut stack| stack == object.guid).is_some()
     }
 
     pub(crate) fn update(&mut self, now: f64) {

@@ -206,6 +206,9 @@ impl Session {
         // Physics goes first, so that an order is not applied to time that passed before it came.
         self.advance(now, options);
         let cx = &mut self.cx;
+        if cx.requests.is_ghost(&message) {
+            return;
+        }
         if !is_only_motion(&message) {
             cx.revise();
         }

@@ -129,7 +129,13 @@ impl Job {
     }
 
     fn send_next(&mut self, with: &mut Handlers<'_>, cx: &mut Context) -> Result<(), Refusal> {
-        let most = if matches!(self.aim, Aim::Sell(_) | Aim::Salvage(_)) { BATCH } else { 1 };
+        let most = match self.aim {
+            Aim::Sell(_) => {
+                with.vendor.most_in_a_sale(self.waiting.make_contiguous(), &cx.world)?.min(BATCH)
+            }
+            Aim::Salvage(_) => BATCH,
+            _ => 1,
+        };
         let mut items: Vec<_> = self.waiting.drain(..most.min(self.waiting.len())).collect();
         // Since the question, an item may have been used up or put on.
         items.retain(|&item| {

@@ -3,7 +3,8 @@
 use portalspace_base::Guid;
 use portalspace_game::{Destination as To, *};
 use portalspace_protocol::message::{
-    Action, ContainedItem, GameEvent, ServerMessage, SlotKind, WeenieError,
+    Action, ContainedItem, GameEvent, ItemType, ObjectDescription, ServerMessage, SlotKind,
+    WeenieError,
 };
 
 use super::inventory::well_supplied;
@@ -145,6 +146,44 @@ fn many_are_sold_behind_one_question_that_names_what_goes_and_what_stays() {
 }
 
 #[test]
+fn with_one_free_place_a_sale_goes_in_parts_whose_coins_fit() {
+    let mut stage = Stage::entered("f3_vendor_chest_lifestone");
+    let vendor = stage.stand(("d1_use_far", "Greeter"), ground(84.0, 61.0), |_| ());
+    let terms = portalspace_protocol::message::Shop {
+        vendor,
+        item_types: ItemType::GEM,
+        max_value: 100_000,
+        buy_rate: 1.0,
+        ..Default::default()
+    };
+    stage.say_event(GameEvent::ApproachVendor(terms.into()));
+    let main = stage.session().contents(stage.player()).unwrap();
+    stage.say(ServerMessage::InventoryRemoveObject { object: main.packs[0].guid });
+    let gems: Vec<_> = (main.items.len()..main.capacity)
+        .map(|_| {
+            stage.give("Gem", |info| (info.item_type, info.value) = (ItemType::GEM, Some(10_000)))
+        })
+        .collect();
+    send(&mut stage, &gems[1..9], To::Vendor);
+    stage.agree();
+    wait(&mut stage);
+    assert!(stage.heard("You sold 0 of 8 items. Your packs need a free place for the coins."));
+
+    stage.say(ServerMessage::InventoryRemoveObject { object: gems[0] });
+    send(&mut stage, &gems[1..9], To::Vendor);
+    stage.agree();
+    for (sale, part) in [(1, &gems[1..3]), (2, &gems[3..9])] {
+        stage.until(2.0, |stage| stage.count("Sell") == sale);
+        let Action::Sell { items, .. } = stage.last_action() else { panic!("no sale was last") };
+        assert!(items.iter().map(|it| &it.item).eq(part));
+        part.iter().for_each(|&object| stage.say(ServerMessage::InventoryRemoveObject { object }));
+        stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
+    }
+    wait(&mut stage);
+    assert!(stage.heard("You sold 8 items."));
+}
+
+#[test]
 fn many_are_salvaged_with_a_tool_from_any_pack() {
     let mut stage = veteran();
     let loot = find(&stage, "'s", ItemOrder::Workmanship)[..40].to_vec();
@@ -240,6 +279,27 @@ fn a_busy_server_is_asked_again_and_a_refusal_passes_over_one_item() {
     wait(&mut stage);
     assert!(stage.heard("You gave 1 of 6 items. The server refused three in a row."));
     assert_eq!((still_carried(&stage, &items), stage.session().marked().len()), (5, 5));
+}
+
+#[test]
+fn a_stack_that_joins_another_counts_as_taken_though_ace_describes_it_again() {
+    let mut stage = Stage::entered("d1_use_far");
+    let chest = stage.stand(("f3_vendor_chest_lifestone", "Chest"), ground(84.0, 61.0), |_| ());
+    let [own, found] = [stage.player(), chest].map(|holder| {
+        stage.give("Coin", |info| {
+            (info.class, info.container) = (273, Some(holder));
+            (info.stack_size, info.max_stack_size) = (Some(5), Some(100));
+        })
+    });
+    let items = vec![ContainedItem { item: found, kind: SlotKind::ITEM }];
+    stage.say_event(GameEvent::ViewContents { container: chest, items });
+    stage.items(ItemCommand::TakeAll);
+    stage.until(5.0, |stage| stage.count("StackableMerge") == 1);
+    assert_eq!(stage.last_action(), &Action::StackableMerge { from: found, to: own, amount: 5 });
+    stage.say(ServerMessage::InventoryRemoveObject { object: found });
+    stage.create(ObjectDescription { guid: found, ..Default::default() });
+    wait(&mut stage);
+    assert!(stage.session().object(found).is_none() && !stage.heard("refused"));
 }
 
 #[test]
