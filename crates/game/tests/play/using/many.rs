@@ -158,8 +158,10 @@ fn with_one_free_place_a_sale_goes_in_parts_whose_coins_fit() {
     };
     stage.say_event(GameEvent::ApproachVendor(terms.into()));
     let main = stage.session().contents(stage.player()).unwrap();
-    stage.say(ServerMessage::InventoryRemoveObject { object: main.packs[0].guid });
-    let gems: Vec<_> = (main.items.len()..main.capacity)
+    for item in main.items.iter().chain(&main.packs) {
+        stage.say(ServerMessage::InventoryRemoveObject { object: item.guid });
+    }
+    let gems: Vec<_> = (0..main.capacity)
         .map(|_| {
             stage.give("Gem", |info| (info.item_type, info.value) = (ItemType::GEM, Some(10_000)))
         })
@@ -175,7 +177,7 @@ fn with_one_free_place_a_sale_goes_in_parts_whose_coins_fit() {
     for (sale, part) in [(1, &gems[1..3]), (2, &gems[3..9])] {
         stage.until(2.0, |stage| stage.count("Sell") == sale);
         let Action::Sell { items, .. } = stage.last_action() else { panic!("no sale was last") };
-        assert!(items.iter().map(|it| &it.item).eq(part));
+        assert_eq!(items.iter().map(|it| it.item).collect::<Vec<_>>(), part);
         part.iter().for_each(|&object| stage.say(ServerMessage::InventoryRemoveObject { object }));
         stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
     }
