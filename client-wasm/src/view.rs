@@ -13,7 +13,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use portalspace_base::{Guid, scene::Scene};
 use portalspace_game::Effect;
 use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue, prelude::wasm_bindgen};
 use web_sys::HtmlCanvasElement;
 
 use crate::{data::Data, dom};
@@ -53,6 +53,9 @@ impl View {
             }
             opened => opened?,
         };
+        if !on_webgpu {
+            take_flat_values_from_first_vertex(&canvas);
+        }
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
@@ -165,6 +168,28 @@ async fn open_gpu(
         .map_err(|_| "the canvas has neither WebGPU nor WebGL2")?;
     let gpu = Gpu::new(&instance, Some(&surface)).await.map_err(|error| error.to_string())?;
     Ok((surface, gpu))
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type WebGl2;
+    #[wasm_bindgen(method, js_name = getExtension)]
+    fn extension(this: &WebGl2, name: &str) -> Option<ProvokingVertex>;
+
+    type ProvokingVertex;
+    #[wasm_bindgen(method, js_name = provokingVertexWEBGL)]
+    fn choose(this: &ProvokingVertex, convention: u32);
+}
+
+/// WebGL takes flat values from a triangle's last vertex, which Metal and Direct3D can only imitate,
+/// slowly. The shaders take either, and the choice must be made again after a lost context.
+fn take_flat_values_from_first_vertex(canvas: &HtmlCanvasElement) {
+    const FIRST_VERTEX_CONVENTION: u32 = 0x8E4D;
+    if let Ok(Some(context)) = canvas.get_context("webgl2")
+        && let Some(choice) = context.unchecked_ref::<WebGl2>().extension("WEBGL_provoking_vertex")
+    {
+        choice.choose(FIRST_VERTEX_CONVENTION);
+    }
 }
 
 /// Loads the page afresh, since a canvas that has had WebGPU cannot have WebGL2, and this build may

@@ -13,10 +13,16 @@ use crate::{
     store::Store,
 };
 
-/// A sky object's flags: it is rain or snow, and it is not lowered round the viewer.
+/// A sky object's flags: it is drawn over the land, it is rain or snow, and it starts at the
+/// viewer's height.
+const OVER_THE_LAND: u32 = 0x1;
 const WEATHER: u32 = 0x4;
 const UNLOWERED: u32 = 0x8;
+/// Other weather starts this many metres under the sea's level.
 const WEATHER_DROP: f32 = 120.0;
+const LEAST_AMBIENT: f32 = 0.2;
+/// All but the terrain has this share of the sun's brightness as more ambient light.
+const SCATTERED_SUN: f32 = 0.2;
 
 #[derive(Default)]
 pub(crate) struct Sky {
@@ -32,7 +38,9 @@ pub(crate) struct Sky {
 pub(crate) struct Daylight {
     pub to_sun: Vec3,
     pub sun: Vec3,
+    /// On everything but the terrain.
     pub ambient: Vec3,
+    pub land_ambient: Vec3,
     pub fog_colour: Vec3,
     /// Where the fog begins and where it hides everything, in metres.
     pub fog: Vec2,
@@ -44,7 +52,8 @@ impl Default for Daylight {
         Self {
             to_sun: Vec3::new(0.48, -0.36, 0.8),
             sun: Vec3::splat(0.6),
-            ambient: Vec3::splat(0.5),
+            ambient: Vec3::splat(0.62),
+            land_ambient: Vec3::splat(0.5),
             fog_colour: Vec3::new(0.66, 0.76, 0.88),
             fog: NO_FOG,
         }
@@ -60,7 +69,9 @@ pub(crate) struct Body {
     pub number: usize,
     pub script: RecordId,
     pub rotation: Quat,
-    pub height: f32,
+    /// Above the sea's level. With none, it is centred on the viewer.
+    pub height: Option<f32>,
+    pub is_over_the_land: bool,
     pub scroll_speed: Vec2,
     pub opacity: f32,
     pub luminosity: Option<f32>,
@@ -131,11 +142,8 @@ impl Sky {
             model: self.models.get(&model)?.clone(),
             rotation: Quat::from_rotation_y(-angle.to_radians())
                 * Quat::from_rotation_z(-heading.to_radians()),
-            height: if object.flags & (WEATHER | UNLOWERED) == WEATHER {
-                -WEATHER_DROP
-            } else {
-                0.0
-            },
+            height: (object.flags & (WEATHER | UNLOWERED) == WEATHER).then_some(-WEATHER_DROP),
+            is_over_the_land: object.flags & OVER_THE_LAND != 0,
             scroll_speed: object.scroll_speed,
             opacity: 1.0 - value(|change| change.translucency).unwrap_or(0.0),
             luminosity: value(|change| change.luminosity).filter(|&value| value > 0.0),
@@ -149,10 +157,12 @@ impl Daylight {
         let rgb = |it: Colour| Vec3::new(it.red.into(), it.green.into(), it.blue.into()) / 255.0;
         let (east, north) = moment.sun_heading.to_radians().sin_cos();
         let (up, level) = moment.sun_pitch.to_radians().sin_cos();
+        let ambient = moment.ambient_brightness.max(LEAST_AMBIENT);
         Self {
             to_sun: Vec3::new(east * level, north * level, up),
             sun: rgb(moment.sun_colour) * moment.sun_brightness,
-            ambient: rgb(moment.ambient_colour) * moment.ambient_brightness,
+            ambient: rgb(moment.ambient_colour) * (ambient + SCATTERED_SUN * moment.sun_brightness),
+            land_ambient: rgb(moment.ambient_colour) * ambient,
             fog_colour: rgb(moment.fog_colour),
             fog: if moment.fog_mode == 0 {
                 NO_FOG
@@ -167,6 +177,7 @@ impl Daylight {
             to_sun: self.to_sun.lerp(other.to_sun, share).normalize_or(Vec3::Z),
             sun: self.sun.lerp(other.sun, share),
             ambient: self.ambient.lerp(other.ambient, share),
+            land_ambient: self.land_ambient.lerp(other.land_ambient, share),
             fog_colour: self.fog_colour.lerp(other.fog_colour, share),
             fog: self.fog.lerp(other.fog, share),
         }
@@ -177,6 +188,7 @@ impl Daylight {
         let end = self.fog.y.max(1.0).recip().lerp(fog.depth.recip(), fog.strength).recip();
         Self {
             ambient: self.ambient.lerp(fog.ambient, fog.strength),
+            land_ambient: self.land_ambient.lerp(fog.ambient, fog.strength),
             fog_colour: self.fog_colour.lerp(fog.colour, fog.strength),
             fog: Vec2::new(self.fog.x * (1.0 - fog.strength), end),
             ..*self
@@ -185,7 +197,7 @@ impl Daylight {
 
     /// From 0 by day to 1 at night: how much lamps count out of doors.
     pub(crate) fn darkness(&self) -> f32 {
-        let on_the_ground = self.ambient + self.sun * self.to_sun.z.max(0.0);
+        let on_the_ground = self.land_ambient + self.sun * self.to_sun.z.max(0.0);
         (on_the_ground.element_sum() / 3.0).remap(0.75, 0.4, 0.0, 1.0).clamp(0.0, 1.0)
     }
 }
@@ -244,6 +256,22 @@ mod tests {
         assert!(none.fog.abs_diff_eq(day.fog, 0.01) && none.fog_colour == day.fog_colour);
         assert!(full.fog.abs_diff_eq(Vec2::new(0.0, 32.0), 0.01));
         assert_eq!((full.fog_colour, full.ambient), (colour, ambient));
+    }
+
+    /// The game's noon, and the levels that Lifestone gives for it.
+    #[test]
+    fn objects_get_a_fifth_of_the_sun_as_ambient_light_and_the_land_a_floor() {
+        let noon = SkyMoment {
+            sun_brightness: 0.77,
+            ambient_brightness: 0.35,
+            ambient_colour: Colour::argb(0xFFE6_E6FF),
+            ..Default::default()
+        };
+        let light = Daylight::of(&noon);
+        assert!(light.ambient.abs_diff_eq(Vec3::new(0.454, 0.454, 0.504), 0.001));
+        assert!(light.land_ambient.abs_diff_eq(Vec3::new(0.316, 0.316, 0.35), 0.001));
+        let dark = Daylight::of(&SkyMoment { ambient_brightness: 0.05, ..noon });
+        assert_eq!(dark.land_ambient.z, 0.2);
     }
 
     #[test]

@@ -17,10 +17,12 @@ impl World {
     }
 
     pub(super) fn stream_landblocks(&mut self) {
-        let Some(home) = self.position(self.player).map(|position| position.cell.landblock())
-        else {
+        let Some(cell) = self.position(self.player).map(|position| position.cell) else { return };
+        let home = cell.landblock();
+        let was_loaded = self.physics.is_loaded(home);
+        if self.physics.load_cell(&self.library, cell).is_err() || !was_loaded {
             return;
-        };
+        }
         for landblock in self.wanted_landblocks(home) {
             // Those that are pending have now been asked for. Building one a frame is enough.
             if !self.physics.is_loaded(landblock)

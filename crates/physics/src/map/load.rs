@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use portalspace_base::{CellId, Frame, Landblock, Position, RecordId};
-use portalspace_dat::{self as dat, Bsp, Missing, land};
+use portalspace_dat::{self as dat, Bsp, Library, Missing, land};
 use rustc_hash::FxHashMap;
 
 use super::{Block, Building, Cells, Fixture, Map, Room};
@@ -16,6 +16,9 @@ use crate::{
 
 /// Room ids end where the landblock's own two records begin.
 const MAX_ROOMS: u32 = 0xFFFE - CellId::FIRST_ROOM as u32;
+
+/// How many rooms past a landblock's count are asked for in one round trip.
+const ROOMS_A_TRIP: u32 = 256;
 
 /// A fixture as its record has it.
 struct Planned {
@@ -30,15 +33,18 @@ impl Map {
         &mut self,
         mut loader: Loader<'_>,
         caches: &mut Caches,
-        id: Landblock,
+        wanted: CellId,
     ) -> Result<(), Missing> {
+        let id = wanted.landblock();
         let region = loader.get::<dat::Region>(());
         let terrain = loader.get::<dat::Terrain>(id);
         let info = loader.get::<dat::LandblockInfo>(id).unwrap_or_default();
         let scenery = land::scenery(loader.library, id);
         let scenery = loader.take(scenery).unwrap_or_default();
         let cell_of = |index: u32| id.cell(CellId::FIRST_ROOM + index as u16);
-        let rooms: Vec<_> = (0..info.room_count.min(MAX_ROOMS))
+        let counted = info.room_count.min(MAX_ROOMS);
+        let count = rooms_to_load(loader.library, counted, wanted);
+        let rooms: Vec<_> = (0..loader.take(count).unwrap_or(counted))
             .map(|index| {
                 let room = loader.get::<dat::Room>(cell_of(index))?;
                 Some((loader.get::<dat::Environment>(room.environment), room))
@@ -69,6 +75,7 @@ impl Map {
             models.entry(model).or_insert_with(|| loader.parts(model));
         }
         loader.finish()?;
+        self.unload(id);
 
         let shapes: FxHashMap<_, _> = models
             .iter()
@@ -119,6 +126,14 @@ impl Map {
         Ok(())
     }
 
+    /// Whether loading its landblock again would bring a cell that is not there yet.
+    pub(crate) fn lacks(&self, library: &Library, cell: CellId) -> bool {
+        self.blocks.get(&cell.landblock()).is_none_or(|block| {
+            let loaded = block.rooms.len() as u32;
+            rooms_to_load(library, loaded, cell) != Ok(loaded)
+        })
+    }
+
     fn list(&mut self, cell: CellId, fixture: Fixture) {
         let mut cells = Cells::new();
         self.cells_reached(fixture.home, cell, &[fixture.bounds], &mut cells);
@@ -127,6 +142,30 @@ impl Map {
             self.fixtures.entry(cell).or_default().push(fixture.clone());
         }
     }
+}
+
+/// Some of the game's landblocks have more rooms than they count. Most of those are left from older
+/// versions and may overlap the rest, so they are loaded only when `wanted` is one of them.
+fn rooms_to_load(library: &Library, counted: u32, wanted: CellId) -> Result<u32, Missing> {
+    let room = |index: u32| {
+        library.get::<dat::Room>(wanted.landblock().cell(CellId::FIRST_ROOM + index as u16)).err()
+    };
+    let named = (wanted.0 & 0xFFFF).wrapping_sub(CellId::FIRST_ROOM.into());
+    if !(counted..MAX_ROOMS).contains(&named) {
+        return Ok(counted);
+    }
+    match room(named) {
+        Some(Missing::Absent) => return Ok(counted),
+        Some(Missing::Pending) => return Err(Missing::Pending),
+        _ => {}
+    }
+    let mut pending = 0;
+    let end = (named + 1..MAX_ROOMS).find(|&index| {
+        let missing = room(index);
+        pending += u32::from(missing == Some(Missing::Pending));
+        missing == Some(Missing::Absent) || pending > ROOMS_A_TRIP
+    });
+    Ok(end.unwrap_or(MAX_ROOMS))
 }
 
 fn build_room(

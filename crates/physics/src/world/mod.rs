@@ -6,7 +6,7 @@ mod stage;
 use std::{collections::VecDeque, sync::Arc};
 
 use glam::Vec2;
-use portalspace_base::{Guid, Landblock, Position, RecordId};
+use portalspace_base::{CellId, Guid, Landblock, Position, RecordId};
 use portalspace_dat::{Action, Library, Missing};
 pub(crate) use stage::Stage;
 
@@ -60,10 +60,17 @@ impl World {
         library: &Library,
         landblock: Landblock,
     ) -> Result<(), Missing> {
-        if self.is_loaded(landblock) {
+        self.load_cell(library, landblock.cell(1))
+    }
+
+    /// Loads a cell's landblock. If the cell is a room past the landblock's count of them, that
+    /// takes in the uncounted rooms too, even if the rest was loaded before.
+    pub fn load_cell(&mut self, library: &Library, cell: CellId) -> Result<(), Missing> {
+        if !self.stage.map.lacks(library, cell) {
             return Ok(());
         }
-        self.stage.map.load(Loader::new(library), &mut self.caches, landblock)?;
+        let landblock = cell.landblock();
+        self.stage.map.load(Loader::new(library), &mut self.caches, cell)?;
         self.act_near(landblock, |body, stage, scratch| {
             // The border that it was leaning on may be open now.
             body.wall = None;

@@ -28,6 +28,22 @@ fn a_landblock_and_a_model_load_in_a_few_round_trips() {
 }
 
 #[test]
+fn rooms_past_the_count_are_loaded_once_a_position_names_one() {
+    let (library, mut world) = (Library::fed(), World::new(0.0));
+    let info = LandblockInfo { room_count: 1, ..LandblockInfo::clone(&PACK.get(HOME).unwrap()) };
+    supply(&library, HOME, &info);
+    // From the hall, the back room's far wall is 10.5 m to the north.
+    let in_the_hall = Position::new(HALL, Vec3::new(84.0, 81.0, 97.0), 0.0);
+    let mut wall_after = |cell| {
+        feeding(&library, from_pack, || world.load_cell(&library, cell));
+        world.ray(&in_the_hall, Vec3::Y, 20.0).is_some_and(|metres| (metres - 10.5).abs() < 0.01)
+    };
+    assert!(!wall_after(HOME.cell(1)));
+    assert!(!wall_after(HOME.cell(0x7777)), "there is no such room");
+    assert!(wall_after(HALL));
+}
+
+#[test]
 fn a_broken_record_costs_one_object() {
     let library = Library::fed();
     let info = PACK.get::<LandblockInfo>(HOME).unwrap();

@@ -26,6 +26,8 @@ const MAX_CUTS: usize = 16;
 const FINE_STEPS_A_METRE: f32 = 4096.0;
 const COARSE_STEPS_A_METRE: f32 = 16.0;
 const POSITION_LIMIT: f32 = ((1 << 20) - 1) as f32;
+/// No direction packs to this. The shader gives such a vertex ambient light only.
+const NO_NORMAL: [u32; 2] = [255, 127];
 /// Texture coordinates have 24 bits.
 const UV_STEPS: f32 = 8192.0;
 const UV_LIMIT: f32 = ((1 << 23) - 1) as f32;
@@ -91,12 +93,12 @@ impl Builder<'_> {
         grid: Option<f32>,
     ) -> Mesh {
         let mut by_surface = BTreeMap::<_, Vec<Triangle>>::new();
+        let wrapping = wrapping_surfaces(polygons);
         for polygon in polygons {
-            let distinct = polygon.sides == dat::Sides::Distinct;
-            let back_wraps = if distinct { polygon.back_wraps } else { polygon.front_wraps };
-            let front = ((polygon.front_surface, &polygon.front_uvs[..]), polygon.front_wraps, 1.0);
-            let back = polygon.back().map(|paint| (paint, back_wraps, -1.0));
-            for ((surface, uvs), wraps, side) in [front].into_iter().chain(back) {
+            let front = ((polygon.front_surface, &polygon.front_uvs[..]), 1.0);
+            let back = polygon.back().map(|paint| (paint, -1.0));
+            for ((surface, uvs), side) in [front].into_iter().chain(back) {
+                let wraps = wrapping.contains(&surface);
                 let corner = |(place, &index): (usize, &u16)| {
                     let vertex = vertices.get(usize::from(index))?;
                     let uv = vertex.uvs.get(uvs.get(place).map_or(0, |&uv| usize::from(uv)));
@@ -134,6 +136,20 @@ impl Builder<'_> {
         }
         Mesh { runs, clusters: 0..0 }
     }
+}
+
+/// The original repeats a surface's texture all over a mesh, if any polygon that has it in front has
+/// any of its mode's bits set.
+fn wrapping_surfaces(polygons: &[Polygon]) -> Vec<u16> {
+    let mut surfaces = Vec::new();
+    for it in polygons {
+        let lacks_uvs =
+            it.front_uvs.is_empty() || it.sides == dat::Sides::Distinct && it.back_uvs.is_empty();
+        if (it.front_wraps || it.back_wraps || lacks_uvs) && !surfaces.contains(&it.front_surface) {
+            surfaces.push(it.front_surface);
+        }
+    }
+    surfaces
 }
 
 /// Neighbours are cut by the same planes, so their new corners meet and no cracks open.
@@ -213,7 +229,7 @@ fn pack(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
     let whole = |value: f32, limit: f32| value.round().clamp(-limit, limit) as i32 as u32;
     let [x, y, z] = (position * steps).to_array().map(|axis| whole(axis, POSITION_LIMIT));
     let [u, v] = (uv * UV_STEPS).to_array().map(|axis| whole(axis, UV_LIMIT));
-    let [across, along] = pack_normal(normal);
+    let [across, along] = if normal == Vec3::ZERO { NO_NORMAL } else { pack_normal(normal) };
     let z_high = u32::from(coarse) << 10 | (z >> 11) & 0x3FF;
     [x << 11 | z & 0x7FF, y << 11 | z_high, u << 8 | across, v << 8 | along]
 }
@@ -229,6 +245,22 @@ pub(super) fn pack_normal(normal: Vec3) -> [u32; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_surface_wraps_if_any_polygon_with_it_in_front_says_so() {
+        let polygon = |front_surface, front_wraps, back_surface| Polygon {
+            front_surface,
+            front_wraps,
+            back_surface,
+            sides: dat::Sides::Distinct,
+            front_uvs: vec![0; 3],
+            back_uvs: vec![0; 3],
+            ..Polygon::default()
+        };
+        let bare = Polygon { front_surface: 3, ..Polygon::default() };
+        let all = [polygon(0, false, 1), polygon(0, true, 1), polygon(2, false, 0), bare];
+        assert_eq!(wrapping_surfaces(&all), [0, 3]);
+    }
 
     #[test]
     fn pairing_keeps_every_triangle_and_its_winding() {

@@ -11,9 +11,12 @@ use super::{
     Builder, Coded, Key, Link, Usage, image::PLACEHOLDER_COLOUR, mesh::PLACEHOLDER_SIDE,
     packed::Packed,
 };
+use crate::actors::POSES_A_SECOND;
 
 const PALETTE_COLOURS: usize = 2048;
 const MESH_TYPE: u8 = 0x01;
+/// A clip that is slower than this many poses a second counts as standing still.
+const SLOWEST_CLIP: f32 = 0.5;
 /// The original lets a light reach this much farther than its record says.
 const LAMP_REACH: f32 = 1.3;
 
@@ -71,7 +74,6 @@ pub(crate) struct Material {
     pub clip_map: bool,
     pub opacity: f32,
     pub luminosity: f32,
-    pub diffuse: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -137,7 +139,6 @@ impl Material {
             clip_map: false,
             opacity: 1.0,
             luminosity: 0.3,
-            diffuse: 1.0,
         }
     }
 }
@@ -156,8 +157,11 @@ impl Builder<'_> {
         let setup =
             setup.unwrap_or_else(|| dat::Setup { parts: vec![id], ..Default::default() }.into());
         let rest = setup.placement(dat::Setup::RESTING).map_or(&[][..], |pose| &pose.parts);
-        let animation =
-            setup.default_animation.some().and_then(|id| self.need::<dat::Animation>(id));
+        // Only a static plays it, and no static is recoloured.
+        let table = setup.default_motion_table.some().filter(|_| appearance.palettes.is_empty());
+        let animation = table.and_then(|id| self.default_motion(id)).or_else(|| {
+            Some((*self.need::<dat::Animation>(setup.default_animation.some()?)?).clone())
+        });
         let poses = animation.as_ref().map_or(&[][..], |animation| &animation.poses);
         let recolours = self.palette(appearance);
 
@@ -169,7 +173,10 @@ impl Builder<'_> {
         };
         let mut spheres = Vec::new();
         for (index, &own) in setup.parts.iter().enumerate() {
-            let swap = appearance.parts.iter().rfind(|swap| usize::from(swap.part) == index);
+            // A server may have gear that the player's files lack. The part then stays as it was.
+            let swap = appearance.parts.iter().rfind(|swap| {
+                usize::from(swap.part) == index && self.need::<dat::Mesh>(swap.mesh).is_some()
+            });
             let paint = Paint { appearance, part: index, recoloured: recolours };
             let (levels, mut centre, mut radius) =
                 self.levels(swap.map_or(own, |it| it.mesh), paint);
@@ -186,8 +193,36 @@ impl Builder<'_> {
         }
         (model.centre, model.radius) = enclose(spheres.iter().copied());
         model.footprint = if setup.radius > 0.0 { setup.radius } else { model.radius };
-        model.animation = animation.map(|animation| Coded((*animation).clone()));
+        model.animation = animation.map(Coded);
         model
+    }
+
+    /// The first clip of a motion table's default motion, at the pace at which statics play.
+    fn default_motion(&mut self, id: RecordId) -> Option<dat::Animation> {
+        let table = self.need::<dat::MotionTable>(id)?;
+        let key = dat::MotionTable::key(
+            table.default_stance,
+            *table.defaults.get(&table.default_stance)?,
+        );
+        let clip = table.cycles.get(&key)?.clips.first()?;
+        let whole = self.need::<dat::Animation>(clip.animation)?;
+        let last = whole.poses.len().checked_sub(1)?.min(clip.high_frame as usize);
+        let stretch = whole.poses.get(clip.low_frame.max(0) as usize..=last)?;
+        let count = match clip.frame_rate.abs() {
+            rate if rate >= SLOWEST_CLIP => stretch.len() as f32 * POSES_A_SECOND as f32 / rate,
+            _ => 1.0,
+        } as usize;
+        let (mut poses, mut shown) = (Vec::new(), None);
+        for step in 0..count {
+            let step = if clip.frame_rate < 0.0 { count - 1 - step } else { step };
+            let index = (step as u64 * stretch.len() as u64 / count as u64) as usize;
+            let mut pose = stretch.get(index)?.clone();
+            if shown.replace(index) == Some(index) {
+                pose.hooks.clear();
+            }
+            poses.push(pose);
+        }
+        Some(dat::Animation { declares_hooks: true, steps: Vec::new(), poses })
     }
 
     /// Mixes the appearance's palette into the bulk, if it has one.
@@ -273,7 +308,9 @@ impl Builder<'_> {
             Blend::Solid
         };
         let texture = surface.texture.map(|own| {
-            let id = paint.map_or(own, |paint| paint.swapped(own));
+            let swapped = paint.and_then(|paint| paint.swapped(own));
+            let id = swapped.filter(|&id| self.need::<dat::SurfaceTexture>(id).is_some());
+            let id = id.unwrap_or(own);
             let recoloured = paint.is_some_and(|paint| paint.recoloured)
                 && self.image(id).is_some_and(|image| image.format.is_indexed());
             let usage = match blend {
@@ -281,28 +318,32 @@ impl Builder<'_> {
                 Blend::Solid => Usage::Opaque,
                 Blend::Cutout => Usage::Cutout,
                 _ if flags.contains(Flags::INVERSE_ALPHA) => Usage::Inverted,
+                Blend::Add if clip_map => Usage::Cutout,
+                Blend::Add if !flags.contains(Flags::ALPHA) => Usage::Opaque,
                 Blend::Over | Blend::Add => Usage::Blended { clip_map },
             };
             Link::to(Key::Texture(id, usage))
         });
         let [r, g, b, _] = surface.colour.map_or([255; 4], dat::Colour::to_rgba);
+        let own = 1.0 - surface.translucency.clamp(0.0, 1.0);
+        // The original makes a flat colour into an image that is itself see-through.
+        let opacity = if texture.is_none() && blend == Blend::Over { own * own } else { own };
         Material {
             texture,
             colour: [r, g, b],
             blend,
             clip_map,
-            opacity: 1.0 - surface.translucency.clamp(0.0, 1.0),
+            opacity,
             luminosity: surface.luminosity,
-            diffuse: surface.diffuse,
         }
     }
 }
 
 impl Paint<'_> {
-    fn swapped(&self, texture: RecordId) -> RecordId {
+    fn swapped(&self, texture: RecordId) -> Option<RecordId> {
         let mut swaps = self.appearance.textures.iter();
         let swap = swaps.rfind(|swap| usize::from(swap.part) == self.part && swap.old == texture);
-        swap.map_or(texture, |swap| swap.new)
+        swap.map(|swap| swap.new)
     }
 }
 

@@ -100,7 +100,7 @@ impl Strip {
                 | flag(KEYED, material.clip_map),
             0,
             u32::from_le_bytes([r, g, b, 0]) | byte(opacity) << 24,
-            byte(material.luminosity) | byte(material.diffuse) << 8 | palette_row << 16,
+            byte(material.luminosity) | byte(1.0) << 8 | palette_row << 16,
         ];
         let clusters = run.clusters.len() as u32;
         let mut strip = Self { words, clusters, page: 0, blend, direct: false, opacity };
@@ -133,8 +133,10 @@ impl Strip {
         self.words[2] = self.words[2] & 0xFF_FFFF | byte(self.opacity * opacity) << 24;
     }
 
+    /// A surface that glows by itself keeps its own luminosity, as in the original.
     pub(crate) fn relight(&mut self, luminosity: Option<f32>, diffuse: Option<f32>) {
         let old = self.words[3];
+        let luminosity = luminosity.filter(|_| old & 0xFF == 0);
         let shares =
             luminosity.map_or(old & 0xFF, byte) | diffuse.map_or(old >> 8 & 0xFF, byte) << 8;
         self.words[3] = old & !0xFFFF | shares;

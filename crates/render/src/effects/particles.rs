@@ -218,7 +218,7 @@ impl Particle {
             SWARM => {
                 a * age + c * Vec3::new((b.x * age).cos(), (b.y * age).sin(), (b.z * age).cos())
             }
-            EXPLODE => (c * a.x + b * age) * age,
+            EXPLODE => (c * a.x + Vec3::Z * a.z + b * age) * age,
             IMPLODE => c * (a.x * age).cos() + b * age * age,
             _ => (a + b * age / 2.0) * age,
         };
@@ -229,5 +229,26 @@ impl Particle {
             _ => Quat::IDENTITY,
         };
         Frame { origin: parent.origin + self.offset + travel, rotation }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_explosion_rises_as_it_spreads() {
+        let particle = Particle {
+            birth: 0.0,
+            lifespan: 3.0,
+            parent: Frame::IDENTITY,
+            offset: Vec3::ZERO,
+            a: Vec3::new(3.0, 0.0, 5.0),
+            b: Vec3::NEG_Z,
+            c: Vec3::Y,
+            scale: [1.0; 2],
+            translucency: [0.0; 2],
+        };
+        assert_eq!(particle.frame(EXPLODE, Frame::IDENTITY, 2.0).origin, Vec3::new(0.0, 6.0, 6.0));
     }
 }

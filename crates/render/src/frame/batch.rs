@@ -41,6 +41,7 @@ pub(crate) enum Kind {
     Terrain,
     Blended,
     Sky,
+    Weather,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -63,7 +63,9 @@ impl BatchBuilder<'_> {
         let viewer = Viewer { eye: Vec3::ZERO, ..self.viewer };
         for body in &sky.bodies {
             let Some(model) = body.model.model() else { continue };
-            let frame = Frame { origin: Vec3::Z * body.height, rotation: body.rotation };
+            let height = body.height.map_or(0.0, |height| height - self.view.eye.z);
+            let frame = Frame { origin: Vec3::Z * height, rotation: body.rotation };
+            let role = if body.is_over_the_land { Role::Weather } else { Role::Sky };
             let (opacity, scroll_speed) = (body.opacity, body.scroll_speed);
             let layers = Layers::only_if(Layer::Outdoors, true);
             let params =
@@ -75,15 +77,16 @@ impl BatchBuilder<'_> {
                     luminosity: body.luminosity,
                     diffuse: body.diffuse,
                 },
-                ..Figure::new(model, params(frame, 1.0))
+                ..Figure::new(model, DrawParams { role, ..params(frame, 1.0) })
             };
             figure.add_to(self.batch, &viewer);
             if self.outdoors.is_none() || body.script.some().or(model.script.some()).is_none() {
                 continue;
             }
             let prop = ((CellId(0), body.number), source_of(&body.model, camera));
-            let (Visuals { effects, .. }, context) =
-                actors.prop(prop, body.script, model, 1.0, store);
+            // The game's own sky names each setup's script a second time.
+            let script = if body.script == model.script { RecordId::NONE } else { body.script };
+            let (Visuals { effects, .. }, context) = actors.prop(prop, script, model, 1.0, store);
             // The sky goes wherever the viewer does, so it never changes landblock.
             effects.move_particles(Landblock(0), |part| figure.anchor(part), context);
             for drawn in effects.drawn_particles(context.now) {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The original takes this many metres off a distance before it picks a distance model.
-const FULL_DETAIL_DISTANCE: f32 = 50.0;
+pub(super) const FULL_DETAIL_DISTANCE: f32 = 50.0;
 
 // An instance's flags. `mesh.wgsl` has the same.
 const GROUND: u32 = 4;
@@ -35,6 +35,8 @@ pub(super) enum Role {
     /// A room or the outside of a building. Its untextured polygons are portals, and not drawn.
     Structure,
     Sky,
+    /// A part of the sky that is drawn over the land, as rain is.
+    Weather,
 }
 
 /// Where and how a thing stands, and in what light. None of it needs the thing's model.
@@ -95,7 +97,11 @@ impl DrawParams<'_> {
 
     /// The sky has no distance: it is drawn in the order in which it is added.
     fn distance_to(&self, point: Vec3, viewer: &Viewer) -> f32 {
-        if self.role == Role::Sky { 0.0 } else { point.distance(viewer.eye) }
+        if matches!(self.role, Role::Sky | Role::Weather) {
+            0.0
+        } else {
+            point.distance(viewer.eye)
+        }
     }
 
     /// The instance of one part, which has a scale of its own.
@@ -107,7 +113,7 @@ impl DrawParams<'_> {
                 Role::Hovered => HOVERED,
                 Role::Fixture => GROUND,
                 Role::Structure => GROUND | DETAILED,
-                Role::Object | Role::Sky => 0,
+                Role::Object | Role::Sky | Role::Weather => 0,
             };
         Instance::new(
             origin,
@@ -205,6 +211,7 @@ impl<'a> Figure<'a> {
         }
         let kind = match strip.blend {
             _ if self.params.role == Role::Sky => Kind::Sky,
+            _ if self.params.role == Role::Weather => Kind::Weather,
             _ if strip.is_blended() => Kind::Blended,
             Blend::Add => Kind::Additive,
             Blend::Cutout => Kind::Cutout,

@@ -19,9 +19,10 @@ pub(super) const MAX_LAMPS: usize = 2 * LAMPS_A_KIND;
 const LAMPS_A_THING: usize = 8;
 /// Lamps fade out over the last fifth of this distance from the camera, in metres.
 const LAMP_DISTANCE: f32 = 160.0;
-/// The original carries a soft light with the player, so that no dungeon is wholly dark.
+/// The original carries a white light with the player, of 2.25 over the distance, so that no
+/// dungeon is wholly dark. This one is within a quarter of that from 3 to 8 m.
 const CARRIED: Lamp =
-    Lamp { place: Vec3::ZERO, reach: 16.0, colour: Vec4::new(0.4, 0.38, 0.34, 24.0), owner: None };
+    Lamp { place: Vec3::ZERO, reach: 18.0, colour: Vec4::new(0.6, 0.6, 0.6, 40.0), owner: None };
 
 #[derive(Default)]
 pub(super) struct Lamps {

@@ -77,6 +77,7 @@ pub(crate) struct Globals {
     to_sun: Vec4,
     sun: Vec4,
     ambient: Vec4,
+    land_ambient: Vec4,
     fog_colour: Vec4,
     fog: Vec4,
     ring: Vec4,
@@ -176,6 +177,7 @@ impl Plan {
         let tilings = region.filter(|_| !settings.frugal).map_or([0.0; 2], |it| it.detail_tilings);
         globals.sun = light.sun.extend(tilings[0]);
         globals.ambient = light.ambient.extend(tilings[1]);
+        globals.land_ambient = light.land_ambient.extend(0.0);
         globals.fog_colour = light.fog_colour.extend(0.0);
         globals.fog =
             Vec4::new(fog_start, thickness, region.map_or(0, |it| it.road_layer) as f32, 0.0);

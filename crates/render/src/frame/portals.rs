@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 use super::{
     Layer, Layers, Rect,
     builder::GROWING_DISTANCE,
+    figure::FULL_DETAIL_DISTANCE,
     view::{Frustum, View, clip_polygon},
 };
 use crate::{
-    assets::{Opening, Room},
+    assets::{Opening, Placed, Room},
     quality::Settings,
     world::{ROOM_MARGIN, Whereabouts, World},
 };
@@ -151,7 +152,15 @@ impl Sight {
         for (landblock, link) in &world.blocks {
             let offset = view.offset(*landblock);
             let buildings = link.block().into_iter().flat_map(|block| &block.buildings);
-            for way in buildings.flat_map(|building| &building.doorways) {
+            // A shell's coarser distance models have no openings.
+            let is_open = |shell: &Placed| {
+                let beyond =
+                    (shell.frame.origin + offset).distance(view.eye) - FULL_DETAIL_DISTANCE;
+                let nearest = shell.model.model().and_then(|it| it.parts.first()?.levels.first());
+                nearest.is_none_or(|level| beyond < level.until[settings.detail])
+            };
+            let open = buildings.filter(|building| is_open(&building.shell));
+            for way in open.flat_map(|building| &building.doorways) {
                 let (centre, start) = (way.centre + offset, self.corners.len());
                 if way.height_of(view.eye - offset) > ROOM_MARGIN
                     && centre.distance(view.eye) < settings.object_distance - GROWING_DISTANCE

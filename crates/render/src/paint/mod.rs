@@ -186,6 +186,7 @@ impl Pass<'_> {
                 self.raw.set_stencil_reference(0);
             }
             self.flat(Pipeline::Seal, &flat.shades);
+            self.draws(Layer::Outdoors, &[Kind::Weather]);
             self.see_through(Layer::Outdoors);
             self.flat(Pipeline::Punch, &flat.wipe);
             self.flat(Pipeline::Seal, &flat.exits);
@@ -231,6 +232,7 @@ impl Pass<'_> {
             (_, Kind::Cutout) => by_page(Pipeline::Cutout, Pipeline::CutoutIndexed),
             (_, Kind::Terrain) => Pipeline::Terrain,
             (_, Kind::Sky) => Pipeline::Sky,
+            (_, Kind::Weather) => Pipeline::Weather,
             (_, Kind::Blended | Kind::Additive) => {
                 by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
             }

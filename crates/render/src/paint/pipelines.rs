@@ -23,6 +23,7 @@ pub(super) enum Pipeline {
     BlendedIndexed,
     Terrain,
     Sky,
+    Weather,
     Caster,
     CasterCutout,
     /// Writes a doorway's depth, and the stencil reference, where the doorway can be seen.
@@ -88,13 +89,14 @@ impl Pipelines {
             CutoutIndexed => mesh("indexed_cutout"),
             Terrain => ("terrain_vertex".into(), Some(format!("{lit}terrain_surface"))),
             Sky => ("sky_vertex".into(), Some("sky_surface".into())),
+            Weather => ("sky_vertex".into(), Some("weather_surface".into())),
             Caster => ("caster_vertex".into(), None),
             CasterCutout => ("caster_vertex".into(), Some("caster_cutout".into())),
             Seal | Punch | Lines => ("flat_vertex".into(), Some("flat_surface".into())),
         };
         let flat = matches!(pipeline, Seal | Punch | Lines);
         let caster = matches!(pipeline, Caster | CasterCutout);
-        let see_through = matches!(pipeline, Blended | BlendedIndexed | Sky | Lines);
+        let see_through = matches!(pipeline, Blended | BlendedIndexed | Sky | Weather | Lines);
         let module = if flat { &self.flat } else { &self.world };
 
         let corners = [Some(wgpu::VertexBufferLayout {
@@ -160,7 +162,7 @@ fn depth(pipeline: Pipeline, writes: bool) -> wgpu::DepthStencilState {
         format: DEPTH,
         depth_write_enabled: Some(writes),
         depth_compare: Some(match pipeline {
-            Pipeline::Punch | Pipeline::Lines => Compare::Always,
+            Pipeline::Punch | Pipeline::Weather | Pipeline::Lines => Compare::Always,
             _ => Compare::LessEqual,
         }),
         stencil: wgpu::StencilState { front: face, back: face, read_mask: 1, write_mask: 1 },

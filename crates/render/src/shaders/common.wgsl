@@ -16,6 +16,7 @@ struct Globals {
     to_sun: vec4f,     // and a shadow texel's width in metres
     sun: vec4f,        // and the repeats of buildings' detail texture
     ambient: vec4f,    // and those of rooms'
+    land_ambient: vec4f,
     fog_colour: vec4f,
     fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
@@ -70,8 +71,8 @@ fn fog_at(world: vec3f) -> f32 {
 }
 
 // Sky light is a little weaker from the side and from below, which keeps shapes readable in shade.
-fn sky_light(normal: vec3f) -> vec3f {
-    return globals.ambient.rgb * (0.88 + 0.12 * normal.z);
+fn sky_light(ambient: vec4f, normal: vec3f) -> vec3f {
+    return ambient.rgb * (0.88 + 0.12 * normal.z);
 }
 
 // The sum of up to eight lamps, listed as bytes that count from 1.

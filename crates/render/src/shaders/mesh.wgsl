@@ -60,7 +60,7 @@ fn place(index: u32) -> Point {
         let rotation = vec4f(bitcast<vec4i>(joint << vec4u(16u)) >> vec4u(16u)) / 32767.0;
         let scale = bitcast<vec3f>(rig.xyz);
         local = rotated(rotation, local * scale) + origin;
-        normal = rotated(rotation, normal * scale);
+        normal = rotated(rotation, normal * scale / max(scale * scale, vec3f(1e-8)));
     }
 
     let first = instance * 4u;
@@ -76,9 +76,13 @@ fn place(index: u32) -> Point {
     var out: Point;
     out.world = vec4f(local, 1.0) * rows;
     out.from_eye = out.world - globals.eye.xyz;
-    out.normal = normalize(vec4f(normal, 0.0) * rows);
+    // A normal is divided by the scale that a point is multiplied by.
+    let squares = rows[0].xyz * rows[0].xyz + rows[1].xyz * rows[1].xyz + rows[2].xyz * rows[2].xyz;
+    out.normal = normalize(vec4f(normal / max(squares, vec3f(1e-8)), 0.0) * rows);
     out.uv = vec2f(bitcast<vec2i>(packed.zw) >> vec2u(8u)) / 8192.0 + scroll;
     out.finish = vec4f(1.0 / vec2f(shrink), unpack_bytes(entry.w).xy);
+    // A vertex with no normal faces no light.
+    out.finish.w *= f32((packed.z & 255u) != 255u);
     out.tint = unpack_bytes(entry.z);
     out.words = vec4u(entry.x, (entry.w & 0xFFFF0000u) | extra.w, extra.xy);
     return out;
@@ -176,7 +180,7 @@ fn shading_of(in: Point, normal: vec3f, sunny: f32) -> Shading {
     let space = in.words.y & SPACE;
     let sun = select(0.0, saturate(dot(normal, globals.to_sun.xyz)) * sunny, space == OUTDOORS);
     let direct = lamp_light(in.words.zw, in.world, normal) + globals.sun.rgb * sun;
-    let ambient = select(sky_light(normal), SEALED_AMBIENT, space == SEALED);
+    let ambient = select(sky_light(globals.ambient, normal), SEALED_AMBIENT, space == SEALED);
     let sum = ambient + direct * in.finish.w;
     // Indoors, too much light keeps its hue, or it would wash out to grey close to a torch.
     let excess = select(max(max(sum.r, sum.g), max(sum.b, 1.0)), 1.0, space == OUTDOORS);
@@ -290,15 +294,24 @@ fn caster_cutout(in: Point) {
     }
 }
 
+fn sky_colour(in: Point, fog: f32) -> vec4f {
+    let sun = globals.sun.rgb * (saturate(dot(in.normal, globals.to_sun.xyz)) * in.finish.w);
+    let light = min(globals.ambient.rgb + sun + in.finish.z, vec3f(1.0));
+    let shading = fogged(in, light, fog);
+    let texel = direct_colour(spot_of(in));
+    return vec4f(texel.rgb * shading.gain + shading.haze.rgb, shading.haze.a) * texel.a;
+}
+
 // The sky melts into the fog at the horizon, where the land ends.
 @fragment
 fn sky_surface(in: Point) -> @location(0) vec4f {
-    let sun = globals.sun.rgb * (saturate(dot(in.normal, globals.to_sun.xyz)) * in.finish.w);
-    let light = min(globals.ambient.rgb + sun + in.finish.z, vec3f(1.0));
     let low = saturate(1.0 - normalize(in.world).z * 7.0);
-    let shading = fogged(in, light, low * low);
-    let texel = direct_colour(spot_of(in));
-    return vec4f(texel.rgb * shading.gain + shading.haze.rgb, shading.haze.a) * texel.a;
+    return sky_colour(in, low * low);
+}
+
+@fragment
+fn weather_surface(in: Point) -> @location(0) vec4f {
+    return sky_colour(in, 0.0);
 }
 
 // The same, lit at the vertices: a software renderer pays for every instruction at every pixel.

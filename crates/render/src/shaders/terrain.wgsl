@@ -46,7 +46,7 @@ fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
 }
 
 fn daylight(normal: vec3f, sun: vec3f) -> vec3f {
-    return sky_light(normal) + sun * saturate(dot(normal, globals.to_sun.xyz));
+    return sky_light(globals.land_ambient, normal) + sun * saturate(dot(normal, globals.to_sun.xyz));
 }
 
 // A layer's colour, and in place of alpha whether it is water. Water drifts.

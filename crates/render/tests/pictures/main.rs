@@ -28,6 +28,9 @@ use studio::{Picture, Studio};
 const SIZE: [u32; 2] = [256, 144];
 /// The pack has no model, surface or table with these bits in its id.
 const NEW: u32 = 0x00F0_F000;
+/// The pack's light at noon on a wall that the sun does not reach: its ambient level of 0.5 and a
+/// fifth of its sun, less 12% for being a wall.
+const SHADED_WALL: Vec3 = Vec3::new(200.0 / 255.0 * 0.616, 208.0 / 255.0 * 0.616, 0.616);
 /// The pack's start, south of the house, where the ground is at 94 m.
 const YARD: CellId = CellId(0xA9B4_001B);
 const HALL: CellId = CellId(0xA9B4_0101);

@@ -1,10 +1,13 @@
 //! What the game's own files are known to hold, and the reference pack does not.
 
 use glam::{Vec3, vec3};
-use portalspace_base::{Frame, RecordId};
+use portalspace_base::{
+    Frame, RecordId,
+    scene::{PartSwap, TextureSwap},
+};
 use portalspace_dat::{
-    Colour, DetailLevel, DetailLevels, Fixture, LandblockInfo, Mesh, Record, Setup, Surface,
-    SurfaceFlags,
+    Colour, DetailLevel, DetailLevels, Fixture, LandblockInfo, Mesh, MotionTable, Polygon, Record,
+    Region, Setup, SkyChange, SkyObject, Surface, SurfaceFlags, Vertex,
 };
 use portalspace_render::Quality;
 
@@ -15,6 +18,8 @@ const CHEST_MESH: RecordId = RecordId(0x0100_020B);
 const MESH: RecordId = RecordId(0x0100_0000 | NEW);
 const SURFACE: RecordId = RecordId(0x0800_0000 | NEW);
 const BANDS: RecordId = RecordId(0x1100_0000 | NEW);
+const TABLE: RecordId = RecordId(0x0900_0001);
+const RUN_FORWARD: u32 = 0x4400_0007;
 const FEET: Vec3 = vec3(84.0, 63.0, 94.0);
 
 type Records = Vec<(u32, Vec<u8>)>;
@@ -93,4 +98,141 @@ fn a_near_static_stays_listed_though_its_far_level_is_a_billboard() {
         studio.renderer.stats().fresh_parts
     });
     assert_eq!(far + 1, near);
+}
+
+/// [`MESH`] as a square that faces south, `distance` metres north of its origin.
+fn square(surface: &Surface, (distance, half_side): (f32, f32), normal: Vec3) -> Records {
+    let mut mesh = Mesh::clone(&pack(&[]).get(CHEST_MESH).unwrap());
+    let corner = |(x, z)| Vertex {
+        position: vec3(x * half_side, distance, z * half_side),
+        normal,
+        uvs: Default::default(),
+    };
+    mesh.vertices = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner).into();
+    mesh.drawing.as_mut().unwrap().polygons =
+        vec![Polygon { vertices: vec![0, 1, 2, 3], ..Polygon::default() }];
+    (mesh.surfaces, mesh.detail_levels, mesh.physics) = (vec![SURFACE], None, None);
+    vec![record(MESH, &mesh), record(SURFACE, surface)]
+}
+
+/// The colour of a square in the yard at noon, and that of the ground behind it.
+fn seen_in_the_yard(surface: &Surface, normal: Vec3, scale: Vec3) -> [Vec3; 2] {
+    let mut records = square(surface, (0.0, 0.3), normal);
+    let setup = Setup { parts: vec![MESH], scales: vec![scale], ..Setup::default() };
+    records.push(record(HUMAN, &setup));
+    let mut studio = studio_with(&records);
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 97.0), 0.0, -30.0);
+    let ground = studio.shoot(&scene).at(&scene, FEET + Vec3::Z);
+    add(&mut scene, plain(HUMAN.0), FEET + Vec3::Z).frame = Frame::at(FEET + Vec3::Z);
+    let skinned = studio.shoot(&scene).at(&scene, FEET + Vec3::Z);
+    studio.renderer.set_batching(false);
+    assert!(studio.shoot(&scene).at(&scene, FEET + Vec3::Z).abs_diff_eq(skinned, 1.0));
+    [skinned, ground]
+}
+
+#[test]
+fn normals_are_divided_by_a_parts_scale_and_a_zero_one_catches_no_sun() {
+    let lit = |surface: &Surface, normal, scale| seen_in_the_yard(surface, normal, scale)[0];
+    let stretched = lit(&white(0.0), vec3(0.0, 1.0, 1.0), vec3(1.0, 1.0, 4.0));
+    let expected = lit(&white(0.0), vec3(0.0, 4.0, 1.0), Vec3::ONE);
+    assert!(stretched.abs_diff_eq(expected, 2.0), "{stretched} against {expected}");
+    let unlit = lit(&white(0.0), Vec3::ZERO, Vec3::ONE);
+    assert!(unlit.abs_diff_eq(crate::SHADED_WALL * 255.0, 2.0), "{unlit}");
+    // The original never reads a surface's diffuse share.
+    let dull = lit(&Surface { diffuse: 0.0, ..white(0.0) }, Vec3::Z, Vec3::ONE);
+    assert!(dull.x > unlit.x + 60.0, "{dull}");
+}
+
+#[test]
+fn a_flat_colour_is_see_through_twice_over() {
+    let glass = Surface { luminosity: 1.0, ..white(0.5) };
+    let [seen, ground] = seen_in_the_yard(&glass, Vec3::Z, Vec3::ONE);
+    assert!(seen.abs_diff_eq(ground.lerp(Vec3::splat(255.0), 0.25), 2.0), "{seen} on {ground}");
+}
+
+/// A sky of one object, with these flags, which every moment dims to a tenth.
+fn sky_of(mut records: Records, flags: u32) -> Studio {
+    let mut region = Region::clone(&pack(&[]).get(()).unwrap());
+    for day in &mut region.sky.as_mut().unwrap().days {
+        day.objects = vec![SkyObject { model: MESH, flags, ..SkyObject::default() }];
+        for moment in &mut day.moments {
+            moment.changes = vec![SkyChange { luminosity: 10.0, ..SkyChange::default() }];
+        }
+    }
+    records.push(record(Region::key(()).id, &region));
+    studio_with(&records)
+}
+
+#[test]
+fn rain_falls_before_the_land_from_under_the_sea_and_keeps_its_own_glow() {
+    // It reaches 220 m up from -120 m, so to 4 m above the camera.
+    let rain = square(&Surface { luminosity: 1.0, ..white(0.0) }, (113.0, 220.0), Vec3::ZERO);
+    let (ground, above) = (vec3(84.0, 68.0, 94.0), vec3(84.0, 173.0, 140.0));
+    let [behind, before] = [4, 5].map(|flags| {
+        let mut studio = sky_of(rain.clone(), flags);
+        let scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, 0.0);
+        let picture = studio.shoot(&scene);
+        [ground, above].map(|point| picture.at(&scene, point) == Vec3::splat(255.0))
+    });
+    assert_eq!((behind, before), ([false, false], [true, false]));
+}
+
+#[test]
+fn a_swap_that_cannot_be_loaded_leaves_the_part_as_it_was() {
+    let mut studio = studio_with(&Vec::new());
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 95.6), 0.0, -12.0);
+    add(&mut scene, plain(HUMAN.0), FEET);
+    let before = studio.shoot(&scene);
+    let mut look = plain(HUMAN.0);
+    look.appearance.parts =
+        vec![PartSwap { part: 16, mesh: MESH }, PartSwap { part: 0, mesh: RecordId::NONE }];
+    let (old, new) = (RecordId(0x0500_0219), RecordId(0x0500_0000 | NEW));
+    look.appearance.textures.push(TextureSwap { part: 9, old, new });
+    scene.objects[0].look = look.into();
+    assert!(studio.shoot(&scene) == before);
+}
+
+#[test]
+fn a_building_has_doorways_only_while_its_shell_is_at_its_first_level() {
+    let library = pack(&[]);
+    let info = library.get::<LandblockInfo>(YARD.landblock()).unwrap();
+    let id = info.buildings[0].model;
+    let shell = Mesh { detail_levels: Some(BANDS), ..Mesh::clone(&library.get(id).unwrap()) };
+    let first = DetailLevel { mesh: id, mode: 1, min_distance: 10.0, ..DetailLevel::default() };
+    let bands = DetailLevels { levels: vec![first, DetailLevel::default()] };
+    let bare = LandblockInfo { buildings: Vec::new(), ..LandblockInfo::clone(&info) };
+    let [gone, never_built] = [
+        vec![record(id, &shell), record(BANDS, &bands)],
+        vec![record(RecordId(YARD.landblock().cell(0xFFFE).0), &bare)],
+    ]
+    .map(|records| {
+        let mut studio = studio_with(&records);
+        let mut scene = studio.scene(YARD, vec3(84.0, 15.0, 96.0), 0.0, 0.0);
+        scene.camera.vertical_fov = 0.06;
+        studio.shoot(&scene)
+    });
+    assert_eq!(gone.difference(&never_built), 0.0);
+}
+
+#[test]
+fn a_static_plays_the_default_motion_of_its_table() {
+    let library = pack(&[]);
+    let mut table = MotionTable::clone(&library.get(TABLE).unwrap());
+    table.defaults = [(table.default_stance, RUN_FORWARD)].into_iter().collect();
+    let mut info = LandblockInfo::clone(&library.get(YARD.landblock()).unwrap());
+    info.objects.push(Fixture { model: HUMAN, frame: Frame::facing(FEET, 90.0) });
+    let moves = [RecordId::NONE, TABLE].map(|default_motion_table| {
+        let setup = Setup { default_motion_table, ..Setup::clone(&library.get(HUMAN).unwrap()) };
+        let mut studio = studio_with(&vec![
+            record(HUMAN, &setup),
+            record(TABLE, &table),
+            record(RecordId(YARD.landblock().cell(0xFFFE).0), &info),
+        ]);
+        // The sky moves with time, so look down.
+        let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 98.0), 0.0, -45.0);
+        let first = studio.shoot(&scene);
+        scene.server_time += 0.2;
+        studio.shoot(&scene).difference(&first) > 0.0
+    });
+    assert_eq!(moves, [false, true]);
 }

@@ -8,7 +8,7 @@ use portalspace_base::{
 use portalspace_dat::{Action, Direction, Hook, PixelFormat, Record, Script, Terrain, Texture};
 use portalspace_render::Quality;
 
-use crate::{DUNGEON, HALL, SIZE, Studio, YARD, gpu, pack, studio};
+use crate::{DUNGEON, HALL, SHADED_WALL, SIZE, Studio, YARD, gpu, pack, studio};
 
 #[test]
 fn the_packs_places_look_as_they_did() {
@@ -45,8 +45,6 @@ fn the_sign_has_its_colours_the_right_way_round() {
 /// Each texel of each panel is compared with what other decoders made of the same image.
 #[test]
 fn the_gallery_shows_every_pixel_format_as_others_decode_it() {
-    // The pack's ambient light at noon, on a wall that the sun does not reach.
-    let light = vec3(200.0, 208.0, 255.0) / 255.0 * 0.5 * 0.88;
     let decoded = ["pillow", "ace"].map(|decoder| {
         let text = portalspace_fixtures::bundled(&format!("dat/expected/pixels_{decoder}.json"));
         serde_json::from_slice::<serde_json::Value>(&text).unwrap()
@@ -66,7 +64,7 @@ fn the_gallery_shows_every_pixel_format_as_others_decode_it() {
             let across = ((index % width) as f32 + 0.5) / width as f32;
             let down = ((index / width) as f32 + 0.5) / height as f32;
             let drawn = picture.at(&scene, top_left + vec3(1.8 * across, 0.0, -down));
-            (drawn - Vec3::from([r, g, b].map(f32::from)) * light).abs().max_element()
+            (drawn - Vec3::from([r, g, b].map(f32::from)) * SHADED_WALL).abs().max_element()
         };
         let mean =
             rgba.as_chunks().0.iter().enumerate().map(error).sum::<f32>() / (width * height) as f32;

@@ -46,7 +46,8 @@ const MOON: Paint = Paint::Art(&Art::picture("moon", Finish::Veil, |at| {
     let seas = step(0.45, 0.6, clouds(at, 8, 90)) * disc;
     rgb(0xEEF1FA).lerp(rgb(0xB9C2DC), seas).extend(disc.max(0.55 * (1.0 - reach).max(0.0).powi(2)))
 }));
-const CLOUD: Paint = Paint::Art(&Art::picture("cloud", Finish::Veil, |at| {
+/// It has no glow of its own, which would overrule the brightness that each moment gives it.
+const CLOUD: Paint = Paint::Art(&Art::picture("cloud", Finish::Blended, |at| {
     let puffs = [
         (0.2, 0.66, 0.13),
         (0.36, 0.52, 0.19),
