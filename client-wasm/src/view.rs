@@ -12,7 +12,9 @@ use glam::Vec2;
 use gloo_events::{EventListener, EventListenerOptions};
 use portalspace_base::{Guid, scene::Scene};
 use portalspace_game::Effect;
-use portalspace_render::{Built, Gpu, Quality, Renderer, wgpu};
+use portalspace_render::{
+    AdaptiveQuality, Built, Flight, Gpu, Quality, QualityStep, Renderer, wgpu,
+};
 use wasm_bindgen::{JsCast, JsValue, prelude::wasm_bindgen};
 use web_sys::HtmlCanvasElement;
 
@@ -31,12 +33,27 @@ pub(crate) struct View {
     id: u32,
     canvas: HtmlCanvasElement,
     surface: wgpu::Surface<'static>,
-    quality: Quality,
-    /// The option as it was last seen. Until it changes, the address can overrule it.
+    step: QualityStep,
+    /// The option as it was last seen.
     chosen: Option<Quality>,
+    /// It overrules the option until that changes.
+    in_address: Option<Quality>,
+    adaptive: AdaptiveQuality,
+    /// When this frame began, and whether the last one showed surroundings that had loaded.
+    frame_began: f64,
+    was_steady: bool,
+    pub(crate) benchmark: Benchmark,
     size: [u32; 2],
     lost: Arc<AtomicBool>,
     _on_context_lost: EventListener,
+}
+
+pub(crate) enum Benchmark {
+    Idle,
+    /// It starts from the camera of the next frame.
+    Wanted,
+    Flying(Box<Flight>),
+    Report(String),
 }
 
 impl View {
@@ -71,8 +88,9 @@ impl View {
                 let restored = |_: &_| CONTEXT_LOST.set(false);
                 EventListener::once(&dom::canvas(), "webglcontextrestored", restored).forget();
             });
-        let quality = quality_in_address().or(chosen).unwrap_or(Quality::automatic(gpu.software));
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], quality);
+        let (in_address, adaptive) = (quality_in_address(), AdaptiveQuality::default());
+        let step = fixed(in_address.or(chosen), &gpu).unwrap_or(adaptive.step());
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], step.quality);
         let id = RENDERERS_MADE.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             renderer,
@@ -80,25 +98,42 @@ impl View {
             id,
             canvas,
             surface,
-            quality,
+            step,
             chosen,
+            in_address,
+            adaptive,
+            frame_began: 0.0,
+            was_steady: false,
+            benchmark: Benchmark::Idle,
             size: [0, 0],
             lost,
             _on_context_lost: on_context_lost,
         })
     }
 
-    /// A preset fixes the pipelines, so another one needs another renderer.
+    /// Begins a frame, at the quality that is chosen or else at one that the GPU keeps up with.
     pub(crate) fn follow(&mut self, chosen: Option<Quality>) {
-        let (gpu, before) = (&self.gpu, self.quality);
+        self.frame_began = dom::now();
         if std::mem::replace(&mut self.chosen, chosen) != chosen {
-            self.quality = chosen.unwrap_or(Quality::automatic(gpu.software));
+            self.in_address = None;
         }
-        if self.quality != before {
-            self.renderer =
-                Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], self.quality);
-            (self.id, self.size) = (RENDERERS_MADE.fetch_add(1, Ordering::Relaxed), [0, 0]);
+        let fixed = fixed(self.in_address.or(chosen), &self.gpu);
+        // A software renderer compiles quickly, and would only take longer to start.
+        let is_compiling = !self.gpu.software && self.renderer.compile_ahead();
+        if std::mem::take(&mut self.was_steady) && fixed.is_none() && !is_compiling {
+            self.adaptive.frame(self.frame_began);
+        } else {
+            self.adaptive.pause();
         }
+        let step = fixed.unwrap_or(self.adaptive.step());
+        if std::mem::replace(&mut self.step, step).quality != step.quality {
+            self.renderer.set_quality(step.quality);
+        }
+    }
+
+    /// The preset in force, and the pixels drawn.
+    pub(crate) fn quality(&self) -> String {
+        format!("{} at {}x{}", self.step.quality, self.size[0], self.size[1])
     }
 
     /// In CSS pixels.
@@ -111,9 +146,41 @@ impl View {
     }
 
     pub(crate) fn draw(&mut self, scene: &Scene) {
+        let began = self.frame_began;
+        if matches!(self.benchmark, Benchmark::Wanted) {
+            self.benchmark = Benchmark::Flying(Flight::new(scene.camera.position, began).into());
+        }
+        let flown = match &self.benchmark {
+            Benchmark::Flying(flight) => flight.fly(scene, began),
+            _ => None,
+        };
+        self.present(flown.as_ref().unwrap_or(scene));
+        let stats = self.renderer.stats();
+        match &mut self.benchmark {
+            Benchmark::Flying(flight) if flown.is_some() => {
+                flight.count(began, dom::now() - began, stats)
+            }
+            Benchmark::Flying(flight) => {
+                let legs = flight.report();
+                self.benchmark = Benchmark::Report(format!(
+                    "Portalspace {}, {} {}\n{}\n{}, {} objects, {} MiB GPU\n{legs}",
+                    env!("CARGO_PKG_VERSION"),
+                    self.gpu.backend,
+                    self.gpu.name,
+                    dom::window().navigator().user_agent().unwrap_or_default(),
+                    self.quality(),
+                    scene.objects.len(),
+                    stats.gpu_bytes >> 20,
+                ));
+            }
+            _ => self.was_steady = self.renderer.progress().is_complete(),
+        }
+    }
+
+    fn present(&mut self, scene: &Scene) {
         let device_pixels =
             (self.viewport() * dom::window().device_pixel_ratio() as f32).max(Vec2::ONE);
-        let size = self.quality.target_size(device_pixels.round().as_uvec2().to_array());
+        let size = self.step.target_size(device_pixels.round().as_uvec2().to_array());
         if std::mem::replace(&mut self.size, size) != size {
             self.canvas.set_width(size[0]);
             self.canvas.set_height(size[1]);
@@ -152,6 +219,11 @@ impl View {
             self.renderer.accept(built);
         }
     }
+}
+
+/// What to draw at if quality is not to adapt. A software renderer never has room for more than Low.
+fn fixed(chosen: Option<Quality>, gpu: &Gpu) -> Option<QualityStep> {
+    chosen.or(gpu.software.then_some(Quality::Low)).map(QualityStep::from)
 }
 
 async fn open_gpu(

@@ -122,6 +122,39 @@ fn if_webgpu_fails_only_after_the_first_try_the_page_starts_again_on_webgl2() {
     assert_eq!(backend_when("", "(_, request) => request"), "webgl2 0 ?graphics=webgl2");
 }
 
+/// The stand-in is for adapters that lack the extension, as a software one may.
+#[test]
+fn webgl2_takes_flat_values_from_the_first_vertex() {
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGl2));
+    browser.run_in_each_page(
+        "const { getExtension } = WebGL2RenderingContext.prototype;
+        WebGL2RenderingContext.prototype.getExtension = function (name) {
+            const own = getExtension.call(this, name);
+            return name !== 'WEBGL_provoking_vertex' ? own : {
+                provokingVertexWEBGL: (it) => (window.convention = it, own?.provokingVertexWEBGL(it)),
+            };
+        };",
+    );
+    browser.visit(&product.url);
+    browser.wait("window.convention === 0x8E4D");
+}
+
+#[test]
+fn the_debug_overlays_benchmark_flies_and_gives_a_report_to_copy() {
+    let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::WebGpu));
+    browser.play(&product.url);
+    browser.run(
+        "P.tap('debug'); navigator.clipboard.writeText = async (it) => { window.copied = it; }",
+    );
+    browser.click("#debug-fly");
+    browser.wait_to_read("#debug-report", "aloft: ");
+    browser.click("#debug-copy");
+    browser.wait("window.copied === $('#debug-report').textContent");
+    let report: String = browser.get("copied");
+    assert!(report.contains("webgpu") && report.contains("from 0xA9B4"), "{report}");
+    assert_eq!(report.matches(" fps, longest ").count(), 3, "{report}");
+}
+
 /// The server's clock is far too large for 32 bits of animation steps, which only wasm32 can show.
 #[test]
 fn the_mills_sails_turn() {

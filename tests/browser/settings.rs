@@ -50,7 +50,7 @@ fn options_outlast_a_reload() {
 }
 
 #[test]
-fn another_quality_makes_another_renderer() {
+fn another_quality_is_drawn_at_once() {
     let (_product, browser) = on_reference_pack();
     browser.tap('o');
     browser.run("devicePixelRatio = 1");

@@ -5,8 +5,10 @@
 //! `world`, `sky` and `actors` hold those in use; `frame` plans what is seen; `paint` submits it.
 
 mod actors;
+mod adaptive;
 mod assets;
 mod effects;
+mod flight;
 mod frame;
 mod gpu;
 mod job;
@@ -17,6 +19,8 @@ mod sky;
 mod store;
 mod world;
 
+pub use adaptive::{AdaptiveQuality, QualityStep};
+pub use flight::Flight;
 pub use gpu::{Gpu, GpuError};
 pub use job::{Built, Job};
 pub use quality::{Quality, UnknownQuality};

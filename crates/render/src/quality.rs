@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::QualityStep;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
@@ -27,33 +29,42 @@ pub(crate) struct Settings {
     /// How far the camera may move, and turn in degrees, before the scenery is listed again. More
     /// spares the processor, and gives the GPU more to draw that is out of view.
     pub slack: (f32, f32),
-    /// Lights at the vertices wherever that will do, and leaves water flat.
+    /// Lights at the vertices wherever that will do, leaves water flat, and has no shadows and no
+    /// multisampling. Presets that agree on it share their pipelines.
     pub frugal: bool,
-    pub samples: u32,
     pub anisotropy: u16,
-    /// Samples of the shadow map for each pixel: 0, 1 or 4.
-    pub shadow_taps: u32,
+    /// Reads the shadow map four times for each pixel, and not once.
+    pub soft_shadows: bool,
     /// The shadow map's width in texels, and the radius that it covers.
     pub shadow_side: u32,
     pub shadow_radius: f32,
     pub max_pixels: u32,
 }
 
-impl Quality {
-    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
-
-    /// The preset to start with. See [`Gpu::software`](crate::Gpu::software).
-    pub fn automatic(software: bool) -> Self {
-        if software { Self::Low } else { Self::High }
+impl Settings {
+    pub(crate) fn samples(&self) -> u32 {
+        if self.frugal { 1 } else { 4 }
     }
+}
 
-    /// The size to draw at for a display area of `pixels`: the same shape, within the preset's
-    /// budget of pixels. The caller stretches the picture to fit.
+impl From<Quality> for QualityStep {
+    fn from(quality: Quality) -> Self {
+        Self { quality, max_pixels: quality.settings().max_pixels }
+    }
+}
+
+impl QualityStep {
+    /// The size to draw at for a display area of `pixels`: the same shape, within the budget of
+    /// pixels. The caller stretches the picture to fit.
     pub fn target_size(self, pixels: [u32; 2]) -> [u32; 2] {
         let area = f64::from(pixels[0]) * f64::from(pixels[1]);
-        let scale = (f64::from(self.settings().max_pixels) / area).sqrt().min(1.0);
+        let scale = (f64::from(self.max_pixels) / area).sqrt().min(1.0);
         pixels.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
     }
+}
+
+impl Quality {
+    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
 
     pub(crate) fn settings(self) -> Settings {
         match self {
@@ -64,9 +75,8 @@ impl Quality {
                 detail: 0,
                 slack: (2.0, 2.0),
                 frugal: true,
-                samples: 1,
                 anisotropy: 1,
-                shadow_taps: 0,
+                soft_shadows: false,
                 shadow_side: 1,
                 shadow_radius: 0.0,
                 max_pixels: 640 * 360,
@@ -78,9 +88,8 @@ impl Quality {
                 detail: 1,
                 slack: (4.0, 8.0),
                 frugal: false,
-                samples: 4,
                 anisotropy: 4,
-                shadow_taps: 1,
+                soft_shadows: false,
                 shadow_side: 2048,
                 shadow_radius: 50.0,
                 max_pixels: 1920 * 1080,
@@ -92,9 +101,8 @@ impl Quality {
                 detail: 2,
                 slack: (4.0, 8.0),
                 frugal: false,
-                samples: 4,
                 anisotropy: 16,
-                shadow_taps: 4,
+                soft_shadows: true,
                 shadow_side: 4096,
                 shadow_radius: 90.0,
                 max_pixels: 3840 * 2160,
@@ -128,9 +136,10 @@ mod tests {
 
     #[test]
     fn a_large_display_is_scaled_down_and_a_small_one_left_alone() {
-        assert_eq!(Quality::Low.target_size([1920, 1080]), [640, 360]);
-        assert_eq!(Quality::High.target_size([1920, 1080]), [1920, 1080]);
-        assert_eq!(Quality::Low.target_size([0, 0]), [1, 1]);
+        let [low, high] = [Quality::Low, Quality::High].map(QualityStep::from);
+        assert_eq!(low.target_size([1920, 1080]), [640, 360]);
+        assert_eq!(high.target_size([1920, 1080]), [1920, 1080]);
+        assert_eq!(low.target_size([0, 0]), [1, 1]);
     }
 
     #[test]

@@ -112,6 +112,20 @@ impl Renderer {
         self.painter.resize(size);
     }
 
+    /// Takes effect in the next frame, with all that is loaded kept.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.settings = quality.settings();
+        self.painter.set_settings(self.settings, &self.store.memory);
+        self.world.choose_again();
+        self.plan.forget_objects();
+    }
+
+    /// Compiles one more of the pipelines that frames may need, and says whether there was one.
+    /// Whichever is left out is compiled by the first frame that needs it, which then stalls.
+    pub fn compile_ahead(&mut self) -> bool {
+        self.painter.compile_ahead(&self.plan, &self.store.memory)
+    }
+
     /// While it is off, no list outlasts its frame and each part of each model is a draw call.
     /// That shows what batching is worth.
     pub fn set_batching(&mut self, on: bool) {

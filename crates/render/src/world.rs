@@ -77,6 +77,11 @@ impl World {
         store.forget(&Key::Block(landblock));
         store.forget(&Key::Room(record));
         self.rooms.remove(&record);
+        self.choose_again();
+    }
+
+    /// Has the next frame choose its landblocks afresh.
+    pub(crate) fn choose_again(&mut self) {
         self.centre = None;
     }
 

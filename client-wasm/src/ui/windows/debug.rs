@@ -1,9 +1,10 @@
-//! The debug overlay: figures, nearby objects, and the switches for wireframes, time and traces.
+//! The debug overlay: figures, nearby objects, a benchmark, and the switches for wireframes, time and traces.
 
 use std::{collections::VecDeque, fmt::Write as _};
 
 use leptos::prelude::*;
 use portalspace_game::{Event, Options, Panel, Session, Trace};
+use wasm_bindgen::prelude::*;
 
 use crate::{
     app::{self, App},
@@ -12,6 +13,7 @@ use crate::{
         poll::{each_frame, on_event, watch_app},
         window::Window,
     },
+    view::Benchmark,
 };
 
 pub(super) const WINDOW: Window =
@@ -63,6 +65,19 @@ fn view() -> AnyView {
     let next_time = move |_| {
         change(move |it| it.time_of_day = TIMES[(time.get_untracked() + 1) % TIMES.len()].0)
     };
+    // It is empty until there is one, and `None` during a flight.
+    let report = watch_app(|app| match app.view.as_ref().map(|view| &view.benchmark) {
+        Some(Benchmark::Report(report)) => Some(report.clone()),
+        Some(Benchmark::Wanted | Benchmark::Flying(_)) => None,
+        _ => Some(String::new()),
+    });
+    let fly = |_| {
+        app::change(|app| {
+            if let Some(view) = &mut app.view {
+                view.benchmark = Benchmark::Wanted;
+            }
+        })
+    };
     let trace = |(id, label, trace): (&'static str, &'static str, Trace)| {
         switch(
             id,
@@ -89,7 +104,20 @@ fn view() -> AnyView {
                     "Time: "
                     {move || TIMES[time.get()].1}
                 </button>
+                <button id="debug-fly" disabled=move || report.get().is_none() on:click=fly>
+                    "Benchmark"
+                </button>
+                <button
+                    id="debug-copy"
+                    hidden=move || report.get().is_none_or(|text| text.is_empty())
+                    on:click=move |_| copy(report.get_untracked().unwrap_or_default())
+                >
+                    "Copy report"
+                </button>
             </div>
+            <pre id="debug-report" class="selectable">
+                {move || report.get()}
+            </pre>
             <div id="debug-traces" class="row">
                 "Trace"
                 {TRACES.map(trace)}
@@ -103,6 +131,21 @@ fn view() -> AnyView {
         </div>
     }
     .into_any()
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    async fn write_to_clipboard(text: &str) -> Result<JsValue, JsValue>;
+}
+
+/// A page on plain http has no clipboard, so there the report is saved as a file.
+fn copy(report: String) {
+    wasm_bindgen_futures::spawn_local(async move {
+        if write_to_clipboard(&report).await.is_err() {
+            dom::download("portalspace-benchmark.txt", &report);
+        }
+    });
 }
 
 fn switch(
@@ -135,8 +178,10 @@ fn figures(app: &App, session: &Session, frames_a_second: f64) -> Option<String>
     let (drawn, packets) = (view.renderer.stats(), network.packets);
     let lines = [
         format!(
-            "{frames_a_second:.0} fps, {:.1} ms CPU a frame, {}",
-            app.frame_cpu, view.gpu.backend
+            "{frames_a_second:.0} fps, {:.1} ms CPU a frame, {}, {}",
+            app.frame_cpu,
+            view.gpu.backend,
+            view.quality()
         ),
         format!(
             "{} draws, {} triangles, {} jobs",

@@ -111,6 +111,11 @@ impl Plan {
         [(&skinned.batch, true), (&scenery.batch, false), (&scenery.distant, false), (fresh, true)]
     }
 
+    /// Has the objects listed again, for other settings.
+    pub(crate) fn forget_objects(&mut self) {
+        self.skinned.forget();
+    }
+
     pub(crate) fn fresh_parts(&self) -> usize {
         self.fresh.instances.len()
     }
@@ -123,7 +128,7 @@ impl Plan {
         self.light(from, actors);
         self.fresh.clear();
         let outdoors = self.sight.outdoors.map(|window| Frustum::new(&view.to_clip, window));
-        let has_shadows = settings.shadow_taps > 0 && outdoors.is_some();
+        let has_shadows = !settings.frugal && outdoors.is_some();
         let shadows = has_shadows.then(|| shadow_direction(sky.light.to_sun));
         self.scenery.review(from, self.sight.outdoors, shadows, &mut self.lamps, store);
         self.lamps.finish(actors, &mut self.globals.lights);
@@ -178,7 +183,8 @@ impl Plan {
         globals.sun = light.sun.extend(tilings[0]);
         globals.ambient = light.ambient.extend(tilings[1]);
         globals.land_ambient = light.land_ambient.extend(0.0);
-        globals.fog_colour = light.fog_colour.extend(0.0);
+        globals.fog_colour =
+            light.fog_colour.extend(f32::from(settings.soft_shadows) / settings.shadow_side as f32);
         globals.fog =
             Vec4::new(fog_start, thickness, region.map_or(0, |it| it.road_layer) as f32, 0.0);
         for (slot, ground) in

@@ -89,6 +89,11 @@ impl SkinnedBatch {
         }
     }
 
+    /// Makes the next frame list every object.
+    pub(super) fn forget(&mut self) {
+        self.waste = self.slots.len() + 1;
+    }
+
     /// Whether the slot is from the present listing.
     pub(super) fn has(&self, slot: &Slot) -> bool {
         slot.generation == self.generation

@@ -43,7 +43,11 @@ pub(super) enum Phase {
 }
 
 impl Inputs {
-    pub(super) fn new(device: &wgpu::Device, settings: &Settings) -> Self {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        settings: &Settings,
+        layout: wgpu::BindGroupLayout,
+    ) -> Self {
         // Mesa's software filter reads every texel under a pixel, and near the horizon never ends.
         let unbounded = device.adapter_info().name.contains("llvmpipe");
         let filtering = |address, anisotropy: u16| wgpu::SamplerDescriptor {
@@ -68,7 +72,7 @@ impl Inputs {
         ];
         let sampled = wgpu::TextureUsages::TEXTURE_BINDING;
         Self {
-            layout: layout(device),
+            layout,
             shadow_map: attachment(device, SHADOW_DEPTH, [settings.shadow_side; 2], 1, sampled),
             no_shadow_map: attachment(device, SHADOW_DEPTH, [1, 1], 1, sampled),
             quad_indices: buffer(device, BufferUsages::INDEX, 4),
@@ -151,7 +155,7 @@ impl Inputs {
 }
 
 /// Group 0 of `common.wgsl`.
-fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::{BindingType, SamplerBindingType as Sampler, ShaderStages as Stages};
     let uniform = BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,

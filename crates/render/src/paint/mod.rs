@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::Vec2;
 use inputs::{INDICES_AN_ENTRY, Inputs, Phase};
 pub(crate) use lists::STORAGE_BUFFERS;
-use pipelines::{DEPTH, Pipeline, Pipelines};
+use pipelines::{DEPTH, Pipeline, Pipelines, Variant};
 
 use crate::{
     frame::{BATCHES, BatchMode, Draw, Kind, Layer, Lighting, Plan, Rect},
@@ -51,7 +51,7 @@ impl Painter {
         settings: Settings,
         memory: &Memory,
     ) -> Self {
-        let inputs = Inputs::new(device, &settings);
+        let inputs = Inputs::new(device, &settings, inputs::layout(device));
         let groups = [&inputs.layout, &memory.pages.layout];
         Self {
             pipelines: Pipelines::new(device, format, &settings, groups),
@@ -63,6 +63,32 @@ impl Painter {
             inputs,
             targets: None,
         }
+    }
+
+    pub(crate) fn set_settings(&mut self, settings: Settings, memory: &Memory) {
+        self.inputs = Inputs::new(&self.device, &settings, self.inputs.layout.clone());
+        if std::mem::replace(&mut self.settings, settings).frugal != settings.frugal {
+            let groups = [&self.inputs.layout, &memory.pages.layout];
+            self.pipelines = Pipelines::new(&self.device, self.format, &settings, groups);
+            self.targets = None;
+        }
+    }
+
+    /// Draws one triangle into one pixel with a pipeline that is not yet made, since some drivers
+    /// finish compiling only then. Says whether there was such a pipeline.
+    pub(crate) fn compile_ahead(&mut self, plan: &Plan, memory: &Memory) -> bool {
+        let Some((pipeline, variant)) = self.pipelines.next_unmade() else { return false };
+        let pixel = attachment(&self.device, self.format, [1, 1], 1, wgpu::TextureUsages::empty());
+        let own = (std::mem::replace(&mut self.size, [1, 1]), self.targets.take());
+        let shadows = pipeline.is_caster();
+        self.submit(plan, memory, &pixel, shadows, &|pass, phase| {
+            if shadows == matches!(phase, Phase::Shadows) {
+                pass.choose(pipeline, variant);
+                pass.raw.draw(0..3, 0..1);
+            }
+        });
+        (self.size, self.targets) = own;
+        true
     }
 
     pub(crate) fn resize(&mut self, size: [u32; 2]) {
@@ -83,8 +109,24 @@ impl Painter {
         memory: &Memory,
         view: &wgpu::TextureView,
     ) -> Tally {
+        let (size, shadows) = (self.size, !self.settings.frugal && plan.sight.outdoors.is_some());
+        self.submit(plan, memory, view, shadows, &|pass, phase| match phase {
+            Phase::Shadows => pass.opaque(Layer::Shadow),
+            Phase::Main => pass.world(size),
+        })
+    }
+
+    /// Submits the shadow pass if it is wanted and then the main one, each filled by `draw`.
+    fn submit(
+        &mut self,
+        plan: &Plan,
+        memory: &Memory,
+        view: &wgpu::TextureView,
+        shadows: bool,
+        draw: &dyn Fn(&mut Pass<'_>, Phase),
+    ) -> Tally {
         self.inputs.upload(&self.device, &self.queue, memory, plan);
-        let samples = self.settings.samples;
+        let samples = self.settings.samples();
         let make = |format| {
             attachment(&self.device, format, self.size, samples, wgpu::TextureUsages::empty())
         };
@@ -94,31 +136,29 @@ impl Painter {
         });
         let mut tally = Tally::default();
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut run =
-            |passing: &wgpu::RenderPassDescriptor<'_>, phase, draw: &dyn Fn(&mut Pass<'_>)| {
-                let mut raw = encoder.begin_render_pass(passing);
-                let bindings = self.inputs.bindings(phase);
-                raw.set_bind_group(0, bindings[0], &[]);
-                raw.set_bind_group(1, memory.pages.binding(0), &[]);
-                raw.set_index_buffer(self.inputs.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
-                if !plan.flat.vertices.is_empty() {
-                    raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
-                }
-                let (pipelines, pages, tally) = (&self.pipelines, &memory.pages, &mut tally);
-                draw(&mut Pass {
-                    raw,
-                    plan,
-                    pipelines,
-                    pages,
-                    bindings,
-                    tally,
-                    current: None,
-                    bound: 0,
-                    page: pages.binding(0),
-                });
+        let mut run = |passing: &wgpu::RenderPassDescriptor<'_>, phase| {
+            let mut raw = encoder.begin_render_pass(passing);
+            let bindings = self.inputs.bindings(phase);
+            raw.set_bind_group(0, bindings[0], &[]);
+            raw.set_bind_group(1, memory.pages.binding(0), &[]);
+            raw.set_index_buffer(self.inputs.quad_indices.slice(..), wgpu::IndexFormat::Uint32);
+            raw.set_vertex_buffer(0, self.inputs.flat_vertices.slice(..));
+            let (pipelines, pages, tally) = (&self.pipelines, &memory.pages, &mut tally);
+            let mut pass = Pass {
+                raw,
+                plan,
+                pipelines,
+                pages,
+                bindings,
+                tally,
+                current: None,
+                bound: 0,
+                page: pages.binding(0),
             };
+            draw(&mut pass, phase);
+        };
 
-        if self.settings.shadow_taps > 0 && plan.sight.outdoors.is_some() {
+        if shadows {
             let shadows = wgpu::RenderPassDescriptor {
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                     view: &self.inputs.shadow_map,
@@ -127,7 +167,7 @@ impl Painter {
                 }),
                 ..Default::default()
             };
-            run(&shadows, Phase::Shadows, &|pass| pass.opaque(Layer::Shadow));
+            run(&shadows, Phase::Shadows);
         }
 
         let [r, g, b] = plan.background.as_dvec3().to_array();
@@ -145,7 +185,7 @@ impl Painter {
             }),
             ..Default::default()
         };
-        run(&main, Phase::Main, &|pass| pass.world(self.size));
+        run(&main, Phase::Main);
         self.queue.submit([encoder.finish()]);
         tally
     }
@@ -159,7 +199,7 @@ struct Pass<'a> {
     /// For each of the plan's batches.
     bindings: [Option<&'a wgpu::BindGroup>; BATCHES],
     tally: &'a mut Tally,
-    current: Option<(Pipeline, Lighting)>,
+    current: Option<(Pipeline, Variant)>,
     /// The batch whose binding is set.
     bound: usize,
     page: &'a wgpu::BindGroup,
@@ -237,7 +277,12 @@ impl Pass<'_> {
                 by_page(Pipeline::Blended, Pipeline::BlendedIndexed)
             }
         };
-        self.choose(pipeline, style.lighting);
+        let variant = match (style.lighting, style.layer) {
+            (Lighting::AtPixels, _) => Variant::LitAtPixels,
+            (Lighting::AtVertices, Layer::Beyond) => Variant::LitAtVerticesInDoorways,
+            (Lighting::AtVertices, _) => Variant::LitAtVertices,
+        };
+        self.choose(pipeline, variant);
         let page = match style.kind {
             Kind::Terrain => self.pages.ground_binding(),
             _ => self.pages.binding(style.page),
@@ -254,15 +299,15 @@ impl Pass<'_> {
 
     fn flat(&mut self, pipeline: Pipeline, vertices: &Range<u32>) {
         if !vertices.is_empty() {
-            self.choose(pipeline, Lighting::AtPixels);
+            self.choose(pipeline, Variant::LitAtPixels);
             self.count(vertices);
             self.raw.draw(vertices.clone(), 0..1);
         }
     }
 
-    fn choose(&mut self, pipeline: Pipeline, lighting: Lighting) {
-        if self.current.replace((pipeline, lighting)) != Some((pipeline, lighting)) {
-            self.raw.set_pipeline(self.pipelines.get(pipeline, lighting));
+    fn choose(&mut self, pipeline: Pipeline, variant: Variant) {
+        if self.current.replace((pipeline, variant)) != Some((pipeline, variant)) {
+            self.raw.set_pipeline(self.pipelines.get(pipeline, variant));
         }
     }
 

@@ -1,14 +1,11 @@
-//! The render pipelines, each compiled when first used.
+//! The render pipelines, each compiled ahead or else when first used.
 
 use std::cell::OnceCell;
 
 use wgpu::{CompareFunction as Compare, StencilOperation};
 
 use super::lists::Lists;
-use crate::{
-    frame::{FlatVertex, Lighting},
-    quality::Settings,
-};
+use crate::{frame::FlatVertex, quality::Settings};
 
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 pub(super) const SHADOW_DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -33,14 +30,50 @@ pub(super) enum Pipeline {
     Lines,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Variant {
+    LitAtPixels,
+    /// It has no stencil test, which takes a tenth of a software renderer's frame.
+    LitAtVertices,
+    LitAtVerticesInDoorways,
+}
+
+impl Pipeline {
+    #[rustfmt::skip]
+    const ALL: [Self; 14] = {
+        use Pipeline::*;
+        [
+            Solid, SolidIndexed, Cutout, CutoutIndexed, Blended, BlendedIndexed, Terrain, Sky,
+            Weather, Caster, CasterCutout, Seal, Punch, Lines,
+        ]
+    };
+
+    pub(super) fn is_caster(self) -> bool {
+        matches!(self, Self::Caster | Self::CasterCutout)
+    }
+
+    /// The variants that frames may ask for.
+    fn variants(self, frugal: bool) -> &'static [Variant] {
+        use Pipeline::*;
+        let count = match self {
+            _ if !frugal => 1,
+            Caster | CasterCutout => 0,
+            Sky | Weather | Seal | Punch | Lines => 1,
+            Terrain => 2,
+            Solid | SolidIndexed | Cutout | CutoutIndexed | Blended | BlendedIndexed => 3,
+        };
+        &[Variant::LitAtPixels, Variant::LitAtVertices, Variant::LitAtVerticesInDoorways][..count]
+    }
+}
+
 pub(super) struct Pipelines {
     device: wgpu::Device,
     format: wgpu::TextureFormat,
-    samples: u32,
+    settings: Settings,
     world: wgpu::ShaderModule,
     flat: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    made: [[OnceCell<wgpu::RenderPipeline>; 2]; Pipeline::Lines as usize + 1],
+    made: [[OnceCell<wgpu::RenderPipeline>; 3]; Pipeline::ALL.len()],
 }
 
 impl Pipelines {
@@ -63,7 +96,7 @@ impl Pipelines {
         Self {
             device: device.clone(),
             format,
-            samples: settings.samples,
+            settings: *settings,
             world: module(world_source(device, settings)),
             flat: module(include_str!("../shaders/flat.wgsl").to_owned()),
             layout,
@@ -71,14 +104,21 @@ impl Pipelines {
         }
     }
 
-    pub(super) fn get(&self, pipeline: Pipeline, lighting: Lighting) -> &wgpu::RenderPipeline {
-        self.made[pipeline as usize][lighting as usize]
-            .get_or_init(|| self.make(pipeline, lighting))
+    pub(super) fn get(&self, pipeline: Pipeline, variant: Variant) -> &wgpu::RenderPipeline {
+        self.made[pipeline as usize][variant as usize].get_or_init(|| self.make(pipeline, variant))
     }
 
-    fn make(&self, pipeline: Pipeline, lighting: Lighting) -> wgpu::RenderPipeline {
+    pub(super) fn next_unmade(&self) -> Option<(Pipeline, Variant)> {
+        Pipeline::ALL.into_iter().find_map(|pipeline| {
+            let made = &self.made[pipeline as usize];
+            let mut variants = pipeline.variants(self.settings.frugal).iter();
+            Some((pipeline, *variants.find(|&&it| made[it as usize].get().is_none())?))
+        })
+    }
+
+    fn make(&self, pipeline: Pipeline, variant: Variant) -> wgpu::RenderPipeline {
         use Pipeline::*;
-        let lit = if lighting == Lighting::AtVertices { "lit_" } else { "" };
+        let lit = if variant == Variant::LitAtPixels { "" } else { "lit_" };
         let mesh = |fragment| (format!("{lit}mesh_vertex"), Some(format!("{lit}{fragment}")));
         let (vertex, fragment) = match pipeline {
             Solid => mesh("direct_surface"),
@@ -95,7 +135,7 @@ impl Pipelines {
             Seal | Punch | Lines => ("flat_vertex".into(), Some("flat_surface".into())),
         };
         let flat = matches!(pipeline, Seal | Punch | Lines);
-        let caster = matches!(pipeline, Caster | CasterCutout);
+        let caster = pipeline.is_caster();
         let see_through = matches!(pipeline, Blended | BlendedIndexed | Sky | Weather | Lines);
         let module = if flat { &self.flat } else { &self.world };
 
@@ -110,7 +150,7 @@ impl Pipelines {
             // The target stays opaque, whatever a browser would make of its alpha.
             write_mask: wgpu::ColorWrites::COLOR,
         })];
-        let samples = if caster { 1 } else { self.samples };
+        let samples = if caster { 1 } else { self.settings.samples() };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{pipeline:?}")),
             layout: Some(&self.layout),
@@ -131,7 +171,7 @@ impl Pipelines {
             depth_stencil: Some(if caster {
                 caster_depth()
             } else {
-                depth(pipeline, !see_through)
+                depth(pipeline, variant, !see_through)
             }),
             multisample: wgpu::MultisampleState {
                 count: samples,
@@ -152,9 +192,13 @@ impl Pipelines {
 }
 
 /// A stencil reference of 0 draws everywhere, and one of 1 only in doorways marked by `Seal`.
-fn depth(pipeline: Pipeline, writes: bool) -> wgpu::DepthStencilState {
+fn depth(pipeline: Pipeline, variant: Variant, writes: bool) -> wgpu::DepthStencilState {
     let (compare, pass_op) = match pipeline {
         Pipeline::Seal => (Compare::Always, StencilOperation::Replace),
+        Pipeline::Terrain | Pipeline::Sky | Pipeline::Weather => {
+            (Compare::Always, StencilOperation::Keep)
+        }
+        _ if variant == Variant::LitAtVertices => (Compare::Always, StencilOperation::Keep),
         _ => (Compare::LessEqual, StencilOperation::Keep),
     };
     let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
@@ -181,14 +225,12 @@ fn caster_depth() -> wgpu::DepthStencilState {
 }
 
 fn world_source(device: &wgpu::Device, settings: &Settings) -> String {
-    let Settings { shadow_taps, shadow_side, samples, frugal, .. } = *settings;
     [
         include_str!("../shaders/common.wgsl"),
         Lists::shader(device),
         include_str!("../shaders/mesh.wgsl"),
         include_str!("../shaders/terrain.wgsl"),
-        &format!("const SHADOW_TAPS = {shadow_taps}; const SHADOW_SIDE = {shadow_side}.0;"),
-        &format!("const MULTISAMPLED = {}; const RIPPLES = {};", samples > 1, !frugal),
+        if settings.frugal { "const FRUGAL = true;" } else { "const FRUGAL = false;" },
     ]
     .concat()
 }

@@ -17,7 +17,7 @@ struct Globals {
     sun: vec4f,        // and the repeats of buildings' detail texture
     ambient: vec4f,    // and those of rooms'
     land_ambient: vec4f,
-    fog_colour: vec4f,
+    fog_colour: vec4f, // and a shadow texel's share of the map if shadows are soft, or else 0
     fog: vec4f,        // start, 1 / depth, the road's layer, the ring's radius / its line's width
     ring: vec4f,       // centre and radius; none if that is 0
     to_subject: vec4f, // from the eye to the point that no static may hide
@@ -94,7 +94,7 @@ fn lamp_light(list: vec2u, world: vec3f, normal: vec3f) -> vec3f {
 
 // How much of the sun reaches a point, from 0 to 1.
 fn sunshine(world: vec3f, normal: vec3f) -> f32 {
-    if SHADOW_TAPS == 0 {
+    if FRUGAL {
         return 1.0;
     }
     let place = (globals.to_shadow * vec4f(world + normal * (globals.to_sun.w * 1.8), 1.0)).xyz;
@@ -103,10 +103,10 @@ fn sunshine(world: vec3f, normal: vec3f) -> f32 {
         return 1.0;
     }
     let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
-    if SHADOW_TAPS == 1 {
+    if globals.fog_colour.w == 0.0 {
         return max(fade, textureSampleCompareLevel(shadow_map, comparing, uv, place.z));
     }
-    let a = vec2f(0.9, 0.4) / SHADOW_SIDE;
+    let a = vec2f(0.9, 0.4) * globals.fog_colour.w;
     let b = vec2f(-a.y, a.x);
     let lit = textureSampleCompareLevel(shadow_map, comparing, uv + a, place.z)
         + textureSampleCompareLevel(shadow_map, comparing, uv - a, place.z)

@@ -248,13 +248,18 @@ fn distance_aside(sight: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
     return select(1000.0, distance(from_eye, sight * along), is_across);
 }
 
-// The edge of a clip map, sharpened to a pixel's width for alpha-to-coverage.
-fn cut_out(shading: Shading, texel: vec4f, uncut: f32) -> vec4f {
+// The edge of a clip map, sharpened to a pixel's width for alpha-to-coverage. It comes before the
+// lighting, so that a GPU can drop the holes between leaves without lighting them.
+fn cut_out(texel: vec4f, uncut: f32) -> vec4f {
     let coverage = uncut * saturate((texel.a - CLIP_ALPHA) / max(fwidth(texel.a), 0.001) + 0.5);
-    if coverage < select(0.5, 0.05, MULTISAMPLED) {
+    if coverage < select(0.05, 0.5, FRUGAL) {
         discard;
     }
-    return vec4f(surface(shading, vec4f(texel.rgb, 1.0)).rgb, coverage);
+    return vec4f(texel.rgb, coverage);
+}
+
+fn covering(shading: Shading, kept: vec4f) -> vec4f {
+    return vec4f(surface(shading, vec4f(kept.rgb, 1.0)).rgb, kept.a);
 }
 
 @fragment
@@ -279,12 +284,14 @@ fn indexed_blended(in: Point) -> @location(0) vec4f {
 
 @fragment
 fn direct_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(pixel_shading(in), direct_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
+    let kept = cut_out(direct_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
+    return covering(pixel_shading(in), kept);
 }
 
 @fragment
 fn indexed_cutout(in: Point) -> @location(0) vec4f {
-    return cut_out(pixel_shading(in), indexed_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
+    let kept = cut_out(indexed_colour(spot_of(in)), uncut_share(in.from_eye, in.words.y));
+    return covering(pixel_shading(in), kept);
 }
 
 @fragment
@@ -364,10 +371,12 @@ fn lit_indexed_blended(in: LitPoint) -> @location(0) vec4f {
 
 @fragment
 fn lit_direct_cutout(in: LitPoint) -> @location(0) vec4f {
-    return cut_out(lit_shading(in), direct_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
+    let kept = cut_out(direct_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
+    return covering(lit_shading(in), kept);
 }
 
 @fragment
 fn lit_indexed_cutout(in: LitPoint) -> @location(0) vec4f {
-    return cut_out(lit_shading(in), indexed_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
+    let kept = cut_out(indexed_colour(lit_spot(in)), uncut_share(in.from_eye, in.words.y));
+    return covering(lit_shading(in), kept);
 }

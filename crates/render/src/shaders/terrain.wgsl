@@ -112,7 +112,7 @@ fn terrain_surface(in: Ground) -> @location(0) vec4f {
     let sun = globals.sun.rgb * sunshine(in.world, normal);
     let light = daylight(normal, sun) + lamp_light(in.words.zw, in.world, normal);
     var colour = albedo.rgb * min(light, vec3f(1.0));
-    if RIPPLES {
+    if !FRUGAL {
         if albedo.a > 0.0 {
             colour = mix(colour, rippled(colour, in.world, sun), albedo.a);
         }

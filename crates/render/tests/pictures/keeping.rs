@@ -153,3 +153,29 @@ fn the_particles_of_a_distant_static_move_in_steps() {
     assert!(after(0.05) == first);
     assert!(after(0.05) != first);
 }
+
+#[test]
+fn another_quality_keeps_what_is_loaded_and_draws_as_a_new_renderer_would() {
+    let mut studio = crate::studio(Quality::Low);
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, -5.0);
+    add(&mut scene, plain(HUMAN), vec3(85.0, 64.0, 94.0));
+    studio.shoot(&scene);
+    for quality in [Quality::High, Quality::Medium, Quality::Low] {
+        studio.renderer.set_quality(quality);
+        let expected = crate::studio(quality).shoot(&scene);
+        assert!(studio.draw(&scene).difference(&expected) < 0.01, "{quality} at once");
+        assert!(studio.shoot(&scene).difference(&expected) <= TOLERANCE, "{quality}");
+    }
+}
+
+#[test]
+fn pipelines_are_compiled_ahead_and_medium_and_high_share_theirs() {
+    let mut studio = crate::studio(Quality::Medium);
+    let compiled = [Quality::Medium, Quality::High, Quality::Low].map(|quality| {
+        studio.renderer.set_quality(quality);
+        (0..100).take_while(|_| studio.renderer.compile_ahead()).count()
+    });
+    assert_eq!(compiled, [14, 0, 25]);
+    let scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, -5.0);
+    assert!(studio.shoot(&scene) == crate::studio(Quality::Low).shoot(&scene));
+}

@@ -68,7 +68,9 @@ fn the_gallery_shows_every_pixel_format_as_others_decode_it() {
         };
         let mean =
             rgba.as_chunks().0.iter().enumerate().map(error).sum::<f32>() / (width * height) as f32;
-        assert!(mean < 5.0, "{id} ({}) is off by {mean} on average", image["format"]);
+        // In the image's own levels, so that the light does not change what is allowed.
+        let mean = mean / SHADED_WALL.max_element();
+        assert!(mean < 11.4, "{id} ({}) is off by {mean} on average", image["format"]);
     }
 }
 
