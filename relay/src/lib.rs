@@ -12,6 +12,7 @@ mod frame;
 mod guard;
 mod http;
 mod limits;
+mod log;
 mod metrics;
 mod pool;
 mod relay;
@@ -23,9 +24,10 @@ mod tls;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use config::{Args, Config, read_text};
+pub use config::{Args, Config, abridge, read_text};
 pub use error::Error;
 pub use http::{Content, DataFile, PageFile};
+pub use log::LogGuard;
 pub use relay::Relay;
 pub use servers::Server;
 pub use signal::shutdown_signal;

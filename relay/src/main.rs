@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use portalspace_relay::{Args, Content, DataFile, Error, PageFile, Relay, shutdown_signal};
+use portalspace_relay::{
+    Args, Content, DataFile, Error, PageFile, Relay, abridge, shutdown_signal,
+};
 
 const DATA_NAMES: [&str; 4] =
     ["client_portal.dat", "client_cell_1.dat", "client_highres.dat", "client_local_English.dat"];
@@ -28,7 +30,7 @@ async fn main() -> ExitCode {
     match run(Cli::parse()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", abridge(&error.to_string()));
             ExitCode::FAILURE
         }
     }
@@ -36,7 +38,7 @@ async fn main() -> ExitCode {
 
 async fn run(cli: Cli) -> Result<(), Error> {
     let mut config = cli.relay.resolve()?;
-    config.start_logging();
+    let _log = config.start_logging();
     if let Some(folder) = &cli.www {
         config.page = page_files(folder).map_err(unreadable(folder))?;
     }

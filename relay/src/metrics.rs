@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::lock;
+use crate::{lock, log};
 
 #[derive(Default)]
 pub(crate) struct Metrics {
@@ -17,6 +17,7 @@ pub(crate) struct Metrics {
     pub dropped: Reasons,
     pub wills: Counter,
     pub accept_errors: Counter,
+    pub unlogged_refusals: Counter,
 }
 
 #[derive(Default)]
@@ -70,6 +71,8 @@ impl Metrics {
                 .map(|(to, traffic)| (format!("{{to=\"{to}\"}}"), counter(traffic).get()))
                 .to_vec()
         };
+        let unlogged = [("repeated", self.unlogged_refusals.get()), ("unread", log::dropped())]
+            .map(|(reason, lines)| (format!("{{reason=\"{reason}\"}}"), lines));
         let families = [
             ("connections", "Players connected.", one(players.into())),
             ("http_connections", "Downloads and handshakes.", one(http_connections.into())),
@@ -81,6 +84,7 @@ impl Metrics {
             ("dropped_total", "Messages and datagrams not carried.", self.dropped.samples()),
             ("wills_total", "Wills sent.", one(self.wills.get())),
             ("accept_errors_total", "Failures to accept.", one(self.accept_errors.get())),
+            ("log_dropped_total", "Lines left out of the log.", unlogged.to_vec()),
         ];
         let mut text = String::new();
         for (name, help, samples) in families {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tracing::{info, warn};
 
-use crate::config::Settings;
+use crate::config::{Settings, abridge};
 use crate::ending::Ending;
 use crate::guard::Guard;
 use crate::http::{self, Data, Page};
@@ -18,7 +18,7 @@ use crate::metrics::Metrics;
 use crate::pool::SourcePool;
 use crate::servers::Directory;
 use crate::tls::Tls;
-use crate::{Config, Error, session};
+use crate::{Config, Error, log, session};
 
 const BACKLOG: u32 = 1024;
 /// The pause after `accept` fails, as it does when file descriptors run out.
@@ -26,6 +26,12 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 const ACCEPT_WARNING_INTERVAL: Duration = Duration::from_secs(10);
 /// For the listener, the log, data files and name look-ups.
 const SPARE_DESCRIPTORS: u64 = 64;
+const LOGGED_REFUSALS_PER_MINUTE: u32 = 20;
+/// At a shutdown, wills leave in batches. A server's socket holds under 300 datagrams by default.
+const WILL_BATCH: usize = 20;
+const WILL_PAUSE: Duration = Duration::from_millis(10);
+/// Batches grow if there would be more than this, so that stopping takes ten seconds at most.
+const MAX_WILL_BATCHES: usize = 300;
 
 /// A relay that has its port. Connections wait until [`Relay::run`].
 pub struct Relay {
@@ -44,6 +50,10 @@ pub(crate) struct Shared {
     pub data: Data,
     pub players: Arc<Gate>,
     pub http_connections: Arc<Gate>,
+    pub downloads: Arc<Gate>,
+    pub logged_refusals: Arc<Gate>,
+    /// At a shutdown, each player waits for one of these permits before their will is sent.
+    pub departures: Arc<Semaphore>,
     pub metrics: Arc<Metrics>,
 }
 
@@ -56,7 +66,7 @@ impl Relay {
     pub async fn bind(config: Config) -> Result<Self, Error> {
         let Config { servers, page, data, share_data, mut settings, warnings, .. } = config;
         for warning in warnings {
-            warn!("{warning}");
+            warn!("{}", abridge(&warning));
         }
         settings.access.share_data = share_data;
         let Settings { listen, ref access, limits, ref operation, .. } = settings;
@@ -80,6 +90,14 @@ impl Relay {
                 limits.max_http_connections_per_address,
                 None,
             ),
+            // A quarter of the places stays free for health checks and for players who are arriving.
+            downloads: Gate::new(
+                limits.max_http_connections - limits.max_http_connections / 4,
+                limits.max_http_connections_per_address,
+                None,
+            ),
+            logged_refusals: Gate::new(u32::MAX, u32::MAX, Some(LOGGED_REFUSALS_PER_MINUTE)),
+            departures: Arc::new(Semaphore::new(0)),
             metrics: Arc::default(),
             settings,
         });
@@ -87,6 +105,7 @@ impl Relay {
             listen_on(listen).map_err(|cause| Error::Listen { address: listen, cause })?;
         raise_file_limit(&shared.settings);
         warn_about_exposure(&shared);
+        log::flush();
         Ok(Self { listener, address, shared })
     }
 
@@ -116,7 +135,18 @@ impl Relay {
         }
         info!(players = shared.players.open(), "shutting down");
         stop.send_replace(());
-        let _ = tokio::time::timeout(2 * session::LINGER, stop.closed()).await;
+        tokio::select! {
+            _ = tokio::time::timeout(2 * session::LINGER, stop.closed()) => {}
+            () = pace_departures(&shared) => {}
+        }
+    }
+}
+
+async fn pace_departures(shared: &Shared) {
+    let batch = WILL_BATCH.max(shared.players.open() as usize / MAX_WILL_BATCHES);
+    loop {
+        shared.departures.add_permits(batch);
+        tokio::time::sleep(WILL_PAUSE).await;
     }
 }
 

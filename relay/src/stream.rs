@@ -3,13 +3,18 @@
 use std::io::{self, ErrorKind, IoSlice};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use socket2::SockRef;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio_rustls::server::TlsStream;
 
 use crate::limits::Bucket;
+
+/// Left alone, the kernel would hold megabytes for a download that is not being read.
+const KERNEL_UNSENT_BYTES: u32 = 64 << 10;
 
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {
     fn metered(&mut self) -> &mut MeteredTcp;
@@ -33,6 +38,39 @@ pub(crate) struct MeteredTcp {
     pub tcp: TcpStream,
     /// A read that this bucket cannot pay for fails with [`ErrorKind::QuotaExceeded`].
     pub byte_limit: Option<Bucket>,
+    /// Whether the last write found no room.
+    is_backed_up: bool,
+}
+
+impl MeteredTcp {
+    /// On Linux, the kernel gives up on bytes that the visitor has not taken after `patience`.
+    pub(crate) fn new(tcp: TcpStream, patience: Duration) -> io::Result<Self> {
+        tcp.set_nodelay(true)?;
+        let socket = SockRef::from(&tcp);
+        // Bytes on their way do not count, so a distant reader is not slowed.
+        #[cfg(target_os = "linux")]
+        let _ = (
+            socket.set_tcp_notsent_lowat(KERNEL_UNSENT_BYTES),
+            socket.set_tcp_user_timeout(Some(patience)),
+        );
+        #[cfg(not(target_os = "linux"))]
+        let _ = (socket.set_send_buffer_size(4 * KERNEL_UNSENT_BYTES as usize), patience);
+        Ok(Self { tcp, byte_limit: None, is_backed_up: false })
+    }
+
+    fn note(&mut self, written: Poll<io::Result<usize>>) -> Poll<io::Result<usize>> {
+        self.is_backed_up = written.is_pending();
+        written
+    }
+}
+
+impl Drop for MeteredTcp {
+    /// A reset frees at once what an orderly close would go on offering to a visitor who is not reading.
+    fn drop(&mut self) {
+        if self.is_backed_up {
+            let _ = SockRef::from(&self.tcp).set_linger(Some(Duration::ZERO));
+        }
+    }
 }
 
 impl AsyncRead for MeteredTcp {
@@ -59,7 +97,8 @@ impl AsyncWrite for MeteredTcp {
         cx: &mut Context,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.tcp).poll_write(cx, bytes)
+        let written = Pin::new(&mut self.tcp).poll_write(cx, bytes);
+        self.note(written)
     }
 
     fn poll_write_vectored(
@@ -67,7 +106,8 @@ impl AsyncWrite for MeteredTcp {
         cx: &mut Context,
         slices: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.tcp).poll_write_vectored(cx, slices)
+        let written = Pin::new(&mut self.tcp).poll_write_vectored(cx, slices);
+        self.note(written)
     }
 
     fn is_write_vectored(&self) -> bool {

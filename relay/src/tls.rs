@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ServerConfig, crypto};
 
-use crate::config::Operation;
+use crate::config::{Operation, read_bytes};
 use crate::{Error, lock};
 
 pub(crate) struct Tls {
@@ -42,16 +42,14 @@ impl Tls {
 }
 
 fn load(cert: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
-    let unreadable = |path, wanted, error| match error {
-        pem::Error::Io(cause) => Error::read(path, cause),
-        _ => Error::read(path, format!("it holds no {wanted} in PEM form")),
-    };
-    let chain = CertificateDer::pem_file_iter(cert)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .and_then(|chain| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) })
-        .map_err(|error| unreadable(cert, "certificate", error))?;
-    let private_key = PrivateKeyDer::from_pem_file(key)
-        .map_err(|error| unreadable(key, "unencrypted private key", error))?;
+    let lacking = |path, wanted| Error::read(path, format!("it holds no {wanted} in PEM form"));
+    let chain = CertificateDer::pem_slice_iter(&read_bytes(cert)?)
+        .collect::<Result<Vec<_>, _>>()
+        .ok()
+        .filter(|chain| !chain.is_empty())
+        .ok_or_else(|| lacking(cert, "certificate"))?;
+    let private_key = PrivateKeyDer::from_pem_slice(&read_bytes(key)?)
+        .map_err(|_| lacking(key, "unencrypted private key"))?;
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is simplest to build")]
     let provider = crypto::ring::default_provider();
     let mut config = ServerConfig::builder_with_provider(provider.into())

@@ -51,7 +51,7 @@ fn main() -> ExitCode {
         Some(Task::WritePage { folder }) => page::write(&folder),
     };
     if let Err(error) = &outcome {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", portalspace_relay::abridge(&format!("{error:#}")));
     }
     ExitCode::from(u8::from(outcome.is_err()))
 }

@@ -27,7 +27,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(Args { no_open, world, practice_port, relay }: Args) -> Result<()> {
     let mut config = relay.resolve()?;
-    config.start_logging();
+    let _log = config.start_logging();
     config.page = page::files();
     let own_data = config.data_dir.as_deref().map(GameData::from_folder).transpose()?;
     // It must outlive the relay, which sends it the players' wills on the way out.

@@ -72,7 +72,10 @@ fn each_mistake_gets_one_line_that_names_it() {
     fs::write(&world, "version = 99").unwrap();
     let windows_1252 = folder.path().join("windows-1252.toml");
     fs::write(&windows_1252, b"version = 1\nname = 'Caf\xe9'").unwrap();
-    let mistakes: [(&[&str], &str); 8] = [
+    let long = folder.path().join("long.toml");
+    fs::write(&long, format!("version = 1\nname = {}", "x".repeat(1 << 20))).unwrap();
+    let mistakes: [(&[&str], &str); 9] = [
+        (&["--data", &data, "--world", long.to_str().unwrap()], "line 2, at \"xxxx"),
         (&["--data", &data, "--listen", &taken], &taken),
         (&["--data", &data, "--practice-port", &taken_udp], &taken_udp),
         (&["--data", empty.path().to_str().unwrap()], "client_portal.dat"),
@@ -89,6 +92,7 @@ fn each_mistake_gets_one_line_that_names_it() {
         let output = run(&[&["--no-open"], arguments].concat());
         let said = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{arguments:?}");
-        assert!(said.contains(cause) && said.lines().count() == 1, "{arguments:?}: {said}");
+        assert!(said.contains(cause) && said.lines().count() == 1, "{arguments:?}: {said:.600}");
+        assert!(said.len() < 600, "{arguments:?}");
     }
 }

@@ -92,8 +92,14 @@ fn server(entry: &str, place: &str) -> Result<Server, String> {
         Some(text.trim()).filter(|text| !text.is_empty())
     };
     let required = |name| field(name).ok_or_else(|| format!("it has no <{name}>"));
-    let (name, host) = (required("name")?, required("server_host")?);
-    let port = field("server_port").unwrap_or(DEFAULT_PORT);
+    let name = required("name")?;
+    // ThwargLauncher's lists have the host and the port in one field.
+    let (host, port) = match (field("server_host"), field("connect_string")) {
+        (None, Some(both)) => {
+            (both.rsplit_once(':').filter(|_| !both.ends_with(']'))).unwrap_or((both, DEFAULT_PORT))
+        }
+        _ => (required("server_host")?, field("server_port").unwrap_or(DEFAULT_PORT)),
+    };
     Server::listed(name, host, port, field("description").unwrap_or_default(), place)
 }
 

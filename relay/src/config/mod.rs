@@ -11,9 +11,10 @@ use std::path::PathBuf;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
-use crate::{DataFile, Error, PageFile, Server};
-pub(crate) use settings::{Access, Limits, Operation, Settings};
-pub use text::read_text;
+use crate::{DataFile, Error, LogGuard, PageFile, Server};
+pub(crate) use settings::{Access, Limits, LogFormat, Operation, Settings};
+pub(crate) use text::read_bytes;
+pub use text::{abridge, read_text};
 
 /// What a relay serves. It comes from [`Args::resolve`]; a program may add to it before binding.
 pub struct Config {
@@ -39,17 +40,8 @@ impl Config {
     }
 
     /// Sends this process's log to standard error, unless it already goes somewhere.
-    pub fn start_logging(&self) {
-        let Operation { log_level, log_format, .. } = self.settings.operation;
-        let log = tracing_subscriber::fmt()
-            .with_writer(std::io::stderr)
-            .log_internal_errors(false)
-            .with_target(false)
-            .with_max_level(log_level);
-        let _ = match log_format {
-            settings::LogFormat::Text => log.try_init(),
-            settings::LogFormat::Json => log.json().flatten_event(true).try_init(),
-        };
+    pub fn start_logging(&self) -> LogGuard {
+        crate::log::start(&self.settings.operation)
     }
 }
 

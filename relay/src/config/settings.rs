@@ -98,7 +98,7 @@ pub(crate) struct Limits {
     /// Time allowed for a TLS handshake, and for a request to arrive
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub handshake_timeout: Duration,
-    /// Time allowed for a player's silence, and for a stalled download
+    /// Time allowed for a player's silence, and up to 30 of it for a stalled download
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     pub idle_timeout: Duration,
 }

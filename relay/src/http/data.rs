@@ -83,7 +83,7 @@ impl Data {
         };
         let reply = reply.with(header::ETAG, etag).with(header::ACCEPT_RANGES, "bytes");
         // A URL that names the version never changes, which saves a round trip for each range.
-        let version = query.and_then(|query| query.strip_prefix("v="));
+        let version = query.and_then(|query| query.split('&').find_map(|it| it.strip_prefix("v=")));
         let caching =
             if version == Some(etag.trim_matches('"')) && !reply.status().is_client_error() {
                 "private, max-age=31536000, immutable, no-transform"

@@ -10,6 +10,7 @@ use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use http_body_util::BodyExt;
 use hyper::server::conn::http1;
@@ -31,6 +32,8 @@ pub use page::PageFile;
 
 /// Bounds both a request's headers and what is queued for a slow download.
 const MAX_BUFFER_BYTES: usize = 32 << 10;
+/// A download that takes nothing for one whole period of this length is dropped.
+const MAX_STALL: Duration = Duration::from_secs(30);
 
 pub(crate) async fn serve(
     tcp: TcpStream,
@@ -78,7 +81,7 @@ async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<(Upgr
     let parts = loop {
         tokio::select! {
             parts = &mut connection => break parts.ok()?,
-            () = sleep(limits.idle_timeout) => {
+            () = sleep(limits.idle_timeout.min(MAX_STALL.max(limits.handshake_timeout))) => {
                 if !progress.swap(false, Relaxed) {
                     shared.metrics.refused.count("stalled");
                     return None;
@@ -95,8 +98,9 @@ async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<(Upgr
 }
 
 async fn secure(tcp: TcpStream, shared: &Shared) -> Option<Box<dyn Stream>> {
-    tcp.set_nodelay(true).ok()?;
-    let tcp = MeteredTcp { tcp, byte_limit: None };
+    // The relay's own limits come first, because they give a reason.
+    let patience = 2 * shared.settings.limits.idle_timeout.max(MAX_STALL);
+    let tcp = MeteredTcp::new(tcp, patience).ok()?;
     let Some(tls) = &shared.tls else { return Some(Box::new(tcp)) };
     let handshake = Box::pin(tls.acceptor().accept(tcp));
     match timeout(shared.settings.limits.handshake_timeout, handshake).await {

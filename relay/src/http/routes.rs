@@ -1,6 +1,9 @@
 //! What each path answers, and to whom.
 
 use std::net::IpAddr;
+use std::time::Instant;
+
+use http_body_util::BodyExt;
 
 use hyper::header::{self, HeaderName};
 use hyper::{HeaderMap, Method, StatusCode};
@@ -65,9 +68,32 @@ impl Exchange<'_> {
             ("ws", "") => self.upgrade(shared.servers.all().first()),
             ("ws", name) => self.upgrade(shared.servers.named(name)),
             ("servers.json", "") => self.across_origins(|| self.catalogue()),
-            ("data", name) => self.across_origins(|| self.data(name)),
+            ("data", name) => self.across_origins(|| self.download(|| self.data(name))),
             ("metrics", "") => self.metrics(),
-            _ => shared.page.serve(path, self.headers()).unwrap_or_else(not_found),
+            _ => {
+                self.download(|| shared.page.serve(path, self.headers()).unwrap_or_else(not_found))
+            }
+        }
+    }
+
+    /// Counts a reply against its visitor until its body has gone. The limits on connections cannot
+    /// do that behind a proxy, where only a request tells who is asking.
+    fn download(&self, reply: impl FnOnce() -> Reply) -> Reply {
+        let Shared { guard, downloads, metrics, .. } = self.shared;
+        let counted = Some(self.visitor.address).filter(|&address| !guard.is_proxy(address));
+        match downloads.admit(counted, Instant::now()) {
+            Ok(pass) => reply().map(|body| {
+                let hold = move |frame| {
+                    let _held = &pass;
+                    frame
+                };
+                body.map_frame(hold).boxed_unsync()
+            }),
+            Err(ending) => {
+                metrics.refused.count("downloads");
+                reply::text(StatusCode::SERVICE_UNAVAILABLE, ending.sentence())
+                    .with(header::CONNECTION, "close")
+            }
         }
     }
 
@@ -85,7 +111,9 @@ impl Exchange<'_> {
         };
         let player = self.visitor.address;
         self.admission = Some(Player::admit(self.shared, player, target).inspect_err(|ending| {
-            info!(%player, reason = ending.label(), "refused");
+            if self.may_log_refusal() {
+                info!(%player, reason = ending.label(), "refused");
+            }
             self.shared.metrics.refused.count(ending.label());
         }));
         upgrade.map(|()| reply::empty(StatusCode::SWITCHING_PROTOCOLS).into_body())
@@ -160,10 +188,19 @@ impl Exchange<'_> {
             let value = self.headers().get(name)?.as_bytes();
             Some(value[..value.len().min(MAX_LOGGED_HEADER_BYTES)].escape_ascii().to_string())
         };
-        let (host, origin) = (shown(header::HOST), shown(header::ORIGIN));
-        info!(player = %self.visitor.address, reason, host, origin, "refused");
+        if self.may_log_refusal() {
+            let (host, origin) = (shown(header::HOST), shown(header::ORIGIN));
+            info!(player = %self.visitor.address, reason, host, origin, "refused");
+        }
         self.shared.metrics.refused.count(reason);
         reply::text(StatusCode::FORBIDDEN, explanation)
+    }
+
+    fn may_log_refusal(&self) -> bool {
+        let Shared { logged_refusals, metrics, .. } = self.shared;
+        let may = logged_refusals.admit(Some(self.visitor.address), Instant::now()).is_ok();
+        metrics.unlogged_refusals.add(usize::from(!may));
+        may
     }
 
     fn headers(&self) -> &HeaderMap {

@@ -7,6 +7,7 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use futures_util::{SinkExt, StreamExt};
+use tokio::sync::Semaphore;
 use tokio::time::timeout_at;
 use tokio_tungstenite::tungstenite::Message;
 use tracing::{info, warn};
@@ -24,6 +25,7 @@ pub(crate) struct Player {
     address: IpAddr,
     server: ServerSocket,
     metrics: Arc<Metrics>,
+    departures: Arc<Semaphore>,
     message_limit: Bucket,
     idle_timeout: Duration,
     last_heard: Instant,
@@ -48,6 +50,7 @@ impl Player {
             address: player,
             server,
             metrics: shared.metrics.clone(),
+            departures: shared.departures.clone(),
             message_limit: Bucket::for_rate(limits.max_datagrams_per_second),
             idle_timeout: limits.idle_timeout,
             last_heard: now,
@@ -59,9 +62,16 @@ impl Player {
     /// Carries datagrams until something ends the session. The will has been sent on return.
     pub(super) async fn play(mut self, socket: &mut WebSocket, stopping: &mut Stopping) -> Ending {
         let began = Instant::now();
+        let departures = self.departures.clone();
+        let turn_to_go = async {
+            let _ = stopping.changed().await;
+            if let Ok(turn) = departures.acquire().await {
+                turn.forget();
+            }
+        };
         let ending = tokio::select! {
             biased;
-            _ = stopping.changed() => Ending::Shutdown,
+            () = turn_to_go => Ending::Shutdown,
             ending = self.carry(socket) => ending,
         };
         let (player, source, reason) = (self.address, self.server.source, ending.label());

@@ -1,10 +1,12 @@
 //! Each limit, and the reason that the player is given.
 
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use futures_util::SinkExt;
 use portalspace_relay::{Content, DataFile};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -218,15 +220,90 @@ async fn a_message_of_endless_empty_fragments_counts_against_the_bytes() {
     assert_ended(&rig, player, "1008 Your client sent too much data.").await;
 }
 
+async fn with_big_file(flags: &[&str]) -> Rig {
+    let mut config = config(flags);
+    let content = Content::Bytes(vec![0; 32 << 20].into());
+    config.data.push(DataFile { name: "big".into(), content });
+    Rig::with(config).await
+}
+
+/// Starts a download, and reads no more of it than its status.
+async fn unread_download(rig: &Rig, visitor: &str) -> (u16, TcpStream) {
+    let mut stream = rig.at.tcp().await;
+    let head = format!("host: localhost\r\nx-forwarded-for: {visitor}");
+    stream.write_all(format!("GET /data/big HTTP/1.1\r\n{head}\r\n\r\n").as_bytes()).await.unwrap();
+    let mut status = [0; 12];
+    soon(stream.read_exact(&mut status)).await.unwrap();
+    (str::from_utf8(&status[9..]).unwrap().parse().unwrap(), stream)
+}
+
 #[tokio::test]
-async fn a_stalled_download_is_dropped() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(256 << 20).unwrap();
-    let mut config = config(&["--idle-timeout=0.1"]);
-    config.data.push(DataFile { name: "big".into(), content: Content::Path(file.path().into()) });
-    let rig = Rig::with(config).await;
-    let mut stalled = rig.at.tcp().await;
-    stalled.write_all(b"GET /data/big HTTP/1.1\r\nhost: localhost\r\n\r\n").await.unwrap();
+async fn a_stalled_download_is_reset() {
+    let rig = with_big_file(&["--idle-timeout=0.1", "--share-data"]).await;
+    let (_, mut stalled) = unread_download(&rig, "192.0.2.1").await;
     until(async || rig.at.metric("refused_total{reason=\"stalled\"}").await > 0).await;
-    assert!(read_all(stalled).await.len() < 256 << 20);
+    let end = soon(stalled.read_to_end(&mut Vec::new())).await;
+    assert_eq!(end.unwrap_err().kind(), ErrorKind::ConnectionReset);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn the_kernel_holds_little_of_an_unread_download() {
+    let rig = with_big_file(&["--share-data"]).await;
+    let (_, stalled) = unread_download(&rig, "192.0.2.1").await;
+    let ends = [rig.at.0, stalled.local_addr().unwrap()].map(|it| format!(":{:04X}", it.port()));
+    let queued = || {
+        let table = std::fs::read_to_string("/proc/net/tcp").unwrap();
+        let mut rows = table.lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
+        let row = rows.find(|row| row[1].ends_with(&ends[0]) && row[2].ends_with(&ends[1]))?;
+        u32::from_str_radix(&row[4][..8], 16).ok()
+    };
+    let mut last = None;
+    until(async || {
+        // Each answer gives the relay several turns in which to write more.
+        for _ in 0..20 {
+            rig.at.get("/healthz", &[]).await;
+        }
+        std::mem::replace(&mut last, queued()) == last && last > Some(0)
+    })
+    .await;
+    assert!(last < Some(256 << 10), "{last:?}");
+}
+
+#[tokio::test]
+async fn downloads_behind_a_proxy_count_by_visitor_and_leave_room_for_health_checks() {
+    let limits = ["--max-http-connections=8", "--max-http-connections-per-address=2"];
+    let flags = [&limits[..], &["--trusted-proxy=127.0.0.1", "--share-data"]].concat();
+    let (rig, mut held) = (with_big_file(&flags).await, Vec::new());
+    let visits = [(1, 200), (1, 200), (1, 503), (2, 200), (2, 200), (3, 200), (3, 200), (4, 503)];
+    for (visitor, expected) in visits {
+        let (status, stream) = unread_download(&rig, &format!("192.0.2.{visitor}")).await;
+        assert_eq!(status, expected, "visitor {visitor}");
+        if status == 200 { held.push(stream) } else { drop(read_all(stream).await) }
+    }
+    assert_eq!(rig.at.get("/healthz", &[]).await.status, 200);
+    rig.at.join().await.greet(&rig.backend).await;
+    held.remove(0);
+    until(async || unread_download(&rig, "192.0.2.1").await.0 == 200).await;
+}
+
+#[tokio::test]
+async fn wills_at_a_shutdown_are_paced_so_that_a_small_buffer_takes_them_all() {
+    const PLAYERS: usize = 200;
+    let flags = ["--max-connections-per-address=200", "--max-connections-per-minute=200"];
+    let (rig, mut players) = (Rig::start(&flags).await, Vec::new());
+    // This holds about 80 datagrams.
+    socket2::SockRef::from(&rig.backend.0[1]).set_recv_buffer_size(32 << 10).unwrap();
+    for _ in 0..PLAYERS {
+        players.push(with_will(&rig).await);
+    }
+    let server = socket2::SockRef::from(&rig.backend.0[1]).try_clone().unwrap();
+    let server = tokio::net::UdpSocket::from_std(server.into()).unwrap();
+    let wills = async {
+        for _ in 0..PLAYERS {
+            soon(server.recv(&mut [0; 8])).await.unwrap();
+        }
+        drop(players);
+    };
+    tokio::join!(wills, rig.stop());
 }

@@ -1,16 +1,21 @@
 //! The `portalspace-relay` program: its folders, log, signals and file descriptors.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::net::Ipv4Addr;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
+use tokio::io::AsyncWriteExt;
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::support::{Backend, Endpoint, P, Player, until};
+use crate::support::{Backend, Endpoint, P, Player, read_all, until};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_portalspace-relay");
+fn program() -> OsString {
+    std::env::var_os("CARGO_BIN_EXE_portalspace-relay").expect("cargo names the program")
+}
 
 /// A child that does not outlive its test.
 pub(crate) struct Process(pub Child);
@@ -30,14 +35,17 @@ pub(crate) struct Program {
 
 impl Program {
     pub(crate) fn start(flags: &[&str]) -> Self {
-        Self::start_with(Command::new(PROGRAM), flags)
+        Self::start_with(Command::new(program()), flags)
     }
 
     fn start_with(mut command: Command, flags: &[&str]) -> Self {
         let log = NamedTempFile::new().unwrap();
         command.arg("--listen=127.0.0.1:0").args(flags);
-        command.stdout(Stdio::piped()).stderr(log.reopen().unwrap());
-        let mut process = Process(command.spawn().unwrap());
+        Self::spawn(command.stderr(log.reopen().unwrap()), log)
+    }
+
+    fn spawn(command: &mut Command, log: NamedTempFile) -> Self {
+        let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let mut line = String::new();
         BufReader::new(process.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("Listening on http://");
@@ -84,10 +92,10 @@ async fn sigterm_sends_the_will_and_the_log_has_addresses_but_no_payloads() {
 }
 
 #[tokio::test]
-async fn an_interrupt_and_a_closed_terminal_send_the_will_too() {
-    // While this process handles SIGHUP, its children cannot inherit a runner's ignoring of it.
-    let _handled = signal(SignalKind::hangup()).unwrap();
-    for name in ["INT", "HUP"] {
+async fn every_other_signal_that_ends_the_process_sends_the_will_too() {
+    // While this process handles these, its children cannot inherit a runner's ignoring of them.
+    let _handled = [SignalKind::hangup(), SignalKind::quit()].map(|kind| signal(kind).unwrap());
+    for name in ["INT", "HUP", "QUIT", "USR1", "USR2", "ALRM", "XCPU"] {
         let backend = Backend::new().await;
         let mut relay = Program::start(&[&backend.flag()]);
         let mut player = relay.at.join().await;
@@ -104,7 +112,7 @@ async fn an_interrupt_and_a_closed_terminal_send_the_will_too() {
 async fn under_nohup_a_closed_terminal_stops_nothing() {
     let backend = Backend::new().await;
     let mut nohup = Command::new("nohup");
-    nohup.arg(PROGRAM);
+    nohup.arg(program());
     let relay = Program::start_with(nohup, &[&backend.flag()]);
     let mut player = relay.at.join().await;
     relay.signal("HUP");
@@ -116,7 +124,7 @@ async fn under_nohup_a_closed_terminal_stops_nothing() {
 async fn running_out_of_file_descriptors_stops_nobody_who_is_playing() {
     let backend = Backend::new().await;
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -n 32 && exec \"$0\" \"$@\"", PROGRAM]);
+    limited.args(["-c", "ulimit -n 32 && exec \"$0\" \"$@\""]).arg(program());
     let relay = Program::start_with(limited, &[&backend.flag(), "--handshake-timeout=600"]);
     let mut player = relay.at.join().await;
     let mut crowd = Vec::new();
@@ -174,9 +182,80 @@ async fn skipped_entries_are_logged_with_their_line() {
     assert!(log.contains("line 6: entry skipped: bad XML: write < as &lt;"), "{log}");
 }
 
+#[tokio::test]
+async fn a_log_that_nobody_reads_stops_nobody_and_counts_what_it_drops() {
+    let backend = Backend::new().await;
+    let mut command = Command::new(program());
+    command.args(["--listen=127.0.0.1:0", "--trusted-proxy=127.0.0.1", &backend.flag()]);
+    let mut relay = Program::spawn(command.stderr(Stdio::piped()), NamedTempFile::new().unwrap());
+    let mut player = relay.at.join().await;
+    player.set_will(&[(P, b"will")]).await;
+    let mut visitors = (1..).map(Ipv4Addr::from_bits);
+    while relay.at.metric("log_dropped_total{reason=\"unread\"}").await == 0 {
+        let requests = visitors.by_ref().take(200).map(refused_request).collect::<String>();
+        send_all(relay.at, &requests).await;
+    }
+    player.greet(&backend).await;
+    relay.signal("TERM");
+    assert_eq!(player.farewell().await, "1001 The relay is shutting down.");
+    assert_eq!(backend.receive(0).await.0, b"will");
+    relay.assert_exits_cleanly().await;
+}
+
+#[tokio::test]
+async fn one_visitor_cannot_flood_the_log_or_silence_another() {
+    let backend = Backend::new().await;
+    let mut relay = Program::start(&[&backend.flag(), "--trusted-proxy=127.0.0.1"]);
+    let [loud, quiet] = [1, 2].map(|last| refused_request(Ipv4Addr::new(192, 0, 2, last)));
+    send_all(relay.at, &(loud.repeat(200) + &quiet)).await;
+    let unlogged = relay.at.metric("log_dropped_total{reason=\"repeated\"}").await as usize;
+    relay.signal("TERM");
+    relay.assert_exits_cleanly().await;
+    let [loud, quiet] = ["192.0.2.1", "192.0.2.2"].map(|who| relay.log().matches(who).count());
+    assert!((20..30).contains(&loud), "{loud}");
+    assert_eq!((loud + unlogged, quiet), (200, 1));
+}
+
+fn refused_request(visitor: Ipv4Addr) -> String {
+    format!("GET / HTTP/1.1\r\nhost: unknown.example\r\nx-forwarded-for: {visitor}\r\n\r\n")
+}
+
+async fn send_all(at: Endpoint, requests: &str) {
+    let (mut from, mut to) = at.tcp().await.into_split();
+    let all = format!("{requests}GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n");
+    let (sent, answers) = tokio::join!(to.write_all(all.as_bytes()), read_all(&mut from));
+    assert!(sent.is_ok() && answers.ends_with(b"ok\n"));
+}
+
+#[test]
+fn an_endless_file_is_refused_and_a_long_line_is_quoted_in_part() {
+    let long = NamedTempFile::new().unwrap();
+    fs::write(&long, format!("{} = 1", "k".repeat(1 << 20))).unwrap();
+    for (flags, cause) in [
+        (&["--config=/dev/zero"][..], "over 4 MiB"),
+        (&["--server-list=/dev/zero"], "over 4 MiB"),
+        (&["--tls-cert=/dev/zero", "--tls-key=/dev/zero"], "over 4 MiB"),
+        (&["--config", long.path().to_str().unwrap()], "kkk…kkk"),
+    ] {
+        let output = Command::new(program()).arg("--server=127.0.0.1:9").args(flags).output();
+        let error = String::from_utf8(output.unwrap().stderr).unwrap();
+        assert!(error.contains(cause) && error.len() < 600, "{flags:?}: {error:.600}");
+    }
+}
+
+#[tokio::test]
+async fn a_launchers_list_names_its_servers_by_connect_string() {
+    let (list, backend) = (NamedTempFile::new().unwrap(), Backend::new().await);
+    let address = format!("<connect_string>{}</connect_string>", backend.address());
+    fs::write(&list, format!("<ServerItem><name>A</name>{address}</ServerItem>")).unwrap();
+    let flags = ["--allow-private-servers", "--server-list", list.path().to_str().unwrap()];
+    let relay = Program::start(&flags);
+    relay.at.try_join("/ws/A", &[]).await.unwrap().greet(&backend).await;
+}
+
 #[test]
 fn a_failure_to_start_is_one_line_and_an_exit_status() {
-    let output = Command::new(PROGRAM).arg("--config=missing.toml").output().unwrap();
+    let output = Command::new(program()).arg("--config=missing.toml").output().unwrap();
     let error = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1));
     assert!(error.starts_with("error: cannot read missing.toml: "), "{error}");

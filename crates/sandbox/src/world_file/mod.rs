@@ -46,6 +46,22 @@ pub enum WorldError {
 }
 
 impl WorldError {
+    /// The parser's own report has the whole line, which is of no use when that is long.
+    fn syntax(text: &str, error: &toml::de::Error) -> Self {
+        const LONG_LINE_BYTES: usize = 200;
+        const QUOTED_CHARACTERS: usize = 40;
+        let report = error.to_string();
+        match error.span().and_then(|span| text.split_at_checked(span.start)) {
+            Some((before, after)) if report.lines().any(|line| line.len() > LONG_LINE_BYTES) => {
+                let line = 1 + before.matches('\n').count();
+                let quote: String =
+                    after.chars().take_while(|&c| c != '\n').take(QUOTED_CHARACTERS).collect();
+                Self::Syntax(format!("line {line}, at {quote:?}: {}", error.message()))
+            }
+            _ => Self::Syntax(report),
+        }
+    }
+
     pub(crate) fn invalid(at: &str, problem: impl Into<String>) -> Self {
         Self::Invalid { at: at.into(), problem: problem.into() }
     }
@@ -58,7 +74,7 @@ impl WorldFile {
         struct Versioned {
             version: Option<i64>,
         }
-        let syntax = |error: toml::de::Error| WorldError::Syntax(error.to_string());
+        let syntax = |error: toml::de::Error| WorldError::syntax(text, &error);
         match toml::from_str::<Versioned>(text).map_err(syntax)?.version {
             Some(VERSION) => {}
             Some(other) => return Err(WorldError::Version(other)),
