@@ -75,7 +75,9 @@ fn components_are_restocked_through_the_basket_and_marked_items_are_dragged_to_t
     browser.click_element("#goods .cell", LEFT, 2);
     browser.wait_to_read("#buy-basket", "Buy all for 488");
     browser.click("#buy-basket");
-    browser.wait("item('Healing Draught') && P.shop().basket.length === 0");
+    browser.wait(
+        "P.inventory().some(it => it.name === 'Healing Draught') && P.shop().basket.length === 0",
+    );
 
     browser.fill("#pack-search", "shield");
     browser.wait("/^\\d\\d found$/.test($('#pack-count').textContent)");

@@ -39,6 +39,8 @@ pub(super) struct Job {
     done: usize,
     refusals: u32,
     tries: u32,
+    /// The most items in the next sale.
+    batch: usize,
     not_before: f64,
     /// Why it ends early.
     ending: Option<Refusal>,
@@ -62,6 +64,7 @@ impl Job {
             done: 0,
             refusals: 0,
             tries: 0,
+            batch: BATCH,
             not_before: 0.0,
             ending: None,
             status: format!("{}…", aim.verbs()[1]),
@@ -130,9 +133,10 @@ impl Job {
 
     fn send_next(&mut self, with: &mut Handlers<'_>, cx: &mut Context) -> Result<(), Refusal> {
         let most = match self.aim {
-            Aim::Sell(_) => {
-                with.vendor.most_in_a_sale(self.waiting.make_contiguous(), &cx.world)?.min(BATCH)
-            }
+            Aim::Sell(_) => with
+                .vendor
+                .most_in_a_sale(self.waiting.make_contiguous(), &cx.world)?
+                .min(self.batch),
             Aim::Salvage(_) => BATCH,
             _ => 1,
         };
@@ -181,7 +185,11 @@ impl Job {
         let gone: Vec<_> = step.items.iter().copied().filter(has_gone).collect();
         self.done += gone.len();
         marked.retain(|item| !gone.contains(item));
-        if gone.is_empty() && step.found_busy && self.tries < MOST_TRIES {
+        // The last sale's coins can come after its answer, and take the room that this one counted on.
+        let is_too_large =
+            gone.is_empty() && matches!(self.aim, Aim::Sell(_)) && step.items.len() > 1;
+        self.batch = if is_too_large { step.items.len() / 2 } else { BATCH };
+        if is_too_large || gone.is_empty() && step.found_busy && self.tries < MOST_TRIES {
             (self.tries, self.not_before) = (self.tries + 1, cx.now + BUSY_WAIT);
             return step.items.into_iter().rev().for_each(|item| self.waiting.push_front(item));
         }

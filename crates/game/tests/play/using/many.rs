@@ -174,11 +174,14 @@ fn with_one_free_place_a_sale_goes_in_parts_whose_coins_fit() {
     stage.say(ServerMessage::InventoryRemoveObject { object: gems[0] });
     send(&mut stage, &gems[1..9], To::Vendor);
     stage.agree();
-    for (sale, part) in [(1, &gems[1..3]), (2, &gems[3..9])] {
+    // The second sale is refused, and half of it is tried.
+    for (sale, part) in (1..).zip([&gems[1..3], &gems[3..9], &gems[3..6], &gems[6..9]]) {
         stage.until(2.0, |stage| stage.count("Sell") == sale);
         let Action::Sell { items, .. } = stage.last_action() else { panic!("no sale was last") };
         assert_eq!(items.iter().map(|it| it.item).collect::<Vec<_>>(), part);
-        part.iter().for_each(|&object| stage.say(ServerMessage::InventoryRemoveObject { object }));
+        for &object in part.iter().filter(|_| sale != 2) {
+            stage.say(ServerMessage::InventoryRemoveObject { object });
+        }
         stage.say_event(GameEvent::UseDone { error: WeenieError::NONE });
     }
     wait(&mut stage);
