@@ -61,7 +61,7 @@ fn an_item_is_wielded_and_put_on_the_quick_bar_by_keys() {
     let (_product, browser) = in_practice_world();
     browser.tap('i');
     browser.wait_for("#pack-items");
-    press_until(&browser, Key::Tab, &cell("pack-items", "Ash Bow"), 7);
+    press_until(&browser, Key::Tab, &cell("pack-items", "Ash Bow"), 10);
     press_until(&browser, Key::Right, &cell("pack-items", "Ember Wand"), 1);
     browser.tap(Key::Enter);
     browser.wait_for(&cell("doll", "Ember Wand"));

@@ -160,10 +160,10 @@ fn underground_the_map_shows_the_dungeon_by_floor() {
             "(it => it.getContext('2d').getImageData(it.width * {x}, it.height * {y}, 1, 1).data[0])($('#map-sheet'))"
         ))
     };
-    assert!(red_at(0.5, 0.44) > 150 && red_at(0.9, 0.9) < 40);
+    assert!(red_at(0.5, 0.3) > 150 && red_at(0.9, 0.9) < 40);
     browser.click("#map-down");
     browser.wait_to_read("#map-place", "Floor 1 of 2");
-    assert!(red_at(0.5, 0.44) < 60);
+    assert!(red_at(0.5, 0.3) < 60);
     browser.click("#map-land");
     browser.wait("!$('#map-place').textContent.includes('Floor')");
 }

@@ -17,7 +17,10 @@ pub(super) const WINDOW: Window = Window::fixture("hints", "First steps", view)
     .size(19.0, 13.0)
     .near(0.0, 0.4)
     .weight(0.1)
-    .shown_while(|_| !settings::current().hints_dismissed);
+    // The fellows' vitals take its place.
+    .shown_while(|it| {
+        !settings::current().hints_dismissed && !super::fellows::WINDOW.is_shown(Some(it))
+    });
 
 const STEPS: [(Milestone, &str, &[Control]); 6] = [
     (

@@ -30,7 +30,7 @@ pub(super) const FIXTURES: &[Window] = &[
     combat::WINDOW,
     messages::WINDOW,
     lag::WINDOW,
-    fellows::WINDOW,
     guide::WINDOW,
+    fellows::WINDOW,
     quick_bar::SECOND_ROW,
 ];

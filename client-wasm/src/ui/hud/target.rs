@@ -12,6 +12,7 @@ use crate::ui::{
 pub(super) const WINDOW: Window = Window::fixture("target", "Target", view)
     .size(22.0, 7.2)
     .near(0.2, 0.0)
+    .weight(6.0)
     .shown_while(|session| session.selection().is_some());
 
 fn view() -> AnyView {

@@ -17,8 +17,10 @@ const SMALLEST_TEXT: f32 = 9.0;
 /// In rem: between windows that place themselves, and how near an edge must be to snap.
 const GAP: f32 = 0.45;
 const SNAP: f32 = 0.7;
-/// How much it matters to leave clear a fixture that is not showing now.
-const HIDDEN_WEIGHT: f32 = 0.12;
+/// The share of its weight that a fixture has while it is not showing.
+const HIDDEN_SHARE: f32 = 0.12;
+/// A fixture that weighs less than this shares its home with those that come after it.
+const SHARING_WEIGHT: f32 = 0.2;
 
 /// What a window asks of the layout.
 #[derive(Clone, Copy, Debug)]
@@ -112,10 +114,10 @@ impl Layout {
         // Homes ignore where the player has put anything, so that moving one fixture moves no other.
         let mut taken = Vec::new();
         for index in 0..self.windows.len() {
-            let Shape { size, anchor, fixture, .. } = self.windows[index].shape;
+            let Shape { size, anchor, fixture, weight, .. } = self.windows[index].shape;
             if fixture {
                 let rect = self.find_home(index, self.anchored(size, anchor), &taken);
-                taken.push(Obstacle { rect, weight: 1.0 });
+                taken.extend((weight >= SHARING_WEIGHT).then_some(Obstacle { rect, weight: 1.0 }));
             }
         }
     }
@@ -210,9 +212,9 @@ impl Layout {
 
     fn obstacles(&self) -> Vec<Obstacle> {
         let windows = self.windows.iter().enumerate().filter_map(|(index, window)| {
-            let hidden = window.shape.fixture.then_some(HIDDEN_WEIGHT);
-            let weight = if self.stack.contains(&index) { window.shape.weight } else { hidden? };
-            Some(Obstacle { rect: self.rect(index), weight })
+            let hidden = window.shape.fixture.then_some(HIDDEN_SHARE);
+            let share = if self.stack.contains(&index) { 1.0 } else { hidden? };
+            Some(Obstacle { rect: self.rect(index), weight: window.shape.weight * share })
         });
         windows.collect()
     }
