@@ -26,6 +26,8 @@ pub(crate) struct Model {
     /// A sphere round it at rest and through its default animation.
     pub centre: Vec3,
     pub radius: f32,
+    /// Nothing of it is higher than this above its origin.
+    pub top: f32,
     /// How far any part reaches from its own origin.
     pub part_reach: f32,
     /// The radius of the ring that marks it as selected.
@@ -192,6 +194,17 @@ impl Builder<'_> {
             model.parts.push(part);
         }
         (model.centre, model.radius) = enclose(spheres.iter().copied());
+        model.top = model.centre.z + model.radius;
+        // A paving or a floor is far lower than its sphere.
+        if let ([part], None) = (&model.parts[..], &animation)
+            && let Some(Level { facing: Facing::Fixed, mesh: Some(link), .. }) = part.levels.first()
+            && let Key::Mesh(id) = link.key
+            && let Some(mesh) = self.seek::<dat::Mesh>(id)
+        {
+            let heights =
+                mesh.vertices.iter().map(|it| part.rest.to_parent(it.position * part.scale).z);
+            model.top = heights.fold(f32::MIN, f32::max);
+        }
         model.footprint = if setup.radius > 0.0 { setup.radius } else { model.radius };
         model.animation = animation.map(Coded);
         model

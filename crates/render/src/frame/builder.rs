@@ -30,6 +30,8 @@ pub(super) const PROP_DISTANCE: f32 = 200.0;
 const PARTICLE_REACH: f32 = 1.5;
 /// The radius, in metres, above which a thing's vertices may be too far apart for lamps.
 const LARGE: f32 = 3.0;
+/// The cosine of the greatest tilt at which a model's top is still where it says.
+const UPRIGHT: f32 = 0.9999;
 
 /// A batch that is being filled, with all that decides what goes into it.
 pub(super) struct BatchBuilder<'a> {
@@ -193,8 +195,13 @@ impl BatchBuilder<'_> {
         let Figure { model, params, .. } = &mut figure;
         if self.place(params, home, (model.centre, model.radius)) {
             let centre = params.frame.to_parent(model.centre * params.scale);
+            let is_underfoot = || {
+                (params.frame.rotation * Vec3::Z).z > UPRIGHT
+                    && self.view.is_over(params.frame.origin.z + model.top * params.scale)
+            };
             params.may_hide_subject =
-                self.view.is_near_sight_line(centre, model.radius * params.scale + self.slack);
+                self.view.is_near_sight_line(centre, model.radius * params.scale + self.slack)
+                    && !is_underfoot();
             figure.add_to(self.batch, &self.viewer);
         }
     }

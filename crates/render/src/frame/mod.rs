@@ -60,6 +60,8 @@ pub(crate) struct Plan {
     pub flat: Flat,
     pub sight: Sight,
     pub background: Vec3,
+    /// Lower than this, the sky is all the colour of the background.
+    pub above_horizon: Rect,
     pub batch_mode: BatchMode,
     fresh: Batch,
     skinned: SkinnedBatch,
@@ -124,6 +126,7 @@ impl Plan {
         let Sources { scene, view, settings, world, sky, batch_mode } = *from;
         self.batch_mode = batch_mode;
         self.sight.look(world, view, settings);
+        self.above_horizon = view.above_horizon();
         self.set_globals(from);
         self.light(from, actors);
         self.fresh.clear();

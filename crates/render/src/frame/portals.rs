@@ -30,6 +30,8 @@ const DARKENING: f32 = 0.25;
 pub(crate) struct Sight {
     /// Where on the screen the outdoors may show.
     pub outdoors: Option<Rect>,
+    /// Where rooms may show from out of doors.
+    pub entrances: Option<Rect>,
     /// Whether the camera is in a room.
     pub indoors: bool,
     /// Where each room may show, as `Beyond` and as `Here`. The rooms next to those seen are listed
@@ -58,6 +60,7 @@ impl Sight {
         self.rooms.clear();
         self.doorways.clear();
         self.corners.clear();
+        self.entrances = None;
         self.outdoors = (world.whereabouts == Whereabouts::Outdoors).then_some(Rect::SCREEN);
         self.indoors = self.outdoors.is_none();
         if let Whereabouts::Room(cell) = world.whereabouts {
@@ -173,7 +176,10 @@ impl Sight {
                         Some(_) => share.remap(1.0 - DARKENING, 1.0, 0.0, 1.0).clamp(0.0, 1.0),
                         None => 1.0,
                     };
-                    self.pending.extend((darkness < 1.0).then_some((cell, seen)));
+                    if darkness < 1.0 {
+                        self.pending.push((cell, seen));
+                        self.entrances = Some(self.entrances.unwrap_or(seen).union(seen));
+                    }
                     let corners = start..self.corners.len();
                     self.doorways.push(Doorway::new(Layer::Beyond, way, offset, corners, darkness));
                 }

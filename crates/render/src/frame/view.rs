@@ -51,6 +51,24 @@ impl View {
         })
     }
 
+    /// Whether all that is lower than `top` lies well under both lines of sight, where nothing is
+    /// cut away.
+    pub(super) fn is_over(&self, top: f32) -> bool {
+        self.subject.is_none_or(|subject| top + CUTAWAY_RADIUS < subject.z.min(self.eye.z))
+    }
+
+    /// The part of the screen in which any line of sight rises.
+    pub(super) fn above_horizon(&self) -> Rect {
+        let up = self.rotation.conjugate() * Vec3::Z;
+        let at_the_sides = up.y + up.x.abs() / self.projection.x_axis.x;
+        let lowest = -at_the_sides * self.projection.y_axis.y / up.z;
+        if up.z > 0.0 {
+            Rect { min: Vec2::new(-1.0, lowest), ..Rect::SCREEN }
+        } else {
+            Rect::SCREEN
+        }
+    }
+
     /// From another landblock's coordinates to the camera's.
     pub(crate) fn offset(&self, landblock: Landblock) -> Vec3 {
         self.landblock.offset_to(landblock)
@@ -58,7 +76,7 @@ impl View {
 }
 
 /// A part of the screen, which runs from -1 to 1 with Y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rect {
     pub min: Vec2,
     pub max: Vec2,
@@ -72,7 +90,7 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub(super) fn overlap(self, other: Self) -> Option<Self> {
+    pub(crate) fn overlap(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmplt(max).all().then_some(Self { min, max })
     }
@@ -125,6 +143,22 @@ pub(super) fn clip_polygon(
         }
         if (a >= 0.0) != (b >= 0.0) {
             emit(from.lerp(to, a / (a - b)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_horizon_is_where_a_far_point_at_the_eyes_height_appears() {
+        for pitch in [-0.3, 0.0, 0.4] {
+            let mut scene = Scene::default();
+            scene.camera.position.frame.rotation = Quat::from_rotation_x(pitch);
+            let down_the_screen = scene.camera.to_screen(Vec3::Y * 1000.0).unwrap().y;
+            let lowest = View::new(&scene, 100).above_horizon().min.y;
+            assert!((lowest - (1.0 - 2.0 * down_the_screen)).abs() < 1e-4, "{lowest} at {pitch}");
         }
     }
 }

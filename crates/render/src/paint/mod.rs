@@ -211,13 +211,17 @@ impl Pass<'_> {
     fn world(&mut self, size: [u32; 2]) {
         let flat = &self.plan.flat;
         if let Some(window) = self.plan.sight.outdoors {
-            let is_partial = window != Rect::SCREEN;
-            if is_partial {
-                self.scissor(window, size);
-            }
+            self.scissor(window, size);
             self.opaque(Layer::Outdoors);
-            self.draws(Layer::Outdoors, &[Kind::Terrain, Kind::Sky]);
-            if !flat.entrances.is_empty() {
+            self.draws(Layer::Outdoors, &[Kind::Terrain]);
+            // A software renderer shades a pixel before it tests its depth and stencil, so what
+            // cannot show is cut off beforehand.
+            if let Some(sky) = window.overlap(self.plan.above_horizon) {
+                self.scissor(sky, size);
+                self.draws(Layer::Outdoors, &[Kind::Sky]);
+            }
+            if let Some(doorways) = self.plan.sight.entrances {
+                self.scissor(doorways, size);
                 self.raw.set_stencil_reference(1);
                 self.flat(Pipeline::Seal, &flat.entrances);
                 self.flat(Pipeline::Punch, &flat.punches);
@@ -225,14 +229,13 @@ impl Pass<'_> {
                 self.see_through(Layer::Beyond);
                 self.raw.set_stencil_reference(0);
             }
+            self.scissor(window, size);
             self.flat(Pipeline::Seal, &flat.shades);
             self.draws(Layer::Outdoors, &[Kind::Weather]);
             self.see_through(Layer::Outdoors);
             self.flat(Pipeline::Punch, &flat.wipe);
             self.flat(Pipeline::Seal, &flat.exits);
-            if is_partial {
-                self.scissor(Rect::SCREEN, size);
-            }
+            self.scissor(Rect::SCREEN, size);
         }
         self.opaque(Layer::Here);
         self.see_through(Layer::Here);

@@ -33,7 +33,7 @@ pub(super) enum Pipeline {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
     LitAtPixels,
-    /// It has no stencil test, which takes a tenth of a software renderer's frame.
+    /// It has no stencil test, which a software renderer would pay for at every pixel.
     LitAtVertices,
     LitAtVerticesInDoorways,
 }
@@ -127,7 +127,7 @@ impl Pipelines {
             BlendedIndexed => mesh("indexed_blended"),
             Cutout => mesh("direct_cutout"),
             CutoutIndexed => mesh("indexed_cutout"),
-            Terrain => ("terrain_vertex".into(), Some(format!("{lit}terrain_surface"))),
+            Terrain => (format!("{lit}terrain_vertex"), Some(format!("{lit}terrain_surface"))),
             Sky => ("sky_vertex".into(), Some("sky_surface".into())),
             Weather => ("sky_vertex".into(), Some("weather_surface".into())),
             Caster => ("caster_vertex".into(), None),

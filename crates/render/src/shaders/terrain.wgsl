@@ -13,12 +13,14 @@ struct Ground {
     @location(5) @interpolate(flat, either) waters: vec4f,
     // The base's layer, and the road's repeats.
     @location(6) @interpolate(flat, either) base: vec2f,
-    // Light and fog at the vertices, for `lit_terrain_surface`.
-    @location(7) lit: vec4f,
 }
 
 @vertex
 fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
+    return ground_at(index);
+}
+
+fn ground_at(index: u32) -> Ground {
     let entry = entry_of(index);
     let packed = vertex_of(index, entry);
     let block = bitcast<vec2i>(vec2u(entry.w << 16u, entry.w)) >> vec2u(16u);
@@ -41,7 +43,6 @@ fn terrain_vertex(@builtin(vertex_index) index: u32) -> Ground {
     out.tilings = traits[0];
     out.waters = traits[1];
     out.base = vec2f(f32(layers.x), globals.ground[u32(globals.fog.z)].x);
-    out.lit = vec4f(min(daylight(out.normal, globals.sun.rgb), vec3f(1.0)), fog_at(out.world));
     return out;
 }
 
@@ -49,17 +50,25 @@ fn daylight(normal: vec3f, sun: vec3f) -> vec3f {
     return sky_light(globals.land_ambient, normal) + sun * saturate(dot(normal, globals.to_sun.xyz));
 }
 
-// A layer's colour, and in place of alpha whether it is water. Water drifts.
-fn ground_colour(uv: vec2f, layer: u32, tiling: f32, water: f32) -> vec4f {
-    let drift = globals.eye.w * water * vec2f(0.01, 0.005);
-    return vec4f(textureSample(colours, repeating, uv * tiling + drift, layer).rgb, water);
+// Water drifts.
+fn ground_uv(uv: vec2f, tiling: f32, water: f32) -> vec2f {
+    return uv * tiling + globals.eye.w * water * vec2f(0.01, 0.005);
 }
 
-// How much of what lies beneath shows. The byte holds the mask, counted from 1, above its turns.
-fn mask(uv: vec2f, byte: u32) -> f32 {
+// A layer's colour, and in place of alpha whether it is water.
+fn ground_colour(uv: vec2f, layer: u32, tiling: f32, water: f32) -> vec4f {
+    return vec4f(textureSample(colours, repeating, ground_uv(uv, tiling, water), layer).rgb, water);
+}
+
+// The byte holds the mask, counted from 1, above its turns.
+fn mask_uv(uv: vec2f, byte: u32) -> vec2f {
     let turned = select(uv, vec2f(1.0 - uv.y, uv.x), (byte & 1u) != 0u);
-    let flipped = select(turned, 1.0 - turned, (byte & 2u) != 0u);
-    return textureSample(masks, clamping, flipped, (byte >> 2u) - 1u).r;
+    return select(turned, 1.0 - turned, (byte & 2u) != 0u);
+}
+
+// How much of what lies beneath shows.
+fn mask(uv: vec2f, byte: u32) -> f32 {
+    return textureSample(masks, clamping, mask_uv(uv, byte), (byte >> 2u) - 1u).r;
 }
 
 fn overlaid(under: vec4f, uv: vec2f, bits: u32, tiling: f32, water: f32) -> vec4f {
@@ -101,8 +110,8 @@ fn rippled(colour: vec3f, world: vec3f, sun: vec3f) -> vec3f {
     return mix(colour, globals.fog_colour.rgb, 0.06 + 0.6 * grazing) + sun * glint;
 }
 
-fn finished(in: Ground, colour: vec3f, fog: f32) -> vec4f {
-    return vec4f(mix(with_ring(colour, ring_place(in.world, true)), globals.fog_colour.rgb, fog), 1.0);
+fn finished(colour: vec3f, ring: vec3f, fog: f32) -> vec4f {
+    return vec4f(mix(with_ring(colour, ring), globals.fog_colour.rgb, fog), 1.0);
 }
 
 @fragment
@@ -117,10 +126,82 @@ fn terrain_surface(in: Ground) -> @location(0) vec4f {
             colour = mix(colour, rippled(colour, in.world, sun), albedo.a);
         }
     }
-    return finished(in, colour, fog_at(in.world));
+    return finished(colour, ring_place(in.world, true), fog_at(in.world));
+}
+
+// The same, lit at the vertices. A software renderer works through both sides of every branch, but
+// does leave a loop early, so here a cell's layers are a list.
+struct LitGround {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    // The light, and the fog.
+    @location(1) lit: vec4f,
+    @location(2) ring: vec3f,
+    // Up to five coats, lowest first and ended by a zero, and then the base.
+    @location(3) @interpolate(flat, either) coats: vec4u,
+    @location(4) @interpolate(flat, either) last: vec2u,
+}
+
+// `bits` has a mask's byte under a layer's number. Above those go a bit for water and the repeats.
+fn coat(bits: u32, tiling: f32, water: f32) -> u32 {
+    return (bits & 0x3FFFu) | (u32(water) << 14u) | (u32(tiling) << 16u);
+}
+
+@vertex
+fn lit_terrain_vertex(@builtin(vertex_index) index: u32) -> LitGround {
+    let in = ground_at(index);
+    let road = coat(u32(globals.fog.z) << 8u, in.base.y, 0.0);
+    var out: LitGround;
+    out.clip = in.clip;
+    out.uv = in.uv;
+    out.lit = vec4f(min(daylight(in.normal, globals.sun.rgb), vec3f(1.0)), fog_at(in.world));
+    out.ring = ring_place(in.world, true);
+    out.last.y = coat(u32(in.base.x) << 8u, in.tilings.x, in.waters.x);
+    out = laid_under(out, road | (in.words.y >> 24u));
+    out = laid_under(out, road | ((in.words.y >> 16u) & 255u));
+    out = laid_under(out, coat(in.words.y, in.tilings.w, in.waters.w));
+    out = laid_under(out, coat(in.words.x >> 16u, in.tilings.z, in.waters.z));
+    return laid_under(out, coat(in.words.x, in.tilings.y, in.waters.y));
+}
+
+// A coat with no mask is not there.
+fn laid_under(ground: LitGround, lowest: u32) -> LitGround {
+    var out = ground;
+    if (lowest & 255u) != 0u {
+        out.last.x = ground.coats.w;
+        out.coats = vec4u(lowest, ground.coats.xyz);
+    }
+    return out;
+}
+
+// `footprint` is the share of a cell that the pixel spans.
+fn coat_colour(uv: vec2f, bits: u32, footprint: f32) -> vec3f {
+    let tiling = f32(bits >> 16u);
+    let level = log2(footprint * tiling * f32(textureDimensions(colours).x));
+    let at = ground_uv(uv, tiling, f32((bits >> 14u) & 1u));
+    return textureSampleLevel(colours, repeating, at, (bits >> 8u) & 63u, level).rgb;
 }
 
 @fragment
-fn lit_terrain_surface(in: Ground) -> @location(0) vec4f {
-    return finished(in, ground_albedo(in).rgb * in.lit.rgb, in.lit.a);
+fn lit_terrain_surface(in: LitGround) -> @location(0) vec4f {
+    let footprint = max(max(length(dpdx(in.uv)), length(dpdy(in.uv))), 1e-6);
+    let level = log2(footprint * f32(textureDimensions(masks).x));
+    var albedo = coat_colour(in.uv, in.last.y, footprint);
+    var coats = in.coats;
+    var last = in.last.x;
+    loop {
+        if coats.x != 0u {
+            let layer = ((coats.x & 255u) >> 2u) - 1u;
+            let bare = textureSampleLevel(masks, clamping, mask_uv(in.uv, coats.x), layer, level).r;
+            if bare < 1.0 {
+                albedo = mix(coat_colour(in.uv, coats.x, footprint), albedo, bare);
+            }
+        }
+        continuing {
+            coats = vec4u(coats.yzw, last);
+            last = 0u;
+            break if coats.x == 0u;
+        }
+    }
+    return finished(albedo * in.lit.rgb, in.ring, in.lit.a);
 }

@@ -209,3 +209,14 @@ fn a_static_between_the_camera_and_its_subject_is_cut_away_and_one_behind_or_bes
         assert_eq!(aimed_at(vec3(80.0, 68.0, 95.2)), (false, false), "{quality}");
     }
 }
+
+/// The two have shaders of their own. What may differ is edges and the shadows of scenery.
+#[test]
+fn terrain_that_is_lit_at_vertices_blends_its_layers_as_that_lit_at_pixels_does() {
+    let [mut low, mut medium] = [Quality::Low, Quality::Medium].map(studio);
+    for eye in [vec3(72.0, 40.0, 150.0), vec3(96.0, -96.0, 220.0), vec3(290.0, 96.0, 220.0)] {
+        let scene = low.scene(YARD, eye, 0.0, -89.0);
+        let difference = low.shoot(&scene).difference(&medium.shoot(&scene));
+        assert!(difference < 0.03, "{difference} from {eye}");
+    }
+}
