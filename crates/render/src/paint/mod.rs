@@ -281,9 +281,9 @@ impl Pass<'_> {
             }
         };
         let variant = match (style.lighting, style.layer) {
-            (Lighting::AtPixels, _) => Variant::LitAtPixels,
-            (Lighting::AtVertices, Layer::Beyond) => Variant::LitAtVerticesInDoorways,
-            (Lighting::AtVertices, _) => Variant::LitAtVertices,
+            (Lighting::AtPixels, _) => Variant::PixelLit,
+            (Lighting::AtVertices, Layer::Beyond) => Variant::VertexLitInDoorways,
+            (Lighting::AtVertices, _) => Variant::VertexLit,
         };
         self.choose(pipeline, variant);
         let page = match style.kind {
@@ -302,7 +302,7 @@ impl Pass<'_> {
 
     fn flat(&mut self, pipeline: Pipeline, vertices: &Range<u32>) {
         if !vertices.is_empty() {
-            self.choose(pipeline, Variant::LitAtPixels);
+            self.choose(pipeline, Variant::PixelLit);
             self.count(vertices);
             self.raw.draw(vertices.clone(), 0..1);
         }

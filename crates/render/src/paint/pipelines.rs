@@ -32,10 +32,10 @@ pub(super) enum Pipeline {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
-    LitAtPixels,
+    PixelLit,
     /// It has no stencil test, which a software renderer would pay for at every pixel.
-    LitAtVertices,
-    LitAtVerticesInDoorways,
+    VertexLit,
+    VertexLitInDoorways,
 }
 
 impl Pipeline {
@@ -62,7 +62,7 @@ impl Pipeline {
             Terrain => 2,
             Solid | SolidIndexed | Cutout | CutoutIndexed | Blended | BlendedIndexed => 3,
         };
-        &[Variant::LitAtPixels, Variant::LitAtVertices, Variant::LitAtVerticesInDoorways][..count]
+        &[Variant::PixelLit, Variant::VertexLit, Variant::VertexLitInDoorways][..count]
     }
 }
 
@@ -118,7 +118,7 @@ impl Pipelines {
 
     fn make(&self, pipeline: Pipeline, variant: Variant) -> wgpu::RenderPipeline {
         use Pipeline::*;
-        let lit = if variant == Variant::LitAtPixels { "" } else { "lit_" };
+        let lit = if variant == Variant::PixelLit { "" } else { "lit_" };
         let mesh = |fragment| (format!("{lit}mesh_vertex"), Some(format!("{lit}{fragment}")));
         let (vertex, fragment) = match pipeline {
             Solid => mesh("direct_surface"),
@@ -198,7 +198,7 @@ fn depth(pipeline: Pipeline, variant: Variant, writes: bool) -> wgpu::DepthStenc
         Pipeline::Terrain | Pipeline::Sky | Pipeline::Weather => {
             (Compare::Always, StencilOperation::Keep)
         }
-        _ if variant == Variant::LitAtVertices => (Compare::Always, StencilOperation::Keep),
+        _ if variant == Variant::VertexLit => (Compare::Always, StencilOperation::Keep),
         _ => (Compare::LessEqual, StencilOperation::Keep),
     };
     let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
