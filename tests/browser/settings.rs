@@ -31,9 +31,10 @@ fn import(browser: &Browser, name: &str, text: &str) -> String {
 
 /// Gives the text of the file that a button saves.
 fn saved_by(browser: &Browser, button: &str) -> String {
-    browser.run("HTMLAnchorElement.prototype.click = function () { window.saved = this.href };");
+    browser.run("HTMLAnchorElement.prototype.click = () => {};");
+    browser.run("URL.createObjectURL = (file) => { window.saved = file; return '#' };");
     browser.click(button);
-    browser.get("decodeURIComponent(saved.slice(saved.indexOf(',') + 1))")
+    browser.get("saved.text()")
 }
 
 #[test]
