@@ -27,6 +27,8 @@ fn main() {
     let mut figures = json!({});
     stored(&host, folder.path(), laps.max(WARM_LAPS), &mut figures);
     served(&host, &mut figures);
+    let growth = |source| figures[format!("{source}_portals_wasm_growth")].as_f64().unwrap();
+    figures["portals_wasm_growth"] = json!(growth("stored").max(growth("served")));
     println!("{figures}");
 }
 
@@ -82,10 +84,11 @@ fn travel(browser: &Browser, source: &str, laps: u32, figures: &mut Value) -> Ve
 
     // The waygate at the road's end is out of reach by now.
     browser.run("P.recall()");
-    for round in 1..=2 {
+    let [first, second] = [1, 2].map(|round| {
         (0..=TELEPORTS).for_each(|number| teleport(browser, number));
-        note(&format!("teleports{round}"));
-    }
+        note(&format!("teleports{round}"))
+    });
+    figures[format!("{source}_portals_wasm_growth")] = json!(second / first);
     memory
 }
 

@@ -1,4 +1,4 @@
-//! Saves the benchmark's town and a world file for it:
+//! Saves the real-size set (1.4 GB), with the world file of the town benchmark:
 //! `cargo run -p portalspace-worldgen --example town -- FOLDER`.
 
 use std::{env, io, path::PathBuf};

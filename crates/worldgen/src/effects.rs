@@ -38,6 +38,15 @@ pub(crate) fn fumes(store: &mut Store, fumes: &[(Fume, Vec3)]) -> RecordId {
     if steps.is_empty() { RecordId::NONE } else { store.add(&Script { steps }) }
 }
 
+/// The script of a flame that keeps `count` particles alive, from one emitter.
+pub(crate) fn flame(store: &mut Store, count: i32, at: Vec3) -> RecordId {
+    let fire = emitters(store, Fume::Fire).swap_remove(0);
+    let birth_interval = fire.lifespan / f64::from(count);
+    let emitter = ParticleEmitter { max_particles: count, birth_interval, ..fire };
+    let steps = vec![start(store, &emitter, at)];
+    store.add(&Script { steps })
+}
+
 fn emitters(store: &mut Store, fume: Fume) -> Vec<ParticleEmitter> {
     match fume {
         Fume::Smoke => vec![ParticleEmitter {

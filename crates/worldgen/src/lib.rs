@@ -10,7 +10,7 @@
 //! | `effects`, `sounds`, `magic`, `tables` | particles, waves, spells and the rules' tables |
 //! | `veteran` | the thousands of spells that only the ready veteran knows |
 //! | `store` | turns all of those into records |
-//! | `real_size` | pads the world out to the size of the game's own files, or with a town as heavy as its own |
+//! | `real_size` | gives the world the size and the shape of the game's own files |
 
 mod art;
 mod effects;
@@ -29,8 +29,6 @@ mod store;
 mod tables;
 mod things;
 mod veteran;
-
-use portalspace_dat::FileKind;
 
 use crate::{names::RecordNames, store::Store};
 pub use crate::{
@@ -53,6 +51,12 @@ pub fn generate() -> World {
 
 /// The practice world, with a veteran and a quartermaster of another size.
 pub fn generate_at(scale: Scale) -> World {
+    let (store, world_file) = make(scale);
+    World { files: store.into_files(), world_file }
+}
+
+/// The practice world's records, to which more can be added, and its world file.
+fn make(scale: Scale) -> (Store, String) {
     let (mut store, mut names) = (Store::new(), RecordNames::default());
     sounds::write_table(&mut store);
     effects::write_script_table(&mut store);
@@ -64,16 +68,8 @@ pub fn generate_at(scale: Scale) -> World {
     let more_spells = magic::write(&mut store, &mut names, scale.spells);
     tables::write(&mut store);
 
-    let files = [
-        (FileKind::Portal, store.portal),
-        (FileKind::Cell, store.cell),
-        (FileKind::Language, store.language),
-    ];
-    let files = files.map(|(kind, file)| {
-        (kind.usual_name(), file.into_bytes().expect("each record is written once, to memory"))
-    });
     names.number("veteran_items", scale.items);
     names.number("veteran_pack_holds", if scale.items > Scale::USUAL.items { 120 } else { 24 });
     names.number("assorted_goods", scale.goods);
-    World { files, world_file: names.world_file() + &more_spells }
+    (store, names.world_file() + &more_spells)
 }

@@ -104,7 +104,7 @@ impl Crowd {
         };
 
         let model = self.physics.model(&self.library, sex.setup, sex.motion_table).unwrap();
-        assert!(model.part_count() >= 17);
+        assert_eq!(model.part_count(), 34);
         let body = BodyDesc {
             kind: Kind::Player,
             motion: Some(runner.motion()),

@@ -1,5 +1,5 @@
-//! The release page in a town, with crowds of players and then in a melee. `docs/performance.md`
-//! explains each figure. The last line is one JSON object.
+//! The release page on the real-size set: in a town with crowds of players, in a melee, in a large
+//! dungeon and in an Academy. `docs/performance.md` explains each figure. The last line is one JSON object.
 
 mod crowd;
 #[path = "../runs/mod.rs"]
@@ -24,9 +24,10 @@ const FULL_HD: &str = "{ width: '1920px', height: '1080px' }";
 const THUMBNAIL: &str = "{ width: '640px', height: '360px' }";
 const DAY: f32 = 0.45;
 const NIGHT: f32 = 0.02;
-const FRAMES: usize = 120;
-/// Time for the compiler to warm up.
-const SETTLING_FRAMES: usize = 30;
+/// Twice the player's weave, which is in `rig.js`.
+const FRAMES: usize = 128;
+/// One weave, in which the compiler warms up.
+const SETTLING_FRAMES: usize = 64;
 const STREAMING_FRAMES: usize = 360;
 const MONSTERS: f64 = 100.0;
 const PICKS: u32 = 400;
@@ -57,6 +58,7 @@ impl Visit {
         browser.click("#play");
         browser.wait_for_world();
         assert_eq!(browser.get::<String>("P.stats().backend"), "webgpu");
+        browser.run("rig.weaves = true");
         browser.run(&format!("P.setTimeOfDay({DAY}); Object.assign($('#view').style, {FULL_HD})"));
         Self { browser, server, figures: Figures::new(), _relay: relay }
     }
@@ -75,11 +77,21 @@ impl Visit {
         self.picks();
         self.streaming();
         self.melee();
+        for (scene, gate) in [("dungeon", "Dungeon Gate"), ("academy", "Academy Gate")] {
+            self.pass(gate);
+            self.measure(scene);
+            self.note(&format!("{scene}_wasm_bytes"), self.browser.get("P.stats().wasmBytes"));
+            if with_picture {
+                self.photograph(scene);
+            }
+        }
 
         let of = |key: &str| self.figures[key];
         let extra_draw_calls = of("crowd250_draw_calls") - of("town_draw_calls");
         let scaling = of("crowd1000_frame_cpu_ms") / of("crowd100_frame_cpu_ms");
+        let over_town = of("crowd250_frame_cpu_ms") / of("town_frame_cpu_ms");
         self.note("crowd250_extra_draw_calls", extra_draw_calls);
+        self.note("crowd250_over_town_cpu", over_town);
         self.note("crowd1000_over_crowd100_cpu", scaling);
         self.figures
     }
@@ -102,6 +114,15 @@ impl Visit {
             rig.playOn();"
         ));
         self.browser.wait("changes === 0");
+        self.settle();
+    }
+
+    /// Goes through a gate, and waits for all that is in sight beyond it.
+    fn pass(&self, gate: &str) {
+        self.browser.run("rig.playOn()");
+        self.browser.wait(&format!("thing('{gate}')"));
+        self.browser.run(&format!("window.left = me().cell; P.use(thing('{gate}').guid)"));
+        self.browser.wait("P.state().phase === 'world' && me().cell !== left");
         self.settle();
     }
 
@@ -171,11 +192,13 @@ impl Visit {
     /// Runs north into the next landblock, which brings the suburb within reach.
     fn streaming(&mut self) {
         self.gather(0);
+        self.browser.run("rig.weaves = false");
+        self.pass("North Gate");
         let read = || self.browser.get::<f64>("P.stats().dataBytesRead");
         let (before, landblock) = (read(), self.browser.get::<u32>("me().cell >>> 16"));
         self.browser.run("P.press('forward')");
         let take = self.profiled("streaming", STREAMING_FRAMES);
-        self.browser.run("P.release('forward')");
+        self.browser.run("P.release('forward'); rig.weaves = true");
         assert_eq!(self.browser.get::<u32>("me().cell >>> 16"), landblock + 1);
         self.note("streaming_read_bytes", read() - before);
         let [median, slow, slowest] = [0.5, 0.99, 1.0].map(|share| take.percentile_ms(share));
@@ -195,13 +218,15 @@ impl Visit {
 
     /// Has one small frame really drawn, to show what is being measured.
     fn photograph(&self, name: &str) {
-        self.browser.run(&format!("Object.assign($('#view').style, {THUMBNAIL})"));
+        self.browser
+            .run(&format!("rig.weaves = false; Object.assign($('#view').style, {THUMBNAIL})"));
         play(&self.browser, 1);
         self.browser.run("rig.paints = true");
         play(&self.browser, 1);
         self.browser.screenshot(name);
-        self.browser
-            .run(&format!("rig.paints = false; Object.assign($('#view').style, {FULL_HD})"));
+        self.browser.run(&format!(
+            "rig.paints = false; rig.weaves = true; Object.assign($('#view').style, {FULL_HD})"
+        ));
     }
 
     /// With `PORTALSPACE_PROFILES` naming a folder, leaves a profile there for Chromium's DevTools.

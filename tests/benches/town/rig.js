@@ -59,16 +59,28 @@
     stamp("panels");
   };
 
+  // The player steps from side to side and looks left and right, and after each 64 frames is back.
+  let held = [];
+  const hold = (keys) => {
+    held.filter((key) => !keys.includes(key)).forEach((key) => window.portalspace.release(key));
+    keys.filter((key) => !held.includes(key)).forEach((key) => window.portalspace.press(key));
+    held = keys;
+  };
+  const weave = (frame) =>
+    hold([frame & 32 ? "sidestepRight" : "sidestepLeft", (frame + 16) & 32 ? "turnRight" : "turnLeft"]);
+
   const request = window.requestAnimationFrame;
   const frame = (callback) => {
     stamp("rig");
     if (take && take.left-- === 0) {
       waiting = callback;
+      hold([]);
       return take.done();
     }
     clock += FRAME_MS;
     tellTime();
     stamp("update");
+    if (take && window.rig.weaves) weave(take.left);
     callback(clock);
     stamp("between");
   };
@@ -81,6 +93,7 @@
   };
   window.rig = {
     paints: false,
+    weaves: false,
     /** Plays so many frames, and then holds still. */
     play: (count, timed) => new Promise((done) => resume({ left: count, timed, done })),
     playOn: () => resume(undefined),

@@ -1,14 +1,18 @@
 //! What fills the cell file: ground on all 255 x 255 landblocks, hamlets of props, and dungeons.
 
-use std::io;
+use std::{collections::HashSet, io};
 
 use glam::{IVec2, Vec3, ivec2};
-use portalspace_base::{CELL_SIZE, CellId, Frame, Landblock, RecordId};
+use portalspace_base::{CELL_SIZE, CellId, Frame, Landblock};
 use portalspace_dat::{
     Fixture, LandblockInfo, Library, Missing, Record, Room, Terrain, TerrainPoint,
 };
 
-use super::{Output, Stamp, tour};
+use super::{
+    filler::{PROPS, prop},
+    output::{Output, Stamp},
+    tour,
+};
 use crate::{
     art::ground::Ground,
     kit::{chance, noise},
@@ -18,22 +22,28 @@ use crate::{
 
 const SIDE: u8 = 255;
 /// The westernmost columns of landblocks hold the dungeons.
-pub(super) const DUNGEON_COLUMNS: u8 = 16;
+pub(super) const DUNGEON_COLUMNS: u8 = 13;
 /// Enough for the columns to take every record that is left.
-const ROOMS_A_DUNGEON: u16 = 184;
+const ROOMS_A_DUNGEON: u16 = 224;
 /// Each copy of the barrow lies this far below the last, in metres.
 const STOREY: f32 = 20.0;
-const HAMLET_CHANCE: f32 = 0.1;
-const PROPS_A_HAMLET: i32 = 24;
+/// How many of the game's landblocks have objects or rooms.
+const FURNISHED: usize = 5346;
+const PROPS_A_HAMLET: i32 = 21;
 /// An index into the region's heights, which go up by half a metre this low.
 const ROAD_HEIGHT: u8 = 60;
 
-pub(super) fn write(practice: &Library, props: &[RecordId], cell: &mut Output) -> io::Result<()> {
+pub(super) fn write(practice: &Library, cell: &mut Output) -> io::Result<()> {
     let all = (0..SIDE).flat_map(|x| (0..SIDE).map(move |y| Landblock::new(x, y)));
     let empty = all.filter(|&landblock| !cell.kept.contains(&Terrain::key(landblock).id));
     let (dungeons, land): (Vec<_>, Vec<_>) = empty.partition(|it| it.x() < DUNGEON_COLUMNS);
+    let furnished = cell.kept.iter().filter(|id| id.0 & 0xFFFF == 0xFFFE).count() + dungeons.len();
+    // The tour's stops come first, and then others by chance.
+    let mut hamlets = land.clone();
+    hamlets.sort_by_cached_key(|&it| (!tour::stops_at(it), chance(it.0.into(), 0, 1).to_bits()));
+    let hamlets: HashSet<_> = hamlets.into_iter().take(FURNISHED - furnished).collect();
     for landblock in land {
-        write_land(landblock, props, cell);
+        write_land(landblock, hamlets.contains(&landblock), cell);
     }
 
     let mut rooms = stacked_barrows(practice).map_err(io::Error::other)?;
@@ -42,7 +52,7 @@ pub(super) fn write(practice: &Library, props: &[RecordId], cell: &mut Output) -
         let room_count = rooms_left.min(ROOMS_A_DUNGEON.into());
         rooms_left -= room_count;
         for (index, room) in (CellId::FIRST_ROOM..).zip(&mut rooms[..room_count as usize]) {
-            room.press(cell, [Room::key(landblock.cell(index)).id; 2]);
+            room.press(cell, [Room::key(landblock.cell(index)).id; 3]);
         }
         cell.add(landblock, &LandblockInfo { room_count, ..LandblockInfo::default() });
         cell.add(landblock, &Terrain { has_info: true, ..Terrain::default() });
@@ -50,24 +60,23 @@ pub(super) fn write(practice: &Library, props: &[RecordId], cell: &mut Output) -
     Ok(())
 }
 
-fn write_land(landblock: Landblock, props: &[RecordId], cell: &mut Output) {
+fn write_land(landblock: Landblock, has_info: bool, cell: &mut Output) {
     let place = ivec2(landblock.x().into(), landblock.y().into());
     let (corner, points) = (8 * place, points_of(place).map(point));
-    let has_info = chance(corner.x, corner.y, 1) < HAMLET_CHANCE || tour::stops_at(landblock);
     let (heights, points) = (points.map(|point| point.0), points.map(|point| point.1));
     cell.add(landblock, &Terrain { has_info, points, heights });
     if has_info {
-        let prop = |index| {
+        let object = |index| {
             let roll = |seed| chance(corner.x + index, corner.y, seed);
             // On a point of the terrain, and clear of the middle, where the road and waygates are.
             let (x, y) = ([0, 1, 2, 6, 7][(roll(2) * 5.0) as usize], (roll(3) * 8.0) as usize);
             let at = Vec3::new(x as f32, y as f32, 0.0) * CELL_SIZE;
             Fixture {
-                model: props[(roll(4) * props.len() as f32) as usize],
+                model: prop((roll(4) * PROPS as f32) as u32),
                 frame: Frame::at(at.with_z(f32::from(heights[x * 9 + y]) / 2.0)),
             }
         };
-        let objects = (0..PROPS_A_HAMLET).map(prop).collect();
+        let objects = (0..PROPS_A_HAMLET).map(object).collect();
         cell.add(landblock, &LandblockInfo { objects, ..LandblockInfo::default() });
     }
 }

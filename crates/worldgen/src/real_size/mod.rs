@@ -1,134 +1,115 @@
-//! A set of data files as large as the game's own, for measuring how they stream. It is the practice
-//! world with the rest of the map filled in, and every added record parses.
+//! A set of data files of the size and the shape of the game's own, for measuring. It is our own art,
+//! made to the counts and oddities that others have published. Every record parses.
+//!
+//! | Module | Makes |
+//! |---|---|
+//! | `bodies`, `region` | the practice world's people, ground and sky over again, as the game has them |
+//! | `street`, `town`, `mazes` | trees, lamps and houses; a town of them; a large dungeon and an Academy |
+//! | `images`, `filler`, `map` | the records that bring each file up to its counts |
+//! | `tour`, `visit` | the two world files |
 
+mod bodies;
+mod filler;
+mod images;
 mod map;
-mod props;
+mod mazes;
+mod output;
+mod region;
+mod street;
 mod tour;
 mod town;
+mod visit;
 
-use std::{
-    collections::HashSet,
-    fs::{self, File},
-    io::{self, BufWriter},
-    path::Path,
-};
+use std::{collections::BTreeMap, fs, io, path::Path};
 
-use portalspace_base::RecordId;
-use portalspace_dat::{Container, ContainerWriter, FileKind, Iterations, Library, Record, choose};
+use portalspace_base::{Position, RecordId};
+use portalspace_dat::{FileKind, Iterations, Library, Record, choose};
 
-pub use self::town::write_town;
+use self::{output::Output, street::Street};
+use crate::Scale;
 
-/// Writes four data files (1.3 GB) and `world.toml`, with the record counts of the game's last files
-/// and about their sizes.
+/// Writes four data files (1.4 GB), and a `world.toml` for a tour of them.
 ///
-/// "Waygate 0", beside the start, leads to the south end of a level road that runs 50 landblocks
-/// north. From there "Waygate 1" to "Waygate 20" lead one to the next across the map, and back to the
-/// start. So that the road takes a minute instead of half an hour, everyone runs 30 times too fast.
+/// "Waygate 0", beside the start in the town, leads to the south end of a level road that runs 50
+/// landblocks north. From there "Waygate 1" to "Waygate 20" lead one to the next across the map, and back
+/// to the start. So that the road takes a minute instead of half an hour, people run 30 times too fast.
 pub fn write_real_size(folder: &Path) -> io::Result<()> {
-    let (practice, world_file) = practice_world()?;
-    let files = practice.files().expect("the library was made from files");
+    let practice = write_files(folder, tour::HURRY)?;
+    fs::write(folder.join("world.toml"), tour::world_file(&practice))
+}
+
+/// Writes the same files with people at their usual pace, and a `world.toml` for measuring frames.
+/// Gives the start, which faces north over the town's plaza.
+///
+/// "North Gate" leads to the town's edge, where a few steps north a suburb begins to load. From there
+/// "Arena Gate" leads into a ring of 100 monsters who do little harm, and then come "Dungeon Gate" and
+/// "Academy Gate".
+pub fn write_town(folder: &Path) -> io::Result<Position> {
+    let practice = write_files(folder, 1.0)?;
+    fs::write(folder.join("world.toml"), visit::world_file(&practice))?;
+    Ok(town::start())
+}
+
+/// Gives the practice world's world file.
+fn write_files(folder: &Path, hurry: f32) -> io::Result<String> {
+    let (mut store, world_file) = crate::make(Scale::USUAL);
+    bodies::write_filler_part(&mut store);
+    let (street, weather) = (Street::write(&mut store), region::Weather::write(&mut store));
+    town::write(&mut store, &street);
+    mazes::write(&mut store);
+    let chosen = choose(store.into_files().map(|(name, bytes)| (name.to_owned(), bytes)));
+    let art = Library::new(chosen.map_err(io::Error::other)?.files);
+    let files = art.files().expect("the library was made from files");
+
+    let mut records = Records::default();
+    for entry in files.portal.entries() {
+        let entry = entry.map_err(io::Error::other)?;
+        records.0.insert(entry.id, files.portal.read_entry(&entry).map_err(io::Error::other)?);
+    }
+    records.0.remove(&Iterations::ID);
+    bodies::reshape(&art, hurry, &mut records).map_err(io::Error::other)?;
+    region::reshape(&art, &street, &weather, &mut records)?;
+
     fs::create_dir_all(folder)?;
     let create = |kind, records| Output::create(folder, kind, records, files.get(kind));
-
     let mut portal = create(FileKind::Portal, 79_694)?;
     let mut high_res = create(FileKind::HighRes, 2_295)?;
-    tour::hurry(&practice, &mut portal)?;
-    portal.copy(&files.portal)?;
-    let props = props::write(&practice, &mut portal, &mut high_res)?;
+    filler::write(&art, records, &mut portal, &mut high_res)?;
 
-    let mut cell = create(FileKind::Cell, 805_003)?;
+    let mut cell = create(FileKind::Cell, 805_348)?;
     cell.copy(&files.cell)?;
-    map::write(&practice, &props, &mut cell)?;
+    map::write(&art, &mut cell)?;
 
     let mut language = create(FileKind::Language, 118)?;
     files.language.iter().try_for_each(|file| language.copy(file))?;
-    props::write_text(&mut language);
+    filler::write_text(&mut language);
 
     for output in [portal, high_res, cell, language] {
         output.writer.finish()?;
     }
-    fs::write(folder.join("world.toml"), tour::add_waygates(world_file))
+    Ok(world_file)
 }
 
-/// Its records and its world file.
-fn practice_world() -> io::Result<(Library, String)> {
-    let world = crate::generate();
-    let chosen = choose(world.files.map(|(name, bytes)| (name.to_owned(), bytes)));
-    Ok((Library::new(chosen.map_err(io::Error::other)?.files), world.world_file))
-}
+/// The portal file's records that are not filler, while they can still be changed.
+#[derive(Default)]
+struct Records(BTreeMap<RecordId, Vec<u8>>);
 
-/// A file that is being written, up to a number of records.
-struct Output {
-    writer: ContainerWriter<BufWriter<File>>,
-    /// How many more records it is to have.
-    room: u32,
-    /// The ids that [`Self::keep`] has been given.
-    kept: HashSet<RecordId>,
-}
-
-impl Output {
-    fn create(
-        folder: &Path,
-        kind: FileKind,
-        records: u32,
-        like: Option<&Container>,
-    ) -> io::Result<Self> {
-        let iterations = like.map(Container::iterations).transpose().map_err(io::Error::other)?;
-        let iteration = iterations.map_or(kind.last_iteration(), |iterations| iterations.count());
-        let sink = BufWriter::with_capacity(1 << 20, File::create(folder.join(kind.usual_name()))?);
-        let writer = ContainerWriter::with_sink(sink, kind, iteration);
-        Ok(Self { writer, room: records - 1, kept: [Iterations::ID].into() })
-    }
-
-    fn add<T: Record>(&mut self, id: T::Id, record: &T) {
+impl Records {
+    fn put<T: Record>(&mut self, id: T::Id, record: &T) {
         let id = T::key(id).id;
-        self.add_bytes(id, &record.encode(id));
+        self.0.insert(id, record.encode(id));
     }
 
-    fn add_bytes(&mut self, id: RecordId, bytes: &[u8]) {
-        self.writer.add_bytes(id, bytes);
-        self.room -= 1;
+    /// Gives a record the id after the last of its type.
+    fn add<T: Record<Id = RecordId>>(&mut self, kind: u8, record: &T) -> RecordId {
+        let last = self.of_type(kind).next_back().expect("the practice world has this type");
+        let id = RecordId(last.0.0 + 1);
+        self.put(id, record);
+        id
     }
 
-    /// Adds a record, unless one with its id has been kept already.
-    fn keep(&mut self, id: RecordId, bytes: &[u8]) {
-        if self.kept.insert(id) {
-            self.add_bytes(id, bytes);
-        }
-    }
-
-    fn copy(&mut self, file: &Container) -> io::Result<()> {
-        for entry in file.entries() {
-            let entry = entry.map_err(io::Error::other)?;
-            self.keep(entry.id, &file.read_entry(&entry).map_err(io::Error::other)?);
-        }
-        Ok(())
-    }
-}
-
-/// A record that is encoded once and then copied with other ids, which is many times quicker.
-struct Stamp {
-    bytes: Vec<u8>,
-    /// Where each of the [`Self::BLANKS`] lies, and which it is.
-    places: Vec<(usize, usize)>,
-}
-
-impl Stamp {
-    /// They stand for the record's own id and for one that it names. As numbers in a mesh they would
-    /// be NaN, so nothing else looks like them.
-    const BLANKS: [RecordId; 2] = [RecordId(0x7FC1_A2B3), RecordId(0x7FD4_E5F6)];
-
-    fn of(record: &impl Record) -> Self {
-        let bytes = record.encode(Self::BLANKS[0]);
-        let blank = |word: &[u8]| Self::BLANKS.iter().position(|id| id.0.to_le_bytes() == word);
-        let places = bytes.windows(4).enumerate().filter_map(|(at, word)| Some((at, blank(word)?)));
-        Self { places: places.collect(), bytes }
-    }
-
-    fn press(&mut self, output: &mut Output, ids: [RecordId; 2]) {
-        for &(at, blank) in &self.places {
-            self.bytes[at..at + 4].copy_from_slice(&ids[blank].0.to_le_bytes());
-        }
-        output.add_bytes(ids[0], &self.bytes);
+    fn of_type(&self, kind: u8) -> impl DoubleEndedIterator<Item = (&RecordId, &Vec<u8>)> {
+        let first = u32::from(kind) << 24;
+        self.0.range(RecordId(first)..RecordId(first + (1 << 24)))
     }
 }

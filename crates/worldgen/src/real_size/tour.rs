@@ -1,54 +1,41 @@
-//! The means of getting about the real-size map quickly: a road, waygates and long strides.
+//! The world file of a tour of the map, by a road and by waygates.
 
-use std::io;
+use glam::Vec2;
+use portalspace_base::{CellId, Landblock, Position};
 
-use portalspace_base::{CellId, Landblock};
-use portalspace_dat::{Animation, Library, MotionTable, Record};
-
-use super::{Output, map::DUNGEON_COLUMNS};
-use crate::{
-    motion::command::{NON_COMBAT, RUN},
-    places,
-};
+use super::{map::DUNGEON_COLUMNS, mazes, town};
 
 pub(super) const ROAD_START: Landblock = Landblock(0x8040);
 const WAYGATES: u8 = 21;
-const HURRY: f32 = 30.0;
-
-/// Lengthens the steps of every running animation.
-pub(super) fn hurry(practice: &Library, portal: &mut Output) -> io::Result<()> {
-    let entries = practice.files().into_iter().flat_map(|files| files.portal.entries().flatten());
-    for table in entries.filter_map(|entry| practice.get::<MotionTable>(entry.id).ok()) {
-        let run = table.cycles.get(&MotionTable::key(NON_COMBAT, RUN));
-        for id in run.iter().flat_map(|run| &run.clips).map(|clip| clip.animation) {
-            let mut animation = Animation::clone(&*practice.get(id).map_err(io::Error::other)?);
-            animation.steps.iter_mut().for_each(|step| step.origin *= HURRY);
-            portal.keep(id, &animation.encode(id));
-        }
-    }
-    Ok(())
-}
+/// How many times too fast people run on the tour.
+pub(super) const HURRY: f32 = 30.0;
 
 pub(super) fn stops_at(landblock: Landblock) -> bool {
     (1..WAYGATES).any(|number| stop(number).0.landblock() == landblock)
 }
 
-pub(super) fn add_waygates(mut world_file: String) -> String {
+/// The practice world's, with waygates, and with the start in the town.
+pub(super) fn world_file(practice: &str) -> String {
+    let start = format!("start = {{ {} }}", spot(stop(0).0, stop(0).1.into()).join(", "));
+    let lines = practice.lines().map(|it| if it.starts_with("start =") { &start } else { it });
+    let mut world_file: String = lines.flat_map(|line| [line, "\n"]).collect();
     let setup = line_of(&world_file, "portal_in", "setup");
     for number in 0..WAYGATES {
         let ((here, [x, y]), (there, at)) = (stop(number), stop((number + 1) % WAYGATES));
-        let spot = |cell: CellId, [x, y]: [f32; 2]| {
-            let floor = if cell.is_outdoors() { "" } else { ", 0.005" };
-            (format!("cell = {:#010X}", cell.0), format!("at = [{x}, {y}{floor}]"))
-        };
-        let (from, to) = (spot(here, [x + 3.0, y]), spot(there, at));
+        let (from, to) = (spot(here, Vec2::new(x + 3.0, y)), spot(there, at.into()));
         world_file += &format!(
             "\n[kinds.waygate_{number}]\nname = \"Waygate {number}\"\n{setup}\nuse_radius = 8\n\
              behaviour.portal.to = {{ {}, {} }}\n\n[[place]]\nkind = \"waygate_{number}\"\n{}\n{}\n",
-            to.0, to.1, from.0, from.1
+            to[0], to[1], from[0], from[1]
         );
     }
     world_file
+}
+
+/// The two keys of a place. Every floor indoors is at height 0.
+pub(super) fn spot(cell: CellId, Vec2 { x, y }: Vec2) -> [String; 2] {
+    let floor = if cell.is_outdoors() { "" } else { ", 0.005" };
+    [format!("cell = {:#010X}", cell.0), format!("at = [{x:.2}, {y:.2}{floor}]")]
 }
 
 /// The line that sets one key of one of the practice world's kinds.
@@ -61,13 +48,16 @@ pub(super) fn line_of(world_file: &str, kind: &str, key: &str) -> String {
 /// Where one arrives beside a waygate. Every fourth is in a dungeon.
 fn stop(number: u8) -> (CellId, [f32; 2]) {
     let outdoors = |landblock: Landblock| (landblock.cell(1), [96.0; 2]);
+    let at = |place: Position| (place.cell, place.frame.origin.truncate().into());
     let y = 10 + 11 * number;
     match number {
-        0 => (places::start().cell, places::start().frame.origin.truncate().into()),
+        0 => at(town::start()),
+        8 => at(mazes::DUNGEON.start()),
+        12 => at(mazes::ACADEMY.start()),
         1 => outdoors(ROAD_START),
         _ if number.is_multiple_of(4) => {
             (Landblock::new(2 + number / 4, y).cell(CellId::FIRST_ROOM), [30.0, -78.5])
         }
-        _ => outdoors(Landblock::new(DUNGEON_COLUMNS + 15 + number * 7 % 20 * 10, y)),
+        _ => outdoors(Landblock::new(DUNGEON_COLUMNS + 18 + number * 7 % 20 * 10, y)),
     }
 }

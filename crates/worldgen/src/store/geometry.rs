@@ -69,7 +69,7 @@ impl Pool {
 }
 
 /// The game's modes for a level of detail.
-const AS_MODELLED: u32 = 1;
+pub(super) const AS_MODELLED: u32 = 1;
 const FACING_VIEWER: u32 = 2;
 
 impl Store {

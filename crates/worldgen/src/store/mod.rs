@@ -1,6 +1,7 @@
 //! Turns what the kit makes into the game's records, and keeps them until the files are written.
 
 mod animation;
+mod bands;
 mod bsp;
 mod geometry;
 mod materials;
@@ -11,7 +12,11 @@ use std::collections::{BTreeMap, HashMap};
 use portalspace_base::RecordId;
 use portalspace_dat::{ContainerWriter, FileKind, Key, Record};
 
-pub(crate) use self::{geometry::extent, rooms::Chamber};
+pub(crate) use self::{
+    bands::Band,
+    geometry::extent,
+    rooms::{Chamber, Span},
+};
 
 /// Ids are handed out from here up, clear of the well-known ones.
 const FIRST_NUMBER: u32 = 0x1000;
@@ -43,6 +48,18 @@ impl Store {
             surfaces: HashMap::new(),
             sprites: HashMap::new(),
         }
+    }
+
+    /// The name and bytes of each file.
+    pub(crate) fn into_files(self) -> [(&'static str, Vec<u8>); 3] {
+        let files = [
+            (FileKind::Portal, self.portal),
+            (FileKind::Cell, self.cell),
+            (FileKind::Language, self.language),
+        ];
+        files.map(|(kind, file)| {
+            (kind.usual_name(), file.into_bytes().expect("each record is written once, to memory"))
+        })
     }
 
     /// The id that the next new record of type `T` will get.

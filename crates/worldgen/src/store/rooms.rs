@@ -1,9 +1,9 @@
 //! Interiors. Rooms are boxes, and wherever two touch there is a portal between them.
 
 use glam::{Vec3, vec3};
-use portalspace_base::{CellId, Frame, Landblock};
+use portalspace_base::{CellId, Frame, Landblock, RecordId};
 use portalspace_dat::{
-    Building, BuildingPortal, Environment, Fixture, PortalFlags, Room, RoomPortal, RoomShape,
+    Building, BuildingPortal, Environment, Fixture, Mesh, PortalFlags, Room, RoomPortal, RoomShape,
 };
 
 use super::{Store, bsp, geometry::Pool};
@@ -20,7 +20,7 @@ pub(crate) struct Chamber {
 }
 
 /// The corners of a box, which may be flat.
-type Span = (Vec3, Vec3);
+pub(crate) type Span = (Vec3, Vec3);
 
 /// How far a ground floor is drawn above the terrain under it, in metres.
 const FLOOR_LIFT: f32 = 0.03;
@@ -39,9 +39,21 @@ impl Store {
         &mut self,
         first: CellId,
         frame: Frame,
-        mut shell: Model,
+        shell: Model,
         chambers: &[Chamber],
     ) -> Building {
+        let (mesh, building) = self.building_and_shell(first, frame, shell, chambers);
+        Building { model: self.add(&mesh), ..building }
+    }
+
+    /// Leaves it to the caller to store the shell and to name it in the building.
+    pub(crate) fn building_and_shell(
+        &mut self,
+        first: CellId,
+        frame: Frame,
+        mut shell: Model,
+        chambers: &[Chamber],
+    ) -> (Mesh, Building) {
         let Chamber { min, max, .. } = chambers[0];
         let doorway = (min, max.with_y(min.y));
         let is_front =
@@ -62,7 +74,48 @@ impl Store {
             other_portal: 0,
             visible_rooms: (first.index()..).take(chambers.len()).collect(),
         };
-        Building { model: self.add(&mesh), frame, leaf_count: 1, portals: vec![portal] }
+        (mesh, Building { model: RecordId::NONE, frame, leaf_count: 1, portals: vec![portal] })
+    }
+
+    /// A shape for many rooms to share, and its surfaces. It has a portal to each box `beyond`.
+    pub(crate) fn tile(
+        &mut self,
+        chamber: &Chamber,
+        beyond: &[Span],
+    ) -> (RoomShape, Vec<RecordId>) {
+        let space = (chamber.min, chamber.max);
+        let doors: Vec<_> = beyond.iter().filter_map(|&other| contact(space, other)).collect();
+        let closing: Vec<_> = beyond.iter().flat_map(|&other| walls_of(other, &doors)).collect();
+        self.shape(chamber, &doors, &closing, false)
+    }
+
+    /// The `closing` walls of other rooms keep this room's solid from spreading into them.
+    fn shape(
+        &mut self,
+        chamber: &Chamber,
+        doors: &[Span],
+        closing: &[Vec<Vec3>],
+        over_terrain: bool,
+    ) -> (RoomShape, Vec<RecordId>) {
+        let (mut pool, space) = (Pool::default(), (chamber.min, chamber.max));
+        let walls = walls_of(space, doors);
+        let drawn = lining(chamber, &walls, over_terrain);
+        let mut polygons: Vec<_> = drawn.faces.iter().map(|face| pool.drawn(self, face)).collect();
+        let portals = (polygons.len() as u16..).take(doors.len()).collect();
+        for &door in doors {
+            let outline = rectangle(door, chamber.min.midpoint(chamber.max) - door.0);
+            polygons.push(pool.opening(self, &outline));
+        }
+        let shape = RoomShape {
+            portals,
+            volume: bsp::volume(&walls_of(space, &[])),
+            physics_polygons: walls.iter().map(|outline| pool.solid(outline)).collect(),
+            physics_tree: bsp::physics(&walls, closing),
+            drawing_tree: Some(bsp::drawing(polygons.len(), pool.bounds(), None)),
+            polygons,
+            vertices: pool.vertices,
+        };
+        (shape, pool.surfaces)
     }
 
     fn rooms(&mut self, first: CellId, frame: Frame, chambers: &[Chamber], street: Option<Span>) {
@@ -88,46 +141,24 @@ impl Store {
         let environment = self.next_id::<Environment>();
         let mut shapes = Vec::new();
         for (index, chamber) in chambers.iter().enumerate() {
-            let mut pool = Pool::default();
-            let drawn = lining(chamber, &walls[index], street.is_some());
-            let mut polygons: Vec<_> =
-                drawn.faces.iter().map(|face| pool.drawn(self, face)).collect();
+            let (others, doors): (Vec<_>, Vec<_>) = openings(index).into_iter().unzip();
+            let closing = [&walls[..index], &walls[index + 1..]].concat().concat();
+            let (shape, surfaces) = self.shape(chamber, &doors, &closing, street.is_some());
             let mut portals = Vec::new();
-            for (other, span) in openings(index) {
+            for (other, &polygon) in others.into_iter().zip(&shape.portals) {
                 let (room, other_portal) =
                     match openings(other).iter().position(|back| back.0 == index) {
                         Some(back) if other < chambers.len() => (cell_index(other), back as u16),
                         _ => (RoomPortal::OUTSIDE, u16::MAX),
                     };
-                portals.push(RoomPortal {
-                    flags: PORTAL_FLAGS,
-                    polygon: polygons.len() as u16,
-                    room,
-                    other_portal,
-                });
-                polygons.push(
-                    pool.opening(
-                        self,
-                        &rectangle(span, chamber.min.midpoint(chamber.max) - span.0),
-                    ),
-                );
+                portals.push(RoomPortal { flags: PORTAL_FLAGS, polygon, room, other_portal });
             }
-            // The other rooms' walls keep this room's solid from spreading into them.
-            let closing = [&walls[..index], &walls[index + 1..]].concat().concat();
-            shapes.push(RoomShape {
-                portals: portals.iter().map(|portal| portal.polygon).collect(),
-                volume: bsp::volume(&walls_of(spaces[index], &[])),
-                physics_polygons: walls[index].iter().map(|outline| pool.solid(outline)).collect(),
-                physics_tree: bsp::physics(&walls[index], &closing),
-                drawing_tree: Some(bsp::drawing(polygons.len(), pool.bounds(), None)),
-                polygons,
-                vertices: pool.vertices,
-            });
+            shapes.push(shape);
             let cell = first.landblock().cell(cell_index(index));
             let room = Room {
                 seen_outside: street.is_some(),
                 cell,
-                surfaces: pool.surfaces,
+                surfaces,
                 environment,
                 shape: index as u16,
                 frame,

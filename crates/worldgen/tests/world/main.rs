@@ -1,5 +1,6 @@
 //! Reads the practice world back as a client and a server do.
 
+mod real_size;
 mod records;
 mod walks;
 
