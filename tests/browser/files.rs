@@ -283,7 +283,7 @@ fn at_real_size_entering_the_world_reads_little_from_either_source() {
     let (host, browser) = (Host::start(folder.path()), Browser::open(Graphics::Unpainted));
     let enter_cheaply = |name| {
         enter(&browser, name);
-        browser.wait("thing('Inn Door')");
+        browser.wait("thing('Waygate 0')");
         let read: u64 = browser.get("P.stats().dataBytesRead");
         assert!((1..ENTRY_BUDGET_BYTES).contains(&read), "{name} read {read} bytes");
     };

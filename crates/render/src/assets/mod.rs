@@ -131,9 +131,9 @@ impl Link {
 impl Asset {
     pub(crate) fn for_each_link(&mut self, visit: &mut dyn FnMut(&mut Link)) {
         match self {
+            // The store asks for each ground's image when terrain that shows it arrives.
             Self::Region(region) => {
-                let grounds = region.grounds.iter_mut().map(|ground| &mut ground.image);
-                grounds.chain(&mut region.masks).chain(&mut region.details).for_each(visit);
+                region.masks.iter_mut().chain(&mut region.details).for_each(visit)
             }
             Self::Block(block) => {
                 let shells = block.buildings.iter_mut().map(|building| &mut building.shell);

@@ -25,6 +25,8 @@ pub(crate) struct Terrain {
     pub patches: Vec<(Vec3, f32)>,
     /// A sphere round those.
     pub bounds: (Vec3, f32),
+    /// A bit for each of the region's grounds that it shows.
+    pub grounds: u64,
 }
 
 impl Builder<'_> {
@@ -36,12 +38,17 @@ impl Builder<'_> {
             Some(Ground::new(next, &*self.library.get::<dat::Terrain>(next).ok()?, &region))
         });
         let layers = Layers::of(&region.ground);
-        let mut patches = Vec::new();
+        let (mut patches, mut grounds) = (Vec::new(), 0);
         for patch in 0..PATCHES_A_SIDE.pow(2) {
             let cells = CORNERS
                 .map(|(x, y)| (patch / PATCHES_A_SIDE * 2 + x, patch % PATCHES_A_SIDE * 2 + y));
             for (x, y) in cells {
-                let paint = paint(&ground.blend(x, y, &region.ground), &layers);
+                let blend = ground.blend(x, y, &region.ground);
+                let paint = paint(&blend, &layers);
+                let over = blend.overlays.iter().chain(&blend.roads).map(|layer| &layer.texture);
+                for texture in over.chain([&blend.base]) {
+                    grounds |= 1 << layers.ground(texture);
+                }
                 // A quad is split between its first and third corners.
                 let first = usize::from(!ground.splits_sw_to_ne(x, y));
                 for (east, north) in (first..first + 4).map(|corner| CORNERS[corner % 4]) {
@@ -58,7 +65,7 @@ impl Builder<'_> {
                 .flat_map(|&(x, y)| CORNERS.map(|(e, n)| (ground.vertex(x + e, y + n), 0.0)));
             patches.push(enclose(points));
         }
-        Some(Terrain { clusters: 0..0, bounds: enclose(patches.iter().copied()), patches })
+        Some(Terrain { clusters: 0..0, bounds: enclose(patches.iter().copied()), patches, grounds })
     }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Built, Job,
-    assets::{Asset, Key, Link},
+    assets::{Asset, Key, Link, MAX_GROUNDS},
 };
 
 /// Jobs handed out and not yet back. Few, so that something nearer never has long to wait.
@@ -40,6 +40,10 @@ pub(crate) struct Store {
     /// and otherwise within [`FRAMES_A_GENERATION`].
     pub generation: u32,
     has_news: bool,
+    /// A bit for each ground that terrain has shown, and holds on their images. The game has 33 of a
+    /// megabyte each, and one landscape needs a few.
+    grounds_shown: u64,
+    grounds: [Option<Link>; MAX_GROUNDS],
 }
 
 struct Entry {
@@ -78,6 +82,8 @@ impl Store {
             near_loaded: 0,
             generation: 0,
             has_news: false,
+            grounds_shown: 0,
+            grounds: [const { None }; MAX_GROUNDS],
         }
     }
 
@@ -152,6 +158,9 @@ impl Store {
                 break;
             }
         }
+        if let Asset::Terrain(terrain) = &asset {
+            self.grounds_shown |= terrain.grounds;
+        }
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.slot.get_or_init(|| asset);
             entry.builder = BatchBuilder::Loaded { idle_sweeps: 0 };
@@ -160,6 +169,21 @@ impl Store {
             self.has_news |= !entry.is_near();
             self.near_pending -= u32::from(entry.is_near());
             self.near_loaded = self.near_loaded.wrapping_add(entry.is_near().into());
+        }
+        if matches!(key, Key::Region | Key::Terrain(_)) {
+            self.fetch_grounds(distance);
+        }
+    }
+
+    fn fetch_grounds(&mut self, distance: f32) {
+        let region = self.entries.get(&Key::Region).map(|entry| entry.slot.clone());
+        let Some(Asset::Region(region)) = region.as_ref().and_then(|slot| slot.get()) else {
+            return;
+        };
+        for (layer, ground) in region.grounds.iter().enumerate() {
+            if self.grounds_shown >> layer & 1 == 1 && self.grounds[layer].is_none() {
+                self.grounds[layer] = Some(self.link(ground.image.key.clone(), distance));
+            }
         }
     }
 
