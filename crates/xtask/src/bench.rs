@@ -11,10 +11,12 @@ use crate::shell::{self, Run, Tool, cargo};
 pub(crate) enum Name {
     /// The release page in headless Chromium: download size, and start-up in the practice world.
     Page,
-    /// A town with crowds of players, then a melee: draw calls, processor time, memory.
+    /// A town with crowds of players, a melee and two dungeons: draw calls, processor time, memory.
     Town,
     /// Data files of the real size, served and stored: bytes read, import time, memory on a long tour.
     Data,
+    /// The same files served from 60 ms away: round trips to enter the world and to pass a portal.
+    Network,
     /// Ten times a veteran's items, spells, goods and chat: what opening, searching and idling cost.
     Veteran,
     /// The relay under load, and beside websocat.
@@ -28,6 +30,7 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
             Name::Page => in_browser("page")?,
             Name::Town => in_browser("town")?,
             Name::Data => in_browser("data")?,
+            Name::Network => in_browser("network")?,
             Name::Veteran => in_browser("veteran")?,
             Name::Relay => {
                 cargo("bench --bench relay").env("WEBSOCAT", Tool::WEBSOCAT.install()?).read()?

@@ -16,7 +16,7 @@ use serde_json::json;
 use self::{
     runs::Figures,
     server::Server,
-    take::{Frame, Take, play, stretches},
+    take::{Frame, Take, play, stretches, trace},
 };
 
 /// The size of the picture decides which far things are too small to draw.
@@ -185,7 +185,7 @@ impl Visit {
             }})[1]"
         ));
         assert!(hits > 0, "every pick missed the crowd");
-        let (_, ms) = stretches(&self.browser).pop().unwrap();
+        let (_, ms) = stretches(&trace(&self.browser)).pop().unwrap();
         self.note("pick1000_us", ms * 1000.0 / f64::from(PICKS));
     }
 
@@ -229,7 +229,7 @@ impl Visit {
         ));
     }
 
-    /// With `PORTALSPACE_PROFILES` naming a folder, leaves a profile there for Chromium's DevTools.
+    /// With `PORTALSPACE_PROFILES` naming a folder, leaves a profile and a trace there for Chromium's DevTools.
     fn profiled(&self, scene: &str, frames: usize) -> Take {
         let Some(folder) = env::var_os("PORTALSPACE_PROFILES") else {
             return Take::of(&self.browser, frames);
@@ -242,6 +242,8 @@ impl Visit {
         let take = Take::of(&self.browser, frames);
         let path = Path::new(&folder).join(format!("{scene}.cpuprofile"));
         fs::write(path, profiler("stop")["profile"].to_string()).unwrap();
+        let path = Path::new(&folder).join(format!("{scene}.trace.json"));
+        fs::write(path, json!(take.trace()).to_string()).unwrap();
         take
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 const TRACE_TRIES: usize = 20;
 
-pub(crate) struct Take(Vec<Frame>);
+pub(crate) struct Take(Vec<Frame>, Vec<Value>);
 
 /// In milliseconds.
 pub(crate) struct Frame {
@@ -27,7 +27,8 @@ impl Frame {
 impl Take {
     pub(crate) fn of(browser: &Browser, count: usize) -> Self {
         evaluate(browser, &format!("rig.play({count}, true)"));
-        let stretches = stretches(browser);
+        let trace = trace(browser);
+        let stretches = stretches(&trace);
         let frame = |stretches: &[(String, f64)]| {
             let [update, draw, panels, between] = ["update", "draw", "panels", "between"]
                 .map(|name| stretches.iter().filter(|it| it.0 == name).map(|it| it.1).sum());
@@ -35,7 +36,12 @@ impl Take {
         };
         let frames: Vec<_> = stretches.split(|it| it.0 == "rig").skip(1).map(frame).collect();
         assert_eq!(frames.len(), count, "the trace has lost frames");
-        Self(frames)
+        Self(frames, trace)
+    }
+
+    /// Chromium's events, which show what the browser does between frames.
+    pub(crate) fn trace(&self) -> &[Value] {
+        &self.1
     }
 
     pub(crate) fn mean_ms(&self, part: fn(&Frame) -> f64) -> f64 {
@@ -62,23 +68,30 @@ pub(crate) fn play(browser: &Browser, count: usize) {
     evaluate(browser, &format!("rig.play({count}, false)"));
 }
 
-/// Each `console.timeStamp` since the last call, with the thread's milliseconds until the next.
-pub(crate) fn stretches(browser: &Browser) -> Vec<(String, f64)> {
-    let stamp = |event: &Value| {
-        let name =
-            event["args"]["data"]["message"].as_str().filter(|_| event["name"] == "TimeStamp");
-        let name = name?.to_owned();
-        Some((event["tts"].as_u64().expect("the trace has no thread times"), name))
-    };
+/// The events since the last call.
+pub(crate) fn trace(browser: &Browser) -> Vec<Value> {
     // ChromeDriver can hand events over a call or two late.
     browser.run("console.timeStamp('end')");
-    let mut stamps = Vec::new();
+    let mut events = Vec::new();
     let whole = (0..TRACE_TRIES).any(|_| {
-        stamps.extend(browser.take_trace().iter().filter_map(stamp));
-        stamps.iter().any(|stamp| stamp.1 == "end")
+        events.extend(browser.take_trace());
+        events.iter().any(|event| stamp_name(event) == Some("end"))
     });
     assert!(whole, "the trace has lost its end");
-    stamps.retain(|stamp| stamp.1 != "end");
+    events
+}
+
+fn stamp_name(event: &Value) -> Option<&str> {
+    event["args"]["data"]["message"].as_str().filter(|_| event["name"] == "TimeStamp")
+}
+
+/// Each `console.timeStamp`, with the thread's milliseconds until the next.
+pub(crate) fn stretches(trace: &[Value]) -> Vec<(String, f64)> {
+    let stamp = |event: &Value| {
+        let name = stamp_name(event).filter(|&name| name != "end")?.to_owned();
+        Some((event["tts"].as_u64().expect("the trace has no thread times"), name))
+    };
+    let mut stamps: Vec<_> = trace.iter().filter_map(stamp).collect();
     stamps.sort_by_key(|stamp| stamp.0);
     let stretch =
         |pair: &[(u64, String)]| (pair[0].1.clone(), (pair[1].0 - pair[0].0) as f64 / 1e3);

@@ -50,13 +50,17 @@ pub(crate) fn choose_folder(browser: &Browser, folder: &Path) {
 
 /// Makes an account and a character, both called `name`, and waits for all that is in sight.
 pub(crate) fn enter(browser: &Browser, name: &str) {
+    choose_new_character(browser, name);
+    browser.wait_for_world();
+    browser.wait("P.stats().pendingJobs === 0");
+}
+
+pub(crate) fn choose_new_character(browser: &Browser, name: &str) {
     browser.log_in(name, "secret");
     browser.wait("shown('#no-characters')");
     browser.fill("#new-name", name);
     browser.click("#create");
     browser.click("#character-list button");
-    browser.wait_for_world();
-    browser.wait("P.stats().pendingJobs === 0");
 }
 
 /// Passes a relay's traffic on, and counts what is asked of `/data`.
