@@ -76,7 +76,6 @@ impl Visit {
         self.crowd("crowd1000", 1000);
         self.picks();
         self.streaming();
-        self.melee();
         for (scene, gate) in [("dungeon", "Dungeon Gate"), ("academy", "Academy Gate")] {
             self.pass(gate);
             self.measure(scene);
@@ -85,6 +84,7 @@ impl Visit {
                 self.photograph(scene);
             }
         }
+        self.melee();
 
         let of = |key: &str| self.figures[key];
         let extra_draw_calls = of("crowd250_draw_calls") - of("town_draw_calls");
@@ -121,8 +121,11 @@ impl Visit {
     fn pass(&self, gate: &str) {
         self.browser.run("rig.playOn()");
         self.browser.wait(&format!("thing('{gate}')"));
-        self.browser.run(&format!("window.left = me().cell; P.use(thing('{gate}').guid)"));
-        self.browser.wait("P.state().phase === 'world' && me().cell !== left");
+        self.browser.run(&format!("window.left = me(); P.use(thing('{gate}').guid)"));
+        self.browser.wait(
+            "P.state().phase === 'world' && (me().cell >>> 16 !== left.cell >>> 16
+                || Math.abs(me().position[1] - left.position[1]) > 100)",
+        );
         self.settle();
     }
 
@@ -196,7 +199,7 @@ impl Visit {
         self.pass("North Gate");
         let read = || self.browser.get::<f64>("P.stats().dataBytesRead");
         let (before, landblock) = (read(), self.browser.get::<u32>("me().cell >>> 16"));
-        self.browser.run("P.press('forward')");
+        self.browser.run("P.face(0); P.press('forward')");
         let take = self.profiled("streaming", STREAMING_FRAMES);
         self.browser.run("P.release('forward'); rig.weaves = true");
         assert_eq!(self.browser.get::<u32>("me().cell >>> 16"), landblock + 1);

@@ -66,8 +66,11 @@
     keys.filter((key) => !held.includes(key)).forEach((key) => window.portalspace.press(key));
     held = keys;
   };
-  const weave = (frame) =>
+  const weave = (frame) => {
+    // Physics steps in every other frame, so the turns do not quite cancel.
+    if (frame % 64 === 63) window.portalspace.face(0);
     hold([frame & 32 ? "sidestepRight" : "sidestepLeft", (frame + 16) & 32 ? "turnRight" : "turnLeft"]);
+  };
 
   const request = window.requestAnimationFrame;
   const frame = (callback) => {

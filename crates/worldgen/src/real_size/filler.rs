@@ -135,7 +135,8 @@ impl Press {
     fn record(&mut self, kind: u8, number: u32, twins: u32, portal: &mut Output) {
         let (own, kinds) = (id(kind, number), self.props.len());
         match kind {
-            0x01 => {
+            // No prop names those past two laps. Half of them are tiny, which gives the game's total size.
+            0x01 if number < 2 * PROPS || number.is_multiple_of(2) => {
                 let (lap, prop) = (number / PROPS, number % PROPS);
                 // The props with tables are spread among those without.
                 let table = prop * 3 % PROPS;

@@ -42,8 +42,8 @@ pub fn write_real_size(folder: &Path) -> io::Result<()> {
 /// Gives the start, which faces north over the town's plaza.
 ///
 /// "North Gate" leads to the town's edge, where a few steps north a suburb begins to load. From there
-/// "Arena Gate" leads into a ring of 100 monsters who do little harm, and then come "Dungeon Gate" and
-/// "Academy Gate".
+/// "Dungeon Gate" and then "Academy Gate" lead into the two mazes, and "Arena Gate" into a ring of 100
+/// monsters who do little harm.
 pub fn write_town(folder: &Path) -> io::Result<Position> {
     let practice = write_files(folder, 1.0)?;
     fs::write(folder.join("world.toml"), visit::world_file(&practice))?;

@@ -1,7 +1,7 @@
 //! The world file for measuring frames: gates from each scene to the next, and monsters for a melee.
 
-use glam::{Vec2, Vec3, vec2};
-use portalspace_base::LANDBLOCK_SIZE;
+use glam::{Vec2, vec2};
+use portalspace_base::{LANDBLOCK_SIZE, Position};
 
 use super::{
     mazes::{ACADEMY, DUNGEON},
@@ -11,6 +11,8 @@ use super::{
 
 /// Ten metres short of the next landblock.
 const TOWN_EDGE: Vec2 = vec2(96.0, 182.0);
+/// From the middle of a room of a maze.
+const CORNER: Vec2 = vec2(3.2, -3.2);
 const MONSTERS: u8 = 100;
 
 pub(super) fn world_file(practice: &str) -> String {
@@ -27,16 +29,13 @@ pub(super) fn world_file(practice: &str) -> String {
         line("capling", "setup"),
         line("capling", "motion_table"),
     );
-    let in_dungeon = |by: Vec3| spot(dungeon.cell, (dungeon.frame.origin + by).truncate());
+    let beside = |start: Position, by: Vec2| spot(start.cell, start.frame.origin.truncate() + by);
+    // The arena is last, because the monsters let nobody walk to a gate.
     let gates = [
         ("North", outdoors(start - 20.0 * Vec2::Y), outdoors(TOWN_EDGE)),
-        ("Arena", outdoors(vec2(100.0, 226.0)), outdoors(arena)),
-        ("Dungeon", outdoors(arena - 20.0 * Vec2::Y), in_dungeon(Vec3::ZERO)),
-        (
-            "Academy",
-            in_dungeon(-4.0 * Vec3::ONE),
-            spot(academy.cell, academy.frame.origin.truncate()),
-        ),
+        ("Dungeon", outdoors(vec2(100.0, 226.0)), beside(dungeon, Vec2::ZERO)),
+        ("Academy", beside(dungeon, CORNER), beside(academy, Vec2::ZERO)),
+        ("Arena", beside(academy, CORNER), outdoors(arena)),
     ];
     for (number, (name, from, to)) in gates.into_iter().enumerate() {
         text += &format!(
