@@ -64,6 +64,7 @@ pub(crate) enum Reply {
     Tick {
         memory_bytes: u32,
         bytes_read: u64,
+        delay: Option<Delay>,
     },
     /// A job has met a broken record. Play goes on without it.
     Damaged(Damage),
@@ -71,6 +72,14 @@ pub(crate) enum Reply {
     Trouble(String),
     /// The browser could not fetch the worker's script.
     Unfetched,
+}
+
+/// How late some of the served data is.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Delay {
+    pub(crate) seconds: u32,
+    /// Of the last request for it: 0 if that could not be made, and `None` if it has had no answer.
+    pub(crate) status: Option<u16>,
 }
 
 /// Why files cannot be opened.

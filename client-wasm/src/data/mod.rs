@@ -9,6 +9,7 @@ pub(crate) mod overlays;
 mod parcel;
 mod ranges;
 mod readers;
+mod served;
 pub(crate) mod sets;
 mod store;
 mod tally;
@@ -26,7 +27,7 @@ use web_sys::{ErrorEvent, File, Worker, WorkerOptions, WorkerType};
 
 pub(crate) use self::{
     local::LocalFile,
-    messages::{Refusal, RemoteFile, Reply, Source},
+    messages::{Delay, Refusal, RemoteFile, Reply, Source},
     offer::OfferState,
 };
 use self::{messages::Request, overlays::OverlayId, parcel::Parcel};
@@ -44,6 +45,7 @@ pub(crate) struct Data {
     pub(crate) worker_bytes: u32,
     /// From the files, so far.
     pub(crate) bytes_read: u64,
+    pub(crate) delay: Option<Delay>,
     /// The id of the set that is being read. `None` for files that are only on offer.
     pub(crate) set: Option<String>,
     /// The server whose patches lie over the set.
@@ -102,6 +104,7 @@ impl Data {
             iterations: None,
             worker_bytes: 0,
             bytes_read: 0,
+            delay: None,
             set,
             overlay_id,
             overlay: None,
@@ -133,8 +136,8 @@ impl Data {
             Reply::Records(records) => {
                 records.into_iter().for_each(|(key, answer)| self.library.supply(key, answer))
             }
-            Reply::Tick { memory_bytes, bytes_read } => {
-                (self.worker_bytes, self.bytes_read) = (memory_bytes, bytes_read)
+            Reply::Tick { memory_bytes, bytes_read, delay } => {
+                (self.worker_bytes, self.bytes_read, self.delay) = (memory_bytes, bytes_read, delay)
             }
             Reply::Built { .. }
             | Reply::Refused(_)

@@ -1,55 +1,30 @@
-//! Reads a file whose every read is costly, such as a served one, a page at a time, and keeps the pages last used.
+//! Reads a file whose every read is costly, such as a blob, a page at a time, and keeps the pages last used.
 
 use std::{cell::RefCell, collections::VecDeque, io, ops::Range};
 
-use js_sys::Uint8Array;
 use portalspace_dat::ReadAt;
-use wasm_bindgen::JsValue;
-use web_sys::{XmlHttpRequest, XmlHttpRequestResponseType};
 
-use super::{messages::RemoteFile, tally::count_read};
-use crate::dom;
+use super::tally::count_read;
 
-/// A small file will mostly be read anyway, so round trips cost it more than bytes do.
-const SMALL_FILE_BYTES: u64 = 16 << 20;
-const PAGE_BYTES_SMALL_FILE: u64 = 256 << 10;
 const PAGE_BYTES: u64 = 16 << 10;
 const CACHE_BYTES: u64 = 8 << 20;
-const ATTEMPTS: usize = 3;
 
 type Fetch = dyn Fn(Range<u64>) -> Result<Vec<u8>, String>;
 
 pub(super) struct RangeReader {
     size: u64,
-    page_bytes: u64,
     /// By page number, most recently used first.
     pages: RefCell<VecDeque<(u64, Vec<u8>)>>,
     fetch: Box<Fetch>,
 }
 
 impl RangeReader {
-    /// Only a worker may wait for a request. `trouble` hears of a read that has failed for good.
-    pub(super) fn over_http(file: RemoteFile, trouble: fn(&str)) -> Self {
-        let small = file.size <= SMALL_FILE_BYTES;
-        let reader = Self::new(file.size, move |range| {
-            let attempt = || {
-                request(&file, &range)
-                    .map_err(|error| format!("{}: {}", file.name, dom::describe(&error)))
-            };
-            (1..ATTEMPTS)
-                .find_map(|_| attempt().ok())
-                .map_or_else(attempt, Ok)
-                .inspect_err(|cause| trouble(cause))
-        });
-        if small { Self { page_bytes: PAGE_BYTES_SMALL_FILE, ..reader } } else { reader }
-    }
-
     /// `fetch` must give exactly the bytes that are asked of it.
     pub(super) fn new(
         size: u64,
         fetch: impl Fn(Range<u64>) -> Result<Vec<u8>, String> + 'static,
     ) -> Self {
-        Self { size, page_bytes: PAGE_BYTES, pages: RefCell::default(), fetch: Box::new(fetch) }
+        Self { size, pages: RefCell::default(), fetch: Box::new(fetch) }
     }
 }
 
@@ -65,49 +40,29 @@ impl ReadAt for RangeReader {
             .ok_or(io::ErrorKind::UnexpectedEof)?;
         let mut pages = self.pages.borrow_mut();
         while !buffer.is_empty() {
-            let number = offset / self.page_bytes;
+            let number = offset / PAGE_BYTES;
             let cached = |number| pages.iter().position(|page| page.0 == number);
             if let Some(page) = cached(number).and_then(|at| pages.remove(at)) {
-                let from = &page.1[(offset % self.page_bytes) as usize..];
+                let from = &page.1[(offset % PAGE_BYTES) as usize..];
                 let (filled, rest) = buffer.split_at_mut(from.len().min(buffer.len()));
                 filled.copy_from_slice(&from[..filled.len()]);
                 (offset, buffer) = (offset + filled.len() as u64, rest);
                 pages.push_front(page);
             } else {
                 // One request takes every missing page in a row.
-                let wanted = (number..end.div_ceil(self.page_bytes))
+                let wanted = (number..end.div_ceil(PAGE_BYTES))
                     .take_while(|&next| pages.iter().all(|page| page.0 != next));
-                let range = number * self.page_bytes
-                    ..self.size.min((number + wanted.count() as u64) * self.page_bytes);
+                let range = number * PAGE_BYTES
+                    ..self.size.min((number + wanted.count() as u64) * PAGE_BYTES);
                 let bytes = (self.fetch)(range).map_err(io::Error::other)?;
                 count_read(bytes.len());
-                for page in
-                    (number..).zip(bytes.chunks(self.page_bytes as usize).map(<[u8]>::to_vec))
-                {
+                for page in (number..).zip(bytes.chunks(PAGE_BYTES as usize).map(<[u8]>::to_vec)) {
                     pages.push_front(page);
                 }
             }
         }
-        pages.truncate((CACHE_BYTES / self.page_bytes) as usize);
+        pages.truncate((CACHE_BYTES / PAGE_BYTES) as usize);
         Ok(())
-    }
-}
-
-fn request(file: &RemoteFile, range: &Range<u64>) -> Result<Vec<u8>, JsValue> {
-    let request = XmlHttpRequest::new()?;
-    request.open_with_async("GET", &file.url, false)?;
-    request.set_response_type(XmlHttpRequestResponseType::Arraybuffer);
-    request.set_request_header("Range", &format!("bytes={}-{}", range.start, range.end - 1))?;
-    request.send().map_err(|_| "the relay does not answer")?;
-    let bytes = Uint8Array::new(&request.response()?);
-    match request.status()? {
-        200 | 206 if request.get_response_header("ETag")?.is_some_and(|etag| etag != file.etag) => {
-            Err("the relay's copy has changed since the page was opened".into())
-        }
-        200 | 206 if u64::from(bytes.length()) == range.end - range.start => Ok(bytes.to_vec()),
-        status => {
-            Err(format!("the relay answered a range request with HTTP status {status}").into())
-        }
     }
 }
 

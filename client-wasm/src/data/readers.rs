@@ -9,7 +9,10 @@ use web_sys::{
     FileReaderSync, FileSystemFileHandle, FileSystemReadWriteOptions, FileSystemSyncAccessHandle,
 };
 
-use super::{local::LocalFile, messages::Source, ranges::RangeReader, store, tally::count_read};
+use super::{
+    local::LocalFile, messages::Source, ranges::RangeReader, served::ServedFile, store,
+    tally::count_read,
+};
 use crate::dom;
 
 /// Each file with its path. `trouble` hears of a read that has failed for good.
@@ -21,7 +24,7 @@ pub(super) async fn open(
     match source {
         Source::Served(files) => {
             for file in files {
-                readers.push((file.name.clone(), Box::new(RangeReader::over_http(file, trouble))));
+                readers.push((file.name.clone(), Box::new(ServedFile::open(file))));
             }
         }
         Source::Local(files) => {

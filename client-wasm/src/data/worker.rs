@@ -1,18 +1,20 @@
-//! The data worker. It has the files, so its reads can wait and nothing in its library is ever pending.
+//! The data worker, which has the files. Work that needs bytes from the relay is set aside until they
+//! have come, so it holds up nothing else.
 
 use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
     rc::Rc,
+    sync::Arc,
 };
 
 use gloo_events::EventListener;
 use gloo_timers::callback::{Interval, Timeout};
-use js_sys::Date;
-use portalspace_dat::{ChooseError, Chosen, Library, choose};
+use js_sys::{Date, Function, Promise};
+use portalspace_dat::{Answer, ChooseError, Chosen, Key, Library, ReadAt, choose};
 use portalspace_game::DataIterations;
 use portalspace_render::Job;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, File, MessageEvent};
 
 use super::{
@@ -20,7 +22,9 @@ use super::{
     messages::{Refusal, Reply, Request, Source},
     overlays::OverlayId,
     parcel::Parcel,
-    readers, tally,
+    readers,
+    served::{self, Misses},
+    tally,
 };
 use crate::dom;
 
@@ -34,9 +38,21 @@ const TURN_MILLISECONDS: f64 = 30.0;
 const PARCEL_MILLISECONDS: f64 = 4.0;
 
 thread_local! {
-    static SERVING: Cell<bool> = const { Cell::new(false) };
-    /// Each with its renderer. A turn is due whenever there are any.
-    static JOBS: RefCell<VecDeque<(u32, Job)>> = const { RefCell::new(VecDeque::new()) };
+    /// Once the files are open.
+    static LIBRARY: RefCell<Option<Rc<Library>>> = const { RefCell::new(None) };
+    /// Until then, what lets the opening go on when a request has ended.
+    static OPENING: Cell<Option<Function>> = const { Cell::new(None) };
+    /// A turn is due whenever there are any.
+    static JOBS: RefCell<VecDeque<Task>> = const { RefCell::new(VecDeque::new()) };
+    static WAITING_JOBS: RefCell<Vec<(Misses, Task)>> = const { RefCell::new(Vec::new()) };
+    static WAITING_RECORDS: RefCell<Vec<(Misses, Key)>> = const { RefCell::new(Vec::new()) };
+}
+
+struct Task {
+    renderer: u32,
+    job: Job,
+    /// The records that were pending when it last ran. It runs again when all can be read.
+    lacking: Vec<Key>,
 }
 
 /// The first message is the source and its overlay. The rest are requests, or new layers as files.
@@ -49,7 +65,9 @@ pub(crate) fn start() {
     })
     .forget();
     Interval::new(TICK_MILLISECONDS, || {
-        send(&Reply::Tick { memory_bytes: crate::memory::bytes(), bytes_read: tally::bytes_read() })
+        resume();
+        let (memory_bytes, bytes_read) = (crate::memory::bytes(), tally::bytes_read());
+        send(&Reply::Tick { memory_bytes, bytes_read, delay: served::delay() })
     })
     .forget();
     send(&Reply::Started);
@@ -66,13 +84,25 @@ async fn open(source: JsValue) -> Result<Reply, Refusal> {
     let is_new = matches!(source, Source::Local(_));
     // A folder may hold files that cannot be read, and that matter to nobody.
     let trouble = |cause: &str| {
-        if SERVING.get() {
+        if LIBRARY.with_borrow(Option::is_some) {
             report_trouble(cause);
         }
     };
     let readers = readers::open(source, trouble).await;
     let readers = readers.map_err(|error| refusal(dom::describe(&error)))?;
-    let chosen = choose(readers).and_then(|it| if is_new { it.spot_checked() } else { Ok(it) });
+    let readers: Vec<(String, Arc<dyn ReadAt>)> =
+        readers.into_iter().map(|(path, reader)| (path, reader.into())).collect();
+    let (chosen, iterations) = loop {
+        let chosen =
+            choose(readers.clone()).and_then(|it| if is_new { it.spot_checked() } else { Ok(it) });
+        let iterations = chosen.as_ref().ok().map(|it| DataIterations::of(&it.files));
+        if Misses::take().is_empty() {
+            break (chosen, iterations);
+        }
+        advance_downloads();
+        let arrival = Promise::new(&mut |resolve, _| OPENING.set(Some(resolve)));
+        let _ = dom::outcome::<JsValue>(arrival).await;
+    };
     let Chosen { files, paths, rejected } = chosen.map_err(|error| match &error {
         ChooseError::Tie { paths, .. } => Refusal { tie: paths.clone(), ..refusal(&error) },
         ChooseError::Missing { rejected, found, .. } if rejected.is_empty() => {
@@ -80,7 +110,7 @@ async fn open(source: JsValue) -> Result<Reply, Refusal> {
         }
         _ => refusal(error),
     })?;
-    let iterations = DataIterations::of(&files).map_err(refusal)?;
+    let iterations = iterations.unwrap_throw().map_err(refusal)?;
     let passed_over = rejected.iter().map(ToString::to_string).collect();
     let library = Library::new(files).with_budget(LIBRARY_BYTES);
     if let Some(id) = &overlay
@@ -100,28 +130,80 @@ fn refusal(cause: impl ToString) -> Refusal {
 /// Records are answered at once and jobs wait their turn, since the player stands still for ground
 /// that has not arrived but not for a picture.
 fn serve(library: Library, overlay: Option<OverlayId>) {
-    SERVING.set(true);
     let library = Rc::new(library);
+    LIBRARY.set(Some(library.clone()));
     dom::listen(&scope(), "message", move |event: &MessageEvent| {
         if let (Ok(file), Some(id)) = (event.data().dyn_into(), &overlay) {
             return wasm_bindgen_futures::spawn_local(patch(id.clone(), file, library.clone()));
         }
         for request in Parcel::of(event).items() {
             match request {
-                Ok((Request::Records(keys), _)) => {
-                    let answers = keys.into_iter().map(|key| (key, library.answer(key)));
-                    send(&Reply::Records(answers.collect()));
-                }
-                Ok((Request::Jobs { renderer, jobs }, _)) => JOBS.with_borrow_mut(|queue| {
-                    if queue.is_empty() {
-                        take_a_turn(library.clone());
+                Ok((Request::Records(keys), _)) => answer(keys, &library),
+                Ok((Request::Jobs { renderer, jobs }, _)) => {
+                    for job in jobs {
+                        enqueue(Task { renderer, job, lacking: Vec::new() }, &library);
                     }
-                    queue.extend(jobs.into_iter().map(|job| (renderer, job)));
-                }),
+                }
                 Err(_) => report_trouble("the data worker got a request that it cannot answer"),
             }
         }
+        advance_downloads();
     });
+}
+
+fn answer(keys: Vec<Key>, library: &Library) {
+    let mut answers = Vec::new();
+    served::set_urgent(true);
+    for key in keys {
+        let (answer, misses) = (library.answer(key), Misses::take());
+        match answer {
+            Answer::Pending => WAITING_RECORDS.with_borrow_mut(|all| all.push((misses, key))),
+            answer => answers.push((key, answer)),
+        }
+    }
+    served::set_urgent(false);
+    if !answers.is_empty() {
+        send(&Reply::Records(answers));
+    }
+}
+
+fn enqueue(task: Task, library: &Rc<Library>) {
+    JOBS.with_borrow_mut(|queue| {
+        if queue.is_empty() {
+            take_a_turn(library.clone());
+        }
+        queue.push_back(task);
+    });
+}
+
+/// Goes on with whatever was waiting for pages that have come.
+fn resume() {
+    advance_downloads();
+    if let Some(opening) = OPENING.take() {
+        let _ = opening.call0(&JsValue::NULL);
+    }
+    let Some(library) = LIBRARY.with_borrow(Clone::clone) else { return };
+    let keys = WAITING_RECORDS.with_borrow_mut(|all| {
+        all.extract_if(.., |(misses, _)| misses.have_come()).map(|(_, key)| key).collect()
+    });
+    answer(keys, &library);
+    WAITING_JOBS.with_borrow_mut(|all| {
+        for (_, task) in all.extract_if(.., |(misses, _)| misses.have_come()) {
+            enqueue(task, &library);
+        }
+    });
+    advance_downloads();
+    served::trim(
+        JOBS.with_borrow(VecDeque::is_empty)
+            && WAITING_JOBS.with_borrow(Vec::is_empty)
+            && WAITING_RECORDS.with_borrow(Vec::is_empty),
+    );
+}
+
+fn advance_downloads() {
+    if let Err(cause) = served::advance(resume) {
+        report_trouble(&cause);
+    }
 }
 
 async fn patch(id: OverlayId, file: File, library: Rc<Library>) {
@@ -147,6 +229,7 @@ fn take_a_turn(library: Rc<Library>) {
                 return take_a_turn(library);
             }
             post(fill_a_parcel(&library));
+            advance_downloads();
         }
     };
     Timeout::new(0, turn).forget();
@@ -154,10 +237,17 @@ fn take_a_turn(library: Rc<Library>) {
 
 fn fill_a_parcel(library: &Library) -> Parcel {
     let (started, mut parcel) = (Date::now(), Parcel::default());
-    while let Some((renderer, job)) = JOBS.with_borrow_mut(VecDeque::pop_front) {
-        let mut built = job.run(library);
-        let bulk = std::mem::take(&mut built.bulk);
-        parcel = parcel.with(&Reply::Built { renderer, built }, &bulk);
+    while let Some(mut task) = JOBS.with_borrow_mut(VecDeque::pop_front) {
+        task.lacking.retain(|&key| matches!(library.answer(key), Answer::Pending));
+        let built = task.lacking.is_empty().then(|| task.job.run(library));
+        task.lacking.extend(library.take_wanted());
+        match (built, Misses::take()) {
+            (Some(mut built), misses) if misses.is_empty() => {
+                let bulk = std::mem::take(&mut built.bulk);
+                parcel = parcel.with(&Reply::Built { renderer: task.renderer, built }, &bulk);
+            }
+            (_, misses) => WAITING_JOBS.with_borrow_mut(|all| all.push((misses, task))),
+        }
         if Date::now() - started > PARCEL_MILLISECONDS {
             break;
         }

@@ -1,11 +1,11 @@
 //! The set of data files, and which of them answers for a record.
 
-use std::fmt;
+use std::{fmt, io::ErrorKind::WouldBlock};
 
 use portalspace_base::RecordId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Container, FileKind, container::unless_blank};
+use crate::{Container, Error, FileKind, container::unless_blank};
 
 /// The game's data.
 pub struct Files {
@@ -27,6 +27,8 @@ pub struct Key {
 pub enum Answer {
     Bytes(Vec<u8>),
     Absent,
+    /// The file's source has sent for the bytes: ask again later.
+    Pending,
     /// The file that it could not be read from, and why.
     Failed(FileKind, String),
 }
@@ -50,6 +52,7 @@ impl Files {
             match container.read(key.id).and_then(|found| found.map(unless_blank).transpose()) {
                 Ok(Some(bytes)) => return Answer::Bytes(bytes),
                 Ok(None) => {}
+                Err(Error::Io(error)) if error.kind() == WouldBlock => return Answer::Pending,
                 Err(error) => answer = Answer::Failed(container.kind(), error.to_string()),
             }
         }

@@ -77,7 +77,8 @@ enum Slot {
 }
 
 impl Library {
-    /// A library that reads `files` itself, so that nothing is ever pending.
+    /// A library that reads `files` itself. A record is pending, and wanted, only while a read of it
+    /// fails with [`WouldBlock`](std::io::ErrorKind::WouldBlock).
     pub fn new(files: Files) -> Self {
         Self { files: Some(files), ..Self::fed() }
     }
@@ -171,7 +172,9 @@ impl Library {
         let (slot, bytes) = self.slot_for(key, answer);
         let mut state = lock(&self.state);
         state.awaited.remove(&key);
-        state.store(key, slot, bytes);
+        if !matches!(slot, Slot::Missing(Missing::Pending)) {
+            state.store(key, slot, bytes);
+        }
     }
 
     fn load(
@@ -206,6 +209,13 @@ impl Library {
                 Err(error) => (Err(self.broken(key, &crate::Error::from(error).to_string())), 0),
             },
             Slot::Decoded(record) => return Ok(record),
+            Slot::Missing(Missing::Pending) => {
+                let wanted = &mut lock(&self.state).wanted;
+                if !wanted.contains(&key) {
+                    wanted.push(key);
+                }
+                return Err(Missing::Pending);
+            }
             Slot::Missing(missing) => (Err(missing), 0),
         };
         lock(&self.state).store(
@@ -224,6 +234,7 @@ impl Library {
                 (Slot::Stored(Arc::new(bytes)), size)
             }
             Answer::Absent => (Slot::Missing(Missing::Absent), 0),
+            Answer::Pending => (Slot::Missing(Missing::Pending), 0),
             Answer::Failed(file, cause) => {
                 (Slot::Missing(self.broken(Key { file, ..key }, &cause)), 0)
             }

@@ -1,11 +1,17 @@
 //! The record cache, reading for itself and fed from outside.
 
-use std::sync::Arc;
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
 use portalspace_base::{Landblock, RecordId};
 use portalspace_dat::*;
 
-use crate::{pack, pack_with_portal};
+use crate::{bundled, pack, pack_with_portal};
 
 const HUMAN: RecordId = RecordId(0x0200_0001);
 const HIGH_RES_ONLY: RecordId = RecordId(0x0600_020F);
@@ -54,6 +60,33 @@ fn a_failure_is_remembered_and_names_its_record() {
     assert!(
         matches!(library.get::<Setup>(HUMAN), Err(Missing::Broken(why)) if why.contains("malformed"))
     );
+}
+
+#[test]
+fn a_source_that_would_block_leaves_a_record_pending_and_no_file_damaged() {
+    struct Distant(Vec<u8>, Arc<AtomicBool>);
+    impl ReadAt for Distant {
+        fn size(&self) -> u64 {
+            self.0.size()
+        }
+
+        fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+            match self.1.load(Relaxed) {
+                true => Err(io::ErrorKind::WouldBlock.into()),
+                false => self.0.read_at(offset, buffer),
+            }
+        }
+    }
+    let is_late = Arc::new(AtomicBool::new(false));
+    let portal = Container::open(Distant(bundled(FileKind::Portal), is_late.clone())).unwrap();
+    let library = Library::new(Files { portal, ..pack() });
+    is_late.store(true, Relaxed);
+    for _ in 0..2 {
+        assert_eq!(library.get::<Setup>(HUMAN).err(), Some(Missing::Pending));
+    }
+    assert_eq!(library.take_wanted(), [Key { file: FileKind::Portal, id: HUMAN }]);
+    is_late.store(false, Relaxed);
+    assert!(library.get::<Setup>(HUMAN).is_ok() && library.take_damage().is_empty());
 }
 
 #[test]
