@@ -142,6 +142,19 @@ pub(crate) fn now() -> f64 {
     CLOCK.with(|clock| clock.as_ref().map_or(0.0, |clock| clock.now() / 1000.0))
 }
 
+/// Seconds since 1970. It goes on while the computer sleeps, which [`now`] may not.
+pub(crate) fn calendar() -> f64 {
+    js_sys::Date::now() / 1000.0
+}
+
+pub(crate) async fn sleep(milliseconds: i32) {
+    let mut wait = |resolve: js_sys::Function, _| {
+        let _ =
+            window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, milliseconds);
+    };
+    let _ = outcome::<JsValue>(js_sys::Promise::new(&mut wait)).await;
+}
+
 /// What a promise gives, as the type that its specification names.
 pub(crate) async fn outcome<T: JsCast>(promise: js_sys::Promise) -> Result<T, JsValue> {
     wasm_bindgen_futures::JsFuture::from(promise).await.map(JsCast::unchecked_into)

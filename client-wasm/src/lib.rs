@@ -12,6 +12,7 @@ mod connection;
 mod crash;
 mod data;
 mod dom;
+mod guest;
 mod input;
 mod json;
 mod log;
@@ -34,6 +35,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 pub fn run_page() {
     log::install(crash::show);
     settings::install();
+    guest::install();
     app::start(app::Observer {
         handle_event: |event| {
             ui::handle_event(event);

@@ -10,7 +10,10 @@ use crate::{
     dom,
 };
 
-const PATIENCE_MILLISECONDS: u32 = 15_000;
+/// The time limit of each request for the relay's directory, and the pause before it.
+const ATTEMPT_MILLISECONDS: [(u32, i32); 4] =
+    [(5000, 0), (10_000, 500), (10_000, 1000), (10_000, 2000)];
+const CHECK_MILLISECONDS: u32 = 3000;
 
 pub(crate) struct Relay {
     /// Ends in a slash.
@@ -51,10 +54,19 @@ impl Relay {
         let tag = dom::document().query_selector("meta[name=portalspace-relay]").ok().flatten();
         let named = tag.and_then(|tag| tag.get_attribute("content")).unwrap_or_default();
         let base = base_url(&named, &dom::window().location().href().unwrap_or_default())?;
-        let Directory { servers, data, allow_insecure } =
-            fetch_directory(&base).await.map_err(|error| {
-                format!("The relay at {base} did not answer ({}).", dom::describe(&error))
-            })?;
+        let mut directory = Err(JsValue::NULL);
+        for (limit, pause) in ATTEMPT_MILLISECONDS {
+            if pause > 0 {
+                dom::sleep(pause).await;
+            }
+            directory = fetch_directory(&base, limit).await;
+            if directory.is_ok() {
+                break;
+            }
+        }
+        let Directory { servers, data, allow_insecure } = directory.map_err(|error| {
+            format!("The relay at {base} did not answer ({}).", dom::describe(&error))
+        })?;
         let remote = |ListedFile { name, size, etag }| RemoteFile {
             // With its version in the URL, the browser's cache answers without asking the relay.
             url: format!("{base}data/{name}?v={}", etag.trim_matches('"')),
@@ -63,6 +75,12 @@ impl Relay {
             etag,
         };
         Ok(Self { files: data.into_iter().map(remote).collect(), base, servers, allow_insecure })
+    }
+
+    /// Whether it can be reached now.
+    pub(crate) fn answers(&self) -> impl Future<Output = bool> + use<> {
+        let base = self.base.clone();
+        async move { fetch_directory(&base, CHECK_MILLISECONDS).await.is_ok() }
     }
 
     /// The practice server runs on the files that the relay serves, so no others will do.
@@ -107,9 +125,9 @@ fn base_url(named: &str, page: &str) -> Result<String, String> {
         .map_err(|_| format!("The page's relay, {named:?}, is no URL."))
 }
 
-async fn fetch_directory(base: &str) -> Result<Directory, JsValue> {
+async fn fetch_directory(base: &str, limit_milliseconds: u32) -> Result<Directory, JsValue> {
     let (url, options) = (format!("{base}servers.json"), RequestInit::new());
-    options.set_signal(Some(&AbortSignal::timeout_with_u32(PATIENCE_MILLISECONDS)));
+    options.set_signal(Some(&AbortSignal::timeout_with_u32(limit_milliseconds)));
     let response = dom::window().fetch_with_str_and_init(&url, &options);
     let response: Response = JsFuture::from(response).await?.unchecked_into();
     if !response.ok() {

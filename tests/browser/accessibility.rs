@@ -61,5 +61,7 @@ fn axe_finds_nothing_serious() {
     browser.run("P.use(thing('Pell the Crier').guid)");
     check("#popup");
     drop(product);
+    check("#loading");
+    browser.click("#loading-cancel");
     check("#failure");
 }

@@ -68,6 +68,7 @@ fn a_design_survives_a_lost_connection() {
     let design: String = browser.get("JSON.stringify(P.design())");
     let address = product.url.trim_start_matches("http://").to_owned();
     drop(product);
+    browser.click("#loading-cancel");
     browser.wait_to_read("#failure", "Your design is kept");
     let _product = Product::start(&["--listen", &address]);
     browser.click("#retry");

@@ -89,15 +89,16 @@ fn the_wait_for_a_silent_server_can_be_cancelled_or_ends_with_its_name() {
 }
 
 #[test]
-fn a_relay_that_goes_down_is_named_and_one_click_reconnects_when_it_is_back() {
+fn the_wait_for_a_relay_that_is_down_can_be_cancelled_and_taken_up_again() {
     let (product, browser) = crate::playing(Product::start(&[]));
     browser.wait("P.stats().pendingJobs === 0");
     let address = product.url.trim_start_matches("http://").to_owned();
     drop(product);
-    assert!(failure(&browser).contains("relay has closed"));
+    browser.wait_to_hear("chat", "relay has closed");
+    browser.wait_to_read("#loading-cause", "relay does not answer");
+    browser.click("#loading-cancel");
+    failure(&browser);
     browser.wait("$('#failure img').naturalWidth > 0");
-    browser.click("#retry");
-    browser.wait_to_read("#failure-cause", "relay does not answer");
 
     let _product = Product::start(&["--listen", &address]);
     browser.click("#retry");

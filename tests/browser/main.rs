@@ -16,6 +16,7 @@ mod interruptions;
 mod items;
 mod keyboard;
 mod login;
+mod outages;
 mod patches;
 mod pictures;
 mod reading;

@@ -48,9 +48,11 @@ impl Thing {
 }
 
 impl Browser {
-    /// Opens the page and enters the practice server as a guest.
+    /// Opens the page and enters the practice server as a new guest.
     pub fn play(&self, url: &str) {
         self.visit(url);
+        // A second visit to one address counts as a reload, which would keep the last guest.
+        self.run("sessionStorage.clear()");
         self.click("#play");
         self.wait_for_world();
     }

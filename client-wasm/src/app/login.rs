@@ -1,11 +1,11 @@
 //! Logging in, losing the connection, and leaving an account.
 
-use portalspace_game::{Ending, Game};
+use portalspace_game::{ChatKind, ChatLine, Ending, Event, Game, Outlook, Phase};
 use wasm_bindgen::UnwrapThrowExt;
 
 use super::{App, change};
 use crate::{
-    connection::{Account, Connection, Failure, Remedy},
+    connection::{Account, Connection, Failure, Remedy, unreachable},
     data::sets::{self, SERVED},
     dom,
     relay::Relay,
@@ -50,10 +50,21 @@ impl App {
         }
     }
 
+    /// Stops waiting: for an attempt to log in again, which leaves the choice to the player, or else
+    /// for the first login.
+    pub(crate) fn cancel(&mut self) {
+        if self.reconnection.take().is_none() {
+            return self.leave();
+        }
+        self.keep_place();
+        self.failure.get_or_insert(Failure::passing("The connection was lost.".into(), ""));
+    }
+
     /// Goes back to the login screen, and forgets the password. Closing the socket makes the relay
     /// send the will, which logs the character off.
     pub(crate) fn leave(&mut self) {
         (self.connection, self.failure, self.account) = (None, None, None);
+        (self.reconnection, self.bookmark, self.was_admitted) = (None, None, false);
         (self.visit, self.stirred) = (self.visit.wrapping_add(1), true);
     }
 
@@ -86,6 +97,9 @@ impl App {
         };
         match connection.start_when_ready(account, data) {
             Ok(Some(game)) => {
+                if let Some(bookmark) = self.bookmark.take() {
+                    game.resume(bookmark);
+                }
                 if let Some((_, creation)) = self.kept_creation.take_if(|it| it.0 == account.key())
                 {
                     game.resume_creation(dom::now(), creation);
@@ -96,8 +110,29 @@ impl App {
         }
     }
 
+    pub(super) fn follow_phase(&mut self, phase: Phase) {
+        if matches!(phase, Phase::Characters | Phase::World) && self.reconnection.take().is_some() {
+            self.say("You are connected again.".into());
+        }
+        self.was_admitted |= matches!(phase, Phase::Characters | Phase::Loading);
+        if phase == Phase::Characters {
+            self.remember_account();
+        }
+    }
+
+    /// Notices a sleep, and makes the next attempt to log in again when it is due.
+    pub(super) fn watch_connection(&mut self) {
+        if let Some(Err(failure)) = self.connection.as_mut().map(Connection::check_for_sleep) {
+            self.fail(failure);
+        }
+        if self.reconnection.as_mut().is_some_and(|it| it.start_if_due(dom::calendar())) {
+            self.retry();
+        }
+        self.check_relay_in_silence();
+    }
+
     /// It waits for the server to let the account in, so that no slip of the fingers is kept.
-    pub(super) fn remember_account(&self) {
+    fn remember_account(&self) {
         if let Some(account) = self.account.as_ref().filter(|account| !account.guest)
             && let Some(server) = self.relay.as_ref().and_then(|it| it.servers.get(account.server))
         {
@@ -106,8 +141,12 @@ impl App {
     }
 
     pub(super) fn notice_ending(&mut self) {
+        let is_cut_off = self.connection.as_ref().is_some_and(|it| it.relay_answers == Some(false));
         match self.game().and_then(Game::ending) {
             Some(Ending::Left) => self.leave(),
+            Some(ending) if ending.is_silence() && is_cut_off => {
+                self.fail(Failure::passing(unreachable().into(), ""))
+            }
             Some(ending) => self.fail(Failure::of_ending(ending)),
             None => {}
         }
@@ -115,19 +154,49 @@ impl App {
 
     /// The first cause is the one to tell.
     pub(super) fn fail(&mut self, failure: Failure) {
-        let creation = self.game_mut().and_then(Game::take_creation);
-        if let Some((account, creation)) = self.account.as_ref().zip(creation) {
-            self.kept_creation = Some((account.key(), creation));
+        if self.failure.is_some() && self.reconnection.is_none() {
+            return;
+        }
+        let heard_at = self.connection.as_ref().and_then(|connection| connection.heard_at);
+        self.keep_place();
+        let is_first = self.reconnection.is_none();
+        let mut reconnection = self.reconnection.take().unwrap_or_default();
+        if self.was_admitted
+            && reconnection.handle_failure(dom::calendar(), failure.outlook, heard_at)
+        {
+            self.reconnection = Some(reconnection);
+            if is_first {
+                self.say(format!("{} Logging in again…", failure.cause.trim_end()));
+            }
+        } else if failure.outlook != Outlook::Passing {
+            (self.bookmark, self.was_admitted) = (None, false);
         }
         if matches!(failure.remedy, Remedy::ChangeAccount | Remedy::ChangePassword) {
             self.leave();
         }
-        (self.connection, self.stirred) = (None, true);
-        self.failure.get_or_insert(failure);
+        self.failure = Some(failure);
+    }
+
+    /// Closes the connection, and keeps what the next one can go on with.
+    fn keep_place(&mut self) {
+        if let Some(mut game) = self.connection.take().and_then(|connection| connection.game) {
+            self.bookmark = game.bookmark();
+            if let Some((account, creation)) = self.account.as_ref().zip(game.take_creation()) {
+                self.kept_creation = Some((account.key(), creation));
+            }
+        }
+        self.stirred = true;
+    }
+
+    fn say(&mut self, text: String) {
+        self.announce(Event::Chat(ChatLine { kind: ChatKind::System, text, speaker: None }));
     }
 
     fn handle_socket(&mut self, event: SocketEvent) {
-        if let Some(Err(failure)) = self.connection.as_mut().map(|it| it.handle_socket(event)) {
+        // After a sleep, the socket's closing may be the first thing that the page hears of.
+        if let Some(Err(failure)) = (self.connection.as_mut())
+            .map(|it| it.check_for_sleep().and_then(|()| it.handle_socket(event)))
+        {
             self.fail(failure);
         }
     }

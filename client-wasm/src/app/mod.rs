@@ -4,6 +4,7 @@
 //! Nothing outside runs while the app is being changed. Events wait until the change has ended, and
 //! so does a change that is asked for in the middle of another.
 
+mod delays;
 mod login;
 mod sources;
 
@@ -12,7 +13,8 @@ use std::{
     collections::VecDeque,
 };
 
-use portalspace_game::{Command, Creation, Event, Game, Phase, Session};
+use portalspace_game::{Bookmark, Command, Creation, Event, Game, Phase, Session};
+use portalspace_page::reconnect::Reconnection;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
 
@@ -52,6 +54,8 @@ pub(crate) struct App {
     pub(crate) data: Option<Data>,
     pub(crate) connection: Option<Connection>,
     pub(crate) failure: Option<Failure>,
+    /// `Some` from a lost connection until the player is back, or the page has stopped trying.
+    pub(crate) reconnection: Option<Reconnection>,
     /// It rises whenever an account is left. Nothing that one account saw or typed may outlast it.
     pub(crate) visit: u32,
     /// Milliseconds that a frame takes on this thread, smoothed.
@@ -59,6 +63,10 @@ pub(crate) struct App {
     pub(crate) frames: u32,
     /// Who is logged in, or was until the connection failed.
     account: Option<Account>,
+    /// Whether the server has let that account in, and has not turned it away since.
+    was_admitted: bool,
+    /// Where the player was when the connection was lost.
+    bookmark: Option<Bookmark>,
     /// A design whose connection was lost, with its server and its account's name.
     kept_creation: Option<((usize, String), Creation)>,
     stirred: bool,
@@ -210,12 +218,13 @@ impl App {
     }
 
     fn update(&mut self) {
+        self.watch_connection();
         let Some(game) = self.connection.as_mut().and_then(|connection| connection.game.as_mut())
         else {
             return;
         };
         // The calendar moves on while a laptop sleeps, and the page's clock may not.
-        game.options.epoch = js_sys::Date::now() / 1000.0 - dom::now();
+        game.options.epoch = dom::calendar() - dom::now();
         game.update(dom::now());
         audio::play(std::iter::from_fn(|| game.poll_voice()), settings::current().volumes);
         game.options.view_pending = true;
@@ -255,8 +264,8 @@ impl App {
     }
 
     fn announce(&mut self, event: Event) {
-        if matches!(event, Event::Phase(Phase::Characters)) {
-            self.remember_account();
+        if let Event::Phase(phase) = event {
+            self.follow_phase(phase);
         }
         match (&event, &self.connection, &mut self.view) {
             (Event::Will(will), Some(connection), _) => {

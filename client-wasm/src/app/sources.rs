@@ -126,7 +126,7 @@ impl App {
 
     /// The worker's script comes from where the page did, which is usually the relay.
     pub(super) fn handle_unfetched_worker(&mut self) {
-        self.give_up_data(Failure::of_connection(
+        self.give_up_data(Failure::passing(
             "The relay does not answer, so a part of the page could not be fetched.".into(),
             "It may have stopped. Your data files are not at fault.",
         ));

@@ -59,7 +59,7 @@ enum Presence {
     #[default]
     Outside,
     Playing,
-    /// Only the chat stays, so that a sentence can be finished.
+    /// Only the chat stays, so that a sentence can be finished. That is also so while logging in again.
     Teleporting,
 }
 
@@ -67,9 +67,14 @@ fn page() -> impl IntoView {
     let manager = WindowManager::new(hud::FIXTURES.iter().chain(windows::WINDOWS));
     title::follow();
     let phase = watch_app(|app| app.game().filter(|it| it.session().is_some()).map(Game::phase));
+    let is_reconnecting = watch_app(|app| app.reconnection.is_some());
     let presence = Memo::new(move |before| match (phase.get(), before) {
         (Some(Phase::World), _) => Presence::Playing,
-        (Some(_), Some(Presence::Playing | Presence::Teleporting)) => Presence::Teleporting,
+        (phase, Some(Presence::Playing | Presence::Teleporting))
+            if phase.is_some() || is_reconnecting.get() =>
+        {
+            Presence::Teleporting
+        }
         _ => Presence::Outside,
     });
     view! {

@@ -1,4 +1,4 @@
-//! What shows at the top of every screen: troubles that wait to be read, and a copy's progress.
+//! What shows at the top of every screen: troubles that wait to be read, what is late, and a copy's progress.
 
 use leptos::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::{
 
 pub(super) fn view() -> impl IntoView {
     let all = watch_app(|_| notices::all());
+    let delay = watch_app(|app| app.delay().unwrap_or_default());
     let copying = watch_app(|_| {
         sets::with(|sets| {
             let copies = sets.list.iter().filter_map(|set| match set.state {
@@ -32,6 +33,7 @@ pub(super) fn view() -> impl IntoView {
     };
     view! {
         <aside id="notices" aria-label="Notices">
+            <p id="delay" class="panel notice" hidden=move || delay.read().is_empty()>{delay}</p>
             {move || copying.get().map(progress)}
             {move || all.get().into_iter().map(notice).collect_view()}
         </aside>

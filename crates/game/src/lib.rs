@@ -25,9 +25,12 @@ mod world;
 
 use std::rc::Rc;
 
-use portalspace_base::scene::{Scene, Source};
+use portalspace_base::{
+    Guid,
+    scene::{Scene, Source},
+};
 use portalspace_dat::Library;
-use portalspace_protocol::message::{GameEvent, ServerMessage};
+use portalspace_protocol::message::{ClientMessage, GameEvent, ServerMessage};
 pub use portalspace_protocol::{
     message::CharacterSummary,
     transport::{Port, Transmit},
@@ -82,7 +85,7 @@ pub use crate::{
         wayfinding::DungeonMark,
     },
     link::{Lag, NetworkFigures},
-    lobby::{DataIterations, Ending, Login},
+    lobby::{DataIterations, Ending, Login, Outlook},
     map::{Coordinates, DungeonPlan, Tile},
     numbers::grouped,
     options::{Options, Trace},
@@ -108,6 +111,15 @@ pub struct Game {
     session: Option<Session>,
     out: Outbox,
     announced: Phase,
+    /// While there is no session: those that were open in the last one, or are to be in the next.
+    panels: Vec<Panel>,
+}
+
+/// What a new connection takes over from one that was lost. No request is, so none is sent twice.
+#[derive(Clone)]
+pub struct Bookmark {
+    character: Guid,
+    panels: Vec<Panel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,6 +150,7 @@ impl Game {
             session: None,
             out: Outbox::default(),
             announced: Phase::Connecting,
+            panels: Vec::new(),
         })
     }
 
@@ -291,6 +304,23 @@ impl Game {
         self.lobby.resume_creation(now, creation);
     }
 
+    /// `None` unless a character is, or at the ending was, in the world or on its way in.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        let panels = self.session.as_ref().map_or(&self.panels[..], Session::panels).to_vec();
+        Some(Bookmark { character: self.lobby.character?, panels })
+    }
+
+    /// Has a new connection go straight back into the world.
+    pub fn resume(&mut self, Bookmark { character, panels }: Bookmark) {
+        self.lobby.enter_when_able(character);
+        self.panels = panels;
+    }
+
+    /// Whether the character cannot enter yet, because its last stay has not ended.
+    pub fn awaits_log_off(&self) -> bool {
+        self.lobby.awaits_log_off()
+    }
+
     /// What to draw behind the design.
     pub fn preview(&self) -> Option<&Scene> {
         self.lobby.preview()
@@ -327,13 +357,10 @@ impl Game {
             ServerMessage::Event { player, event: GameEvent::PlayerDescription(_), .. }
             | ServerMessage::PlayerCreate { player } => {
                 self.session.get_or_insert_with(|| {
-                    Session::new(
-                        now,
-                        *player,
-                        &self.lobby.list.account,
-                        self.library.clone(),
-                        &self.options,
-                    )
+                    let (account, library) = (&self.lobby.list.account, self.library.clone());
+                    let mut session = Session::new(now, *player, account, library, &self.options);
+                    session.reopen(&std::mem::take(&mut self.panels));
+                    session
                 });
             }
             ServerMessage::CharacterLogOff | ServerMessage::CharacterList(_) => self.session = None,
@@ -353,8 +380,13 @@ impl Game {
         if let Some(session) = &mut self.session {
             self.out.append(session.outbox());
         }
+        if self.out.messages.iter().any(|it| matches!(it, ClientMessage::CharacterLogOff { .. })) {
+            self.lobby.character = None;
+        }
         if self.lobby.ending().is_some() {
-            self.session = None;
+            if let Some(session) = self.session.take() {
+                self.panels = session.panels().to_vec();
+            }
             self.out.messages.clear();
             self.link.disconnect();
         }

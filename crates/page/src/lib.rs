@@ -3,5 +3,6 @@
 pub mod chat_log;
 pub mod keys;
 pub mod layout;
+pub mod reconnect;
 pub mod script;
 pub mod settings;

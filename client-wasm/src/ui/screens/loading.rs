@@ -1,4 +1,4 @@
-//! Waiting: for the relay, the server, or the far side of a portal.
+//! Waiting: for the relay, the server, the next attempt to log in, or the far side of a portal.
 
 use leptos::prelude::*;
 use portalspace_game::{Command, Game, PatchProgress, Phase, Session};
@@ -7,6 +7,7 @@ use web_sys::MouseEvent;
 use super::shell::logo;
 use crate::{
     app::{self, App},
+    dom,
     ui::{
         poll::watch_app,
         widgets::{bar, file_size, sends},
@@ -16,24 +17,42 @@ use crate::{
 pub(super) fn view() -> AnyView {
     let step = watch_app(progress);
     let read = watch_app(amount);
-    let is_connecting = watch_app(|app| app.connection.is_some() && app.session().is_none());
+    // Nothing comes or goes between one attempt and the next, so that Cancel stays under the pointer.
+    let is_usual = watch_app(|app| app.reconnection.is_none());
+    let heading = move || if is_usual.get() { "Portalspace" } else { "Reconnecting" };
+    let cause =
+        watch_app(|app| app.failure.as_ref().map(|it| it.cause.clone()).unwrap_or_default());
+    let is_connecting = watch_app(|app| {
+        (app.connection.is_some() || app.reconnection.is_some()) && app.session().is_none()
+    });
     let is_in_portal_space = watch_app(|app| app.session().is_some());
     // The second half of a double-click on Play or on a character may land here.
     let cancel = |event: MouseEvent| {
         if event.detail() <= 1 {
-            app::change(App::leave);
+            app::change(App::cancel);
         }
+    };
+    let hurry = |_| {
+        app::change(|app| {
+            if let Some(reconnection) = &mut app.reconnection {
+                reconnection.hurry();
+            }
+        })
     };
     view! {
         <main id="screens">
             <div id="loading" class="waiting">
                 {logo()}
-                <h1>"Portalspace"</h1>
+                <h1>{heading}</h1>
                 <div id="progress">{move || bar("mana", step.get().0, read.get())}</div>
                 <p id="loading-step" role="status">
                     {move || step.get().1}
                 </p>
+                <p id="loading-cause" class="hint" style:min-height="3lh" hidden=is_usual>{cause}</p>
                 <div class="row">
+                    <button id="loading-retry" hidden=is_usual disabled=move || cause.read().is_empty() on:click=hurry>
+                        "Try now"
+                    </button>
                     <button id="loading-cancel" hidden=move || !is_connecting.get() on:click=cancel>
                         "Cancel"
                     </button>
@@ -53,6 +72,10 @@ pub(super) fn view() -> AnyView {
 
 /// The bar's caption.
 fn amount(app: &App) -> String {
+    if let Some(seconds) = app.reconnection.as_ref().and_then(|it| it.seconds_left(dom::calendar()))
+    {
+        return format!("Next try in {seconds} s");
+    }
     let read = app.data.as_ref().map_or(0, |data| data.bytes_read);
     match (app.game().and_then(Game::patch_progress), app.game().map_or(0, Game::cells_awaited)) {
         (Some(PatchProgress { records, total_records, total_bytes, .. }), _) => {
@@ -73,8 +96,10 @@ fn progress(app: &App) -> (f32, &'static str) {
     let opened = app.data.as_ref().is_some_and(|data| data.iterations.is_some());
     match app.game() {
         _ if app.relay.is_none() => (0.05, "Finding the relay…"),
+        _ if app.failure.is_some() => (0.0, "The connection was lost."),
         _ if !opened => (0.1, "Opening the data files…"),
         None => (0.15, "Connecting to the relay…"),
+        Some(game) if game.awaits_log_off() => (0.25, "Waiting for your last session to end…"),
         Some(game) if game.phase() == Phase::Connecting => (0.2, "Waiting for the server…"),
         Some(game) if game.session().and_then(Session::scene).is_none() => {
             (0.3, "Entering the world…")

@@ -10,6 +10,7 @@ use super::{files, shell::shell};
 use crate::{
     app,
     connection::{Account, Remedy},
+    guest,
     relay::Server,
     settings,
     ui::{focus, poll},
@@ -83,19 +84,19 @@ pub(super) fn view() -> AnyView {
                 id="play"
                 class="primary"
                 node_ref=play
-                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server, "guest")))
+                on:click=move |_| app::change(move |app| app.log_in(guest::account(server, "guest")))
             >
                 "Play"
             </button>
             <button
                 id="play-veteran"
                 data-tip="Full packs, thousands of spells, and bars of buffs"
-                on:click=move |_| app::change(move |app| app.log_in(Account::guest(server, "veteran")))
+                on:click=move |_| app::change(move |app| app.log_in(guest::account(server, "veteran")))
             >
                 "Play as a veteran"
             </button>
             <p class="hint">
-                "Both enter the practice world as a new guest. An account keeps its characters when you reload."
+                "Both enter the practice world as this tab's guest, which a reload keeps. An account keeps its characters for any tab."
             </p>
         </div>
     });

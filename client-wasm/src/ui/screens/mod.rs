@@ -58,7 +58,8 @@ pub(super) fn view() -> impl IntoView {
 
 impl Screen {
     fn of(app: &App) -> Self {
-        let remedy = app.failure.as_ref().map(|failure| failure.remedy);
+        let failure = app.failure.as_ref().filter(|_| app.reconnection.is_none());
+        let remedy = failure.map(|failure| failure.remedy);
         let is_ready = app.relay.is_some() && sets::with(|sets| sets.listed);
         match (remedy, app.game().map(Game::phase)) {
             (Some(Remedy::Reconnect | Remedy::Reload), _) => Self::Failure,
@@ -67,7 +68,9 @@ impl Screen {
                 Self::Designer
             }
             (_, Some(Phase::Characters)) => Self::Characters,
-            _ if app.connection.is_none() && is_ready => Self::Login(app.visit),
+            _ if app.connection.is_none() && app.reconnection.is_none() && is_ready => {
+                Self::Login(app.visit)
+            }
             _ => Self::Loading,
         }
     }

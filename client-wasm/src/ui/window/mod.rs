@@ -26,7 +26,9 @@ impl WindowManager {
         let windows: &[&Window] = windows.collect::<Vec<_>>().leak();
         let layout = placement::layout_of(windows.iter().map(|window| window.shape));
         let shown = watch_app(move |app| {
-            windows.iter().map(|it| it.is_shown(app.session())).collect::<Vec<_>>()
+            // While the page logs in again, every window stays as it is.
+            let windows = windows.iter().filter(|_| app.reconnection.is_none());
+            windows.map(|it| it.is_shown(app.session())).collect::<Vec<_>>()
         });
         Effect::new(move || {
             let (shown, mut layout) = (shown.get(), layout.write());

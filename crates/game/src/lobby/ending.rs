@@ -34,3 +34,37 @@ pub enum Ending {
     #[error("{}.", crate::names::capitalised(.0.to_string()))]
     Connection(CloseReason),
 }
+
+/// What logging in again, unasked, could do about an ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// The network or the server has failed, and may recover.
+    Passing,
+    /// The account was in use, perhaps by the connection that was lost.
+    AlreadyOnline,
+    /// Somebody has decided this, or it would happen again.
+    Final,
+}
+
+impl Ending {
+    pub fn outlook(&self) -> Outlook {
+        use CloseReason::{HandshakeUnanswered, PacketsLost, ServerSilent, Stalled, TimedOut};
+        match self {
+            Self::Connection(
+                ServerSilent | HandshakeUnanswered | TimedOut | PacketsLost | Stalled,
+            )
+            | Self::Refused(
+                CharacterError::SERVER_DISCONNECTED
+                | CharacterError::SERVER_STOPPING
+                | CharacterError::SERVER_FULL,
+            ) => Outlook::Passing,
+            Self::Refused(CharacterError::ALREADY_ONLINE) => Outlook::AlreadyOnline,
+            _ => Outlook::Final,
+        }
+    }
+
+    /// Whether nothing came for too long, which need not be the server's fault.
+    pub fn is_silence(&self) -> bool {
+        matches!(self, Self::Connection(CloseReason::TimedOut))
+    }
+}

@@ -8,11 +8,15 @@ use glam::Vec2;
 use portalspace_base::Guid;
 use portalspace_dat::{Library, Missing, OverlaySummary};
 use portalspace_protocol::message::{
-    CharacterError, CharacterList, ClientMessage, CreateResult, NewCharacter, ServerMessage,
+    CharacterError, CharacterList, CharacterSummary, ClientMessage, CreateResult, NewCharacter,
+    ServerMessage,
 };
 
 use self::creation::CreationScreen;
-pub use self::{ending::Ending, iterations::DataIterations};
+pub use self::{
+    ending::{Ending, Outlook},
+    iterations::DataIterations,
+};
 use crate::{
     Phase, Sex,
     context::Questions,
@@ -26,6 +30,10 @@ const PATIENCE: f64 = 30.0;
 const WRONG_PASSWORD: &str = "password entered for this account was not correct";
 /// How many names a quick start may have refused before it leaves the choice to the player.
 const SPARE_NAMES: u8 = 4;
+/// Seconds between attempts to enter a character that is still leaving the world.
+const ENTER_PAUSE: f64 = 2.0;
+/// Enough to outlast the two minutes for which ACE keeps a player killer in the world.
+const MAX_ENTER_RETRIES: u8 = 90;
 /// What to say when a server refuses the versions that its own patches have led to.
 const PATCHED_BEFORE: &str = " That counts the patches that it sent you before. If it has gone back \
                               to older files, remove those patches and log in again.";
@@ -55,6 +63,10 @@ pub(crate) struct Lobby {
     pub(crate) server_name: String,
     pub(crate) refusal: Option<String>,
     pub(crate) questions: Questions,
+    /// The one that is being entered or played, until it begins to log off.
+    pub(crate) character: Option<Guid>,
+    /// `Some` while `character` is being entered with no choice by the player.
+    auto_entry: Option<AutoEntry>,
     data: DataIterations,
     is_patched: bool,
     check: DataCheck,
@@ -63,6 +75,12 @@ pub(crate) struct Lobby {
     random: fastrand::Rng,
     step: Step,
     creation: CreationScreen,
+}
+
+#[derive(Clone, Copy, Default)]
+struct AutoEntry {
+    not_before: f64,
+    retries: u8,
 }
 
 #[derive(PartialEq)]
@@ -102,6 +120,8 @@ impl Lobby {
             server_name: String::new(),
             refusal: None,
             questions: Questions::default(),
+            character: None,
+            auto_entry: None,
             data: login.versions(),
             is_patched: login.versions() != login.data,
             check: DataCheck::Unasked,
@@ -118,9 +138,19 @@ impl Lobby {
             Step::Ended(_) => Phase::Ended,
             Step::Connecting => Phase::Connecting,
             Step::Entering { .. } | Step::Playing => Phase::Loading,
-            _ if self.quick_start => Phase::Connecting,
+            _ if self.awaits_log_off() => Phase::Loading,
+            _ if self.quick_start || self.auto_entry.is_some() => Phase::Connecting,
             _ => Phase::Characters,
         }
+    }
+
+    /// Enters `character` as soon as the server allows it, if the account still has it.
+    pub(crate) fn enter_when_able(&mut self, character: Guid) {
+        (self.character, self.auto_entry) = (Some(character), Some(AutoEntry::default()));
+    }
+
+    pub(crate) fn awaits_log_off(&self) -> bool {
+        self.auto_entry.is_some_and(|entry| entry.retries > 0)
     }
 
     pub(crate) fn awaits_server(&self) -> bool {
@@ -151,7 +181,7 @@ impl Lobby {
         if self.slot_of(character, false).is_some() {
             (self.step, self.refusal, self.quick_start) =
                 (Step::Entering { character, since: now }, None, false);
-            self.creation = CreationScreen::Closed;
+            (self.character, self.creation) = (Some(character), CreationScreen::Closed);
             self.questions.withdraw_own();
             out.messages.push(ClientMessage::CharacterEnterWorldRequest);
         }
@@ -193,9 +223,21 @@ impl Lobby {
         self.questions.update(now);
         self.update_creation(now, library, viewport.x / viewport.y.max(1.0));
         match &self.step {
-            Step::Choosing if self.quick_start && self.check != DataCheck::Answered => {
+            Step::Choosing if self.check == DataCheck::Answered => {}
+            Step::Choosing if self.auto_entry.is_some_and(|entry| now < entry.not_before) => {}
+            Step::Choosing if self.auto_entry.is_some() => {
+                let mut living = self.list.characters.iter().filter(|it| it.deletion_seconds == 0);
+                match living.find(|known| Some(known.guid) == self.character) {
+                    Some(known) => self.enter(now, known.guid, out),
+                    None => (self.character, self.auto_entry) = (None, None),
+                }
+            }
+            Step::Choosing if self.quick_start => {
                 match self.list.characters.iter().find(|known| known.deletion_seconds == 0) {
-                    Some(first) => self.enter(now, first.guid, out),
+                    Some(&CharacterSummary { guid, .. }) => {
+                        self.enter_when_able(guid);
+                        self.enter(now, guid, out);
+                    }
                     None => {
                         let sex = self.any_sex();
                         self.step =
@@ -236,6 +278,7 @@ impl Lobby {
             (ServerMessage::CharacterList(list), _) => {
                 // A deletion names a place in the list, which may now be another character's.
                 self.questions.withdraw_own();
+                self.character = self.auto_entry.and(self.character);
                 (self.list, self.step) = (list.clone(), Step::Choosing)
             }
             // It also answers a restoring. No new list follows either.
@@ -268,8 +311,23 @@ impl Lobby {
                 });
             }
             (ServerMessage::PlayerCreate { .. }, _) => {
-                (self.step, self.quick_start) = (Step::Playing, false)
+                (self.step, self.quick_start, self.auto_entry) = (Step::Playing, false, None)
             }
+            (
+                &ServerMessage::CharacterError(
+                    error @ (CharacterError::STILL_IN_WORLD
+                    | CharacterError::STILL_ON_SERVER
+                    | CharacterError::CHARACTER_LOCKED),
+                ),
+                &Step::Entering { since, .. },
+            ) => match &mut self.auto_entry {
+                Some(entry) if entry.retries < MAX_ENTER_RETRIES => {
+                    *entry =
+                        AutoEntry { not_before: since + ENTER_PAUSE, retries: entry.retries + 1 };
+                    self.step = Step::Choosing;
+                }
+                _ => self.refuse(error),
+            },
             (
                 &ServerMessage::CharacterError(error),
                 Step::Entering { .. } | Step::Amending { .. },
@@ -354,6 +412,7 @@ impl Lobby {
     }
 
     fn refuse(&mut self, cause: impl ToString) {
+        (self.character, self.auto_entry) = (None, None);
         (self.step, self.refusal, self.quick_start) =
             (Step::Choosing, Some(cause.to_string()), false);
     }

@@ -18,6 +18,18 @@ use crate::{
 };
 
 impl Session {
+    /// Opens those of an earlier stay's panels that are about nothing in the world, which is new.
+    pub(crate) fn reopen(&mut self, panels: &[crate::Panel]) {
+        use crate::Panel::*;
+        for &panel in panels {
+            if let Inventory | Sheet | Spellbook | Social | House | Contracts | Map | Options
+            | Keys | ChatTabs | Debug = panel
+            {
+                self.cx.panels.open(panel);
+            }
+        }
+    }
+
     pub(crate) fn handle_command(&mut self, now: f64, command: Command, options: &Options) {
         // The server takes these in portal space too, and a player who is stuck there needs them.
         let always = matches!(command, Command::LogOff | Command::Say(_));

@@ -122,6 +122,80 @@ fn a_second_login_to_an_account_ends_both() {
     }
 }
 
+fn outlook(stage: &Stage, peer: usize) -> Outlook {
+    stage.peers[peer].game.ending().unwrap().outlook()
+}
+
+fn resume(stage: &mut Stage, bookmark: Bookmark) -> usize {
+    let peer = stage.connect(Login { quick_start: false, ..login("tester") });
+    stage.peers[peer].game.resume(bookmark);
+    peer
+}
+
+#[test]
+fn a_bookmark_leads_back_to_its_character_and_panels_and_repeats_no_request() {
+    let mut stage = Stage::new(REFERENCE);
+    at_the_list(&mut stage, "tester");
+    create(&mut stage, 0, "Ann");
+    create(&mut stage, 0, "Bea");
+    assert!(stage.game.bookmark().is_none());
+    let bea = stage.game.characters().iter().find(|it| it.name == "Bea").unwrap().guid;
+    stage.command(Command::Enter(bea));
+    stage.settle(0);
+    stage.tap(Control::Map);
+    stage.tap(Control::Inventory);
+    stage.command(Command::Select(Some(stage.find("Door"))));
+    stage.tap(Control::Examine);
+    stage.tap(Control::Use);
+    let bookmark = stage.game.bookmark().unwrap();
+
+    // No will was sent, so the first attempt only ends the session that was left behind.
+    let first = resume(&mut stage, bookmark);
+    stage.until(1.0, |stage| stage.peers.iter().all(|peer| peer.phase() == Phase::Ended));
+    assert_eq!([0, first].map(|it| outlook(&stage, it)), [Outlook::Final, Outlook::AlreadyOnline]);
+    let bookmark = stage.peers[first].game.bookmark().unwrap();
+    let second = resume(&mut stage, bookmark);
+    stage.until(2.0, |stage| stage.peers[second].game.awaits_log_off());
+    stage.until(10.0, |stage| stage.peers[second].phase() == Phase::World);
+    stage.run(5.0);
+
+    let peer = &stage.peers[second];
+    assert_eq!(
+        (peer.player(), peer.session().panels()),
+        (bea, &[Panel::Map, Panel::Inventory][..])
+    );
+    assert!(!peer.events.iter().any(|it| matches!(it, Event::Phase(Phase::Characters))));
+    assert_eq!((peer.count("Use"), peer.count("CharacterCreate")), (0, 0));
+}
+
+#[test]
+fn a_character_that_is_logging_off_or_has_gone_is_not_gone_back_to() {
+    let mut stage = Stage::playing(REFERENCE);
+    let bookmark = stage.game.bookmark().unwrap();
+    stage.command(Command::LogOff);
+    assert!(stage.game.bookmark().is_none());
+
+    let mut restarted = Stage::new(REFERENCE);
+    resume(&mut restarted, bookmark);
+    restarted.until(2.0, |stage| stage.phase() == Phase::Characters);
+    assert!(restarted.game.bookmark().is_none());
+}
+
+#[test]
+fn only_a_failure_of_the_network_or_the_server_is_passing() {
+    let mut stage = Stage::playing(REFERENCE);
+    stage.tap(Control::Map);
+    (stage.host, stage.frame_rate) = (Host::Silent, 5);
+    stage.until(31.0, |stage| stage.phase() == Phase::Ended);
+    assert_eq!(outlook(&stage, 0), Outlook::Passing);
+    assert!(stage.game.bookmark().is_some());
+    let banned = Ending::Banned { seconds: 60, reason: String::new() };
+    for ending in [Ending::Booted(String::new()), banned, Ending::WrongPassword, Ending::TakenOver]
+    {
+        assert_eq!(ending.outlook(), Outlook::Final, "{ending}");
+    }
+}
+
 #[test]
 fn a_silent_server_is_named_before_and_after_entering() {
     let mut stage = Stage::on(Host::Silent);
