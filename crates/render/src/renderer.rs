@@ -147,7 +147,7 @@ impl Renderer {
     fn advance(&mut self, scene: &Scene) {
         self.unsent_bytes = 0;
         let Self { settings, store, world, sky, actors, plan, .. } = self;
-        store.tick();
+        store.tick(scene.server_time);
         world.follow(&scene.camera.position, plan.sight.rooms(), settings, store);
         if let Some(region) = world.region.region() {
             sky.update(region, scene, store);

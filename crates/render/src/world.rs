@@ -17,7 +17,7 @@ pub(crate) const ROOM_MARGIN: f32 = 0.02;
 const ROOM_LEAD: f32 = 30.0;
 /// Rooms just out of sight load after those in it, as if this many metres away.
 const NEXT_ROOMS_DISTANCE: f32 = 250.0;
-const FRAMES_A_ROOM_IS_KEPT: u64 = 60;
+const SECONDS_A_ROOM_IS_KEPT: f64 = 1.0;
 
 pub(crate) struct World {
     pub region: Link,
@@ -27,11 +27,10 @@ pub(crate) struct World {
     /// Changes when those two lists do.
     pub generation: u32,
     pub whereabouts: Whereabouts,
-    /// Each with the last frame in which it was wanted.
-    rooms: FxHashMap<CellId, (Link, u64)>,
+    /// Each with the time at which it was last wanted.
+    rooms: FxHashMap<CellId, (Link, f64)>,
     /// The landblock that `terrain` and `blocks` were chosen for.
     centre: Option<Landblock>,
-    frame: u64,
     wanted: Vec<(CellId, f32)>,
 }
 
@@ -53,7 +52,6 @@ impl World {
             whereabouts: Whereabouts::Unknown,
             rooms: FxHashMap::default(),
             centre: None,
-            frame: 0,
             wanted: Vec::new(),
         }
     }
@@ -93,7 +91,7 @@ impl World {
         settings: &Settings,
         store: &mut Store,
     ) {
-        self.frame += 1;
+        let now = store.now;
         let mut wanted = std::mem::take(&mut self.wanted);
         let home = camera.cell.landblock();
         wanted.extend(glimpsed.map(|cell| (cell, 0.0)));
@@ -139,11 +137,11 @@ impl World {
         }
 
         for (cell, distance) in wanted.drain(..) {
-            let load = || (store.link(Key::Room(cell), distance), 0);
-            self.rooms.entry(cell).or_insert_with(load).1 = self.frame;
+            let load = || (store.link(Key::Room(cell), distance), now);
+            self.rooms.entry(cell).or_insert_with(load).1 = now;
         }
         self.wanted = wanted;
-        self.rooms.retain(|_, (_, wanted)| *wanted + FRAMES_A_ROOM_IS_KEPT > self.frame);
+        self.rooms.retain(|_, (_, wanted)| (now - *wanted).abs() < SECONDS_A_ROOM_IS_KEPT);
     }
 
     /// The camera's own cell is only a hint, because a chase camera crosses doorways by itself.

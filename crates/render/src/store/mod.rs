@@ -23,8 +23,8 @@ const SURROUNDINGS: f32 = 200.0;
 const FRAMES_A_SWEEP: u32 = 30;
 /// Each generation has the scenery listed again, which costs more than all the rest of a frame.
 const FRAMES_A_GENERATION: u32 = 15;
-/// How many sweeps an unused asset outlives while memory is plentiful.
-const SWEEPS_KEPT: u32 = 30;
+/// How long an unused asset lasts while memory is plentiful.
+const SECONDS_KEPT: f64 = 15.0;
 
 pub(crate) struct Store {
     pub memory: Memory,
@@ -33,6 +33,8 @@ pub(crate) struct Store {
     queue: Vec<Key>,
     in_flight: usize,
     frames: u32,
+    /// The scene's clock at the last frame.
+    pub now: f64,
     /// Assets in the surroundings that are still to come, and those that have ever come.
     pub near_pending: u32,
     pub near_loaded: u32,
@@ -50,14 +52,14 @@ struct Entry {
     slot: Arc<OnceLock<Asset>>,
     /// From the camera to its nearest user, when that asked.
     distance: f32,
-    builder: BatchBuilder,
+    state: State,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum BatchBuilder {
+enum State {
     Queued,
     Running,
-    Loaded { idle_sweeps: u32 },
+    Loaded { held_at: f64 },
 }
 
 impl Entry {
@@ -78,6 +80,7 @@ impl Store {
             queue: Vec::new(),
             in_flight: 0,
             frames: 0,
+            now: 0.0,
             near_pending: 0,
             near_loaded: 0,
             generation: 0,
@@ -97,7 +100,7 @@ impl Store {
     fn connect(&mut self, link: &mut Link, distance: f32) {
         let entry = self.entries.entry(link.key.clone()).or_insert_with(|| {
             self.queue.push(link.key.clone());
-            Entry { slot: Arc::default(), distance: f32::MAX, builder: BatchBuilder::Queued }
+            Entry { slot: Arc::default(), distance: f32::MAX, state: State::Queued }
         });
         let was_near = entry.is_near();
         entry.distance = entry.distance.min(distance);
@@ -119,9 +122,9 @@ impl Store {
             && let Some(key) = self.queue.pop()
         {
             if let Some(entry) = self.entries.get_mut(&key)
-                && entry.builder == BatchBuilder::Queued
+                && entry.state == State::Queued
             {
-                entry.builder = BatchBuilder::Running;
+                entry.state = State::Running;
                 self.in_flight += 1;
                 jobs.push(Job(key));
             }
@@ -130,10 +133,11 @@ impl Store {
     }
 
     /// A frame's housekeeping: now and then it drops what is unused.
-    pub(crate) fn tick(&mut self) {
+    pub(crate) fn tick(&mut self, now: f64) {
+        self.now = now;
         self.frames = (self.frames + 1) % FRAMES_A_SWEEP;
         if self.frames == 0 {
-            self.sweep(if self.memory.is_tight() { 0 } else { SWEEPS_KEPT });
+            self.sweep(if self.memory.is_tight() { 0.0 } else { SECONDS_KEPT });
         }
         if self.has_news && (self.frames.is_multiple_of(FRAMES_A_GENERATION) || self.pending() == 0)
         {
@@ -144,7 +148,7 @@ impl Store {
     /// Uploads a result at once. To queue them would hold a rush of them in memory, which wasm
     /// never gives back, and building takes so much longer that it sets the pace anyway.
     pub(crate) fn accept(&mut self, Built { key, mut asset, bulk, warnings }: Built) {
-        let running = self.entries.get(&key).filter(|entry| entry.builder == BatchBuilder::Running);
+        let running = self.entries.get(&key).filter(|entry| entry.state == State::Running);
         let Some(distance) = running.map(|entry| entry.distance) else { return };
         for warning in warnings {
             tracing::warn!("{warning}");
@@ -152,7 +156,7 @@ impl Store {
         // Links come first, so that making room cannot drop what this asset is about to use.
         asset.for_each_link(&mut |link| self.connect(link, distance));
         while !self.memory.add(&key, &mut asset, &bulk) {
-            if !self.sweep(0) {
+            if !self.sweep(0.0) {
                 tracing::warn!("graphics memory is full: {key} is left out");
                 asset = Asset::Nothing;
                 break;
@@ -163,7 +167,7 @@ impl Store {
         }
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.slot.get_or_init(|| asset);
-            entry.builder = BatchBuilder::Loaded { idle_sweeps: 0 };
+            entry.state = State::Loaded { held_at: self.now };
             self.in_flight -= 1;
             self.generation = self.generation.wrapping_add(entry.is_near().into());
             self.has_news |= !entry.is_near();
@@ -195,20 +199,22 @@ impl Store {
         }
     }
 
-    /// Drops what has gone unheld for more than `patience` sweeps, and says whether there was any.
-    fn sweep(&mut self, patience: u32) -> bool {
+    /// Drops what has gone unheld for `patience` seconds, and says whether there was any.
+    fn sweep(&mut self, patience: f64) -> bool {
         let before = self.entries.len();
         self.entries.retain(|_, entry| {
             let held = entry.is_held();
-            match &mut entry.builder {
-                BatchBuilder::Queued if !held => {
+            match &mut entry.state {
+                State::Queued if !held => {
                     self.near_pending -= u32::from(entry.is_near());
                     false
                 }
-                BatchBuilder::Queued | BatchBuilder::Running => true,
-                BatchBuilder::Loaded { idle_sweeps } => {
-                    *idle_sweeps = if held { 0 } else { *idle_sweeps + 1 };
-                    let kept = *idle_sweeps <= patience;
+                State::Queued | State::Running => true,
+                State::Loaded { held_at } => {
+                    if held {
+                        *held_at = self.now;
+                    }
+                    let kept = held || (self.now - *held_at).abs() < patience;
                     if !kept && let Some(asset) = entry.slot.get() {
                         self.memory.remove(asset);
                     }

@@ -69,8 +69,15 @@ fn what_is_left_behind_is_unloaded_and_comes_back_the_same() {
         let scene = studio.scene(cell, vec3(9.0, 9.0, 96.0), 0.0, 0.0);
         frame(&mut studio, &scene);
     }
-    let away = studio.scene(Landblock(0x1010).cell(1), vec3(9.0, 9.0, 96.0), 0.0, 0.0);
-    for _ in 0..3000 {
+    let mut away = studio.scene(Landblock(0x1010).cell(1), vec3(9.0, 9.0, 96.0), 0.0, 0.0);
+    // It is the time that counts, and not the frames.
+    for _ in 0..1500 {
+        away.server_time += 1.0 / 144.0;
+        frame(&mut studio, &away);
+    }
+    assert!(studio.renderer.stats().gpu_bytes >= at_home);
+    for _ in 0..900 {
+        away.server_time += 0.1;
         frame(&mut studio, &away);
     }
     let mut fresh = crate::studio(Quality::Low);
