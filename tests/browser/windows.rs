@@ -137,6 +137,8 @@ fn a_targets_health_does_not_move_its_buttons() {
 #[test]
 fn a_shop_opens_beside_a_pack_that_was_moved() {
     let (_product, browser) = on_reference_pack();
+    // A whole pack and a shop need more room than the tests' usual screen has.
+    browser.resize(1366, 768);
     browser.tap('i');
     browser.drag_by("#inventory-title", [-20, 10]);
     let before = frames(&browser);

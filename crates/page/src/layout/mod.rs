@@ -93,7 +93,9 @@ impl Layout {
 
     pub fn rect(&self, index: usize) -> Rect {
         let Window { shape, home, place, size } = self.windows[index];
-        let size = size.zip(shape.least).map_or(shape.size, |(size, least)| size.max(least));
+        // Until the player sizes it, it leaves half of a narrow screen to another window.
+        let usual = shape.size.with_x(shape.size.x.min(self.screen.size.x / self.screen.rem / 2.0));
+        let size = shape.least.map_or(shape.size, |least| size.unwrap_or(usual).max(least));
         let at_home = self.anchored(size, home);
         let at = place.map_or(at_home.at, |share| share * self.screen.size);
         Rect { at, ..at_home }.within(self.screen.size)
