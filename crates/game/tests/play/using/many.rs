@@ -156,7 +156,7 @@ fn with_one_free_place_a_sale_goes_in_parts_whose_coins_fit() {
         buy_rate: 1.0,
         ..Default::default()
     };
-    stage.say_event(GameEvent::ApproachVendor(terms.into()));
+    stage.say_event(GameEvent::ApproachVendor(terms));
     let main = stage.session().contents(stage.player()).unwrap();
     for item in main.items.iter().chain(&main.packs) {
         stage.say(ServerMessage::InventoryRemoveObject { object: item.guid });
