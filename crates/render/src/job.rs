@@ -25,7 +25,8 @@ impl Job {
     /// Does the work. `library` must read its own files. A missing or bad record gives a
     /// placeholder, and a warning when the result is accepted.
     pub fn run(&self, library: &Library) -> Built {
-        let mut builder = Builder { library, warnings: Vec::new(), bulk: Vec::new() };
+        let mut builder =
+            Builder { library, warnings: Vec::new(), bulk: Vec::new(), is_waiting: false };
         let asset = builder.build(&self.0);
         Built { key: self.0.clone(), asset, warnings: builder.warnings, bulk: builder.bulk }
     }

@@ -91,9 +91,6 @@ fn view() -> AnyView {
     };
     view! {
         <div class="column scroll growing">
-            <pre id="debug-figures" class="selectable">
-                {move || reading.read()[0].clone()}
-            </pre>
             <div class="row compact">
                 {switch(
                     "debug-wireframes",
@@ -117,6 +114,9 @@ fn view() -> AnyView {
             </div>
             <pre id="debug-report" class="selectable">
                 {move || report.get()}
+            </pre>
+            <pre id="debug-figures" class="selectable">
+                {move || reading.read()[0].clone()}
             </pre>
             <div id="debug-traces" class="row">
                 "Trace"

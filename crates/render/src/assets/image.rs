@@ -119,7 +119,11 @@ impl Builder<'_> {
     /// The largest of a surface texture's images that the files have.
     pub(super) fn image(&mut self, id: RecordId) -> Option<Arc<dat::Texture>> {
         let levels = &self.need::<dat::SurfaceTexture>(id)?.levels;
-        let found = levels.iter().find_map(|&level| self.seek::<dat::Texture>(level));
+        let is_there = |&&level: &&RecordId| {
+            matches!(self.library.get::<dat::Texture>(level), Ok(_) | Err(Missing::Pending))
+        };
+        let found =
+            levels.iter().find(is_there).and_then(|&level| self.need::<dat::Texture>(level));
         if found.is_none() {
             self.warn(format!("the image of SurfaceTexture {id}: {}", Missing::Absent));
         }

@@ -188,6 +188,9 @@ pub(crate) struct Builder<'a> {
     pub library: &'a Library,
     pub warnings: Vec<String>,
     pub bulk: Vec<u8>,
+    /// A record has been sent for, so the asset will be built again. A search for the first record
+    /// that will do must end then, or it would send for them all.
+    pub is_waiting: bool,
 }
 
 impl Builder<'_> {
@@ -238,6 +241,7 @@ impl Builder<'_> {
     /// A record that ought to be there.
     fn need<T: Record>(&mut self, id: T::Id) -> Option<Arc<T>> {
         let record = self.library.get::<T>(id);
+        self.is_waiting |= matches!(record, Err(Missing::Pending));
         record.map_err(|why| self.warn(format!("{} {}: {why}", T::NAME, T::key(id).id))).ok()
     }
 

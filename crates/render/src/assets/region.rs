@@ -77,6 +77,7 @@ impl Builder<'_> {
         let mut ground_side = 1;
         for (_, ground) in &layers.grounds {
             if ground_side < MAX_SIDE
+                && !self.is_waiting
                 && let Some(image) = self.image(ground.texture)
             {
                 let side = if image.width == 0 { MAX_SIDE } else { image.width.min(MAX_SIDE) };
