@@ -178,17 +178,17 @@ fn damage_that_is_met_in_play_names_its_file() {
     let browser = Browser::open(Graphics::Unpainted);
     browser.visit(&relay.url);
     enter(&browser, "ann");
-    browser.wait_to_read(".notice", "client_portal.dat is damaged");
+    browser.wait_to_read("div.notice", "client_portal.dat is damaged");
     browser.screenshot("files-damaged");
     browser.click(".close-notice");
 
     browser.leave();
     browser.click("#data summary");
     choose_folder(&browser, &served);
-    browser.wait("shown('#data-space') && !shown('.notice')");
+    browser.wait("shown('#data-space') && !shown('div.notice')");
     enter(&browser, "bea");
-    browser.wait_to_read(".notice", "client_portal.dat is damaged");
-    assert!(browser.text(".notice").contains("add a fresh copy"));
+    browser.wait_to_read("div.notice", "client_portal.dat is damaged");
+    assert!(browser.text("div.notice").contains("add a fresh copy"));
 }
 
 #[test]

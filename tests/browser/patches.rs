@@ -139,7 +139,8 @@ fn a_patch_over_the_players_own_files_changes_none_and_outlives_a_full_disk_and_
     set_quota(1);
     log_in(&browser, "Home");
     enter_at(&browser, PATCHED);
-    browser.wait_to_read(".notice", "patches are not kept for next time: the browser has no room");
+    browser
+        .wait_to_read("div.notice", "patches are not kept for next time: the browser has no room");
     set_quota(1 << 30);
     for versions in [OLD, NEW] {
         home.take_record();
@@ -162,7 +163,8 @@ fn a_patch_over_the_players_own_files_changes_none_and_outlives_a_full_disk_and_
         }})"
     ));
     log_in(&browser, "Home");
-    browser.wait_to_read(".notice", "A stored patch from Home is left out, because it is damaged");
+    browser
+        .wait_to_read("div.notice", "A stored patch from Home is left out, because it is damaged");
     enter_at(&browser, PATCHED);
     assert_eq!((home.take_record().0, layers(&browser)), (vec![OLD], 2));
 

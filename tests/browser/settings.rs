@@ -181,7 +181,7 @@ fn one_bad_stored_value_is_named_and_costs_nothing_else() {
     let (product, browser) = (Product::on_reference_pack(), Browser::open(Graphics::Unpainted));
     browser.run_in_each_page(&format!("localStorage['portalspace.settings'] = {stored:?}"));
     browser.visit(&product.url);
-    browser.wait_to_read(".notice", r#"quality takes low, medium, high or null, not "ultra""#);
+    browser.wait_to_read("div.notice", r#"quality takes low, medium, high or null, not "ultra""#);
     browser.wait("$('#account')?.value === 'ann' && P.options().bindings.preset === 'classic'");
     assert_eq!(saved_by(&browser, ".notice .save-unreadable"), stored);
 }
@@ -195,9 +195,9 @@ fn a_full_store_says_so_and_the_change_is_saved_once_there_is_room() {
         }",
     );
     browser.click("#hints-close");
-    browser.wait_to_read(".notice", "storage for this page is full");
+    browser.wait_to_read("div.notice", "storage for this page is full");
     browser.run("localStorage.removeItem('filler0'); P.configure({ interfaceScale: 0.9 })");
-    browser.wait("!shown('.notice')");
+    browser.wait("!shown('div.notice')");
     browser.play(&product.url);
     assert!(browser.get::<bool>("P.options().hintsDismissed"));
 }
