@@ -38,7 +38,8 @@ fn log_in(browser: &Browser, server: &str) {
 
 /// From the character list.
 fn enter_at(browser: &Browser, height: f32) {
-    browser.click("#character-list .character");
+    // The list comes before the server's word on the data, and gives way to a patch's progress.
+    browser.wait("P.state().phase === 'world' || $('#character-list .character')?.click()");
     browser.wait_for_world();
     // Every player is put at the unpatched height, and falls from there.
     browser.wait(&format!("Math.abs(P.state().player.position[2] - {height}) < 0.02"));
