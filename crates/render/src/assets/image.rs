@@ -119,11 +119,15 @@ impl Builder<'_> {
     /// The largest of a surface texture's images that the files have.
     pub(super) fn image(&mut self, id: RecordId) -> Option<Arc<dat::Texture>> {
         let levels = &self.need::<dat::SurfaceTexture>(id)?.levels;
-        let is_there = |&&level: &&RecordId| {
-            matches!(self.library.get::<dat::Texture>(level), Ok(_) | Err(Missing::Pending))
-        };
-        let found =
-            levels.iter().find(is_there).and_then(|&level| self.need::<dat::Texture>(level));
+        let mut found = None;
+        for &level in levels {
+            let is_coming =
+                matches!(self.library.get::<dat::Texture>(level), Err(Missing::Pending));
+            found = self.seek::<dat::Texture>(level);
+            if found.is_some() || is_coming {
+                break;
+            }
+        }
         if found.is_none() {
             self.warn(format!("the image of SurfaceTexture {id}: {}", Missing::Absent));
         }
