@@ -142,23 +142,7 @@ fn scenery_sets(store: &mut Store) -> Vec<ScenerySet> {
             Cover::Pines => &[(pine, 0.8), (pine, 0.7), (boulder, 0.15), (pine, 0.5)],
             Cover::Scree => &[(boulder, 0.3), (pine, 0.25)],
         };
-        let items = mix.iter().zip(0u8..).map(|(&(model, frequency), i)| {
-            // Each has its own patch on a ring round the point, so that trees keep apart.
-            let patch = Vec2::from_angle(2.4 * f32::from(i)) * 8.0 - 3.5;
-            SceneryItem {
-                model,
-                frame: Frame::at(vec3(patch.x, patch.y, 0.0)),
-                frequency,
-                scatter: [7.0; 2],
-                min_scale: 0.85,
-                max_scale: 1.5,
-                max_turn: 360.0,
-                min_flatness: 0.78,
-                max_flatness: 1.0,
-                ..SceneryItem::default()
-            }
-        });
-        let scenery = Scenery { items: items.collect() };
+        let scenery = scattered(mix.iter().copied());
         let choices = if mix.is_empty() { Vec::new() } else { vec![store.add(&scenery)] };
         let country = match cover {
             Cover::Bare | Cover::Meadow => Country::Fields,
@@ -189,4 +173,25 @@ pub(crate) fn plant(store: &mut Store, growth: &Growth) -> RecordId {
         cylinders: trunk.into_iter().collect(),
         ..extent(&growth.near)
     })
+}
+
+/// Plants and stones round a point of the terrain, from each one's model and frequency.
+pub(crate) fn scattered(mix: impl Iterator<Item = (RecordId, f32)>) -> Scenery {
+    let items = mix.zip(0u8..).map(|((model, frequency), i)| {
+        // Each has its own patch on a ring round the point, so that trees keep apart.
+        let patch = Vec2::from_angle(2.4 * f32::from(i)) * 8.0 - 3.5;
+        SceneryItem {
+            model,
+            frame: Frame::at(vec3(patch.x, patch.y, 0.0)),
+            frequency,
+            scatter: [7.0; 2],
+            min_scale: 0.85,
+            max_scale: 1.5,
+            max_turn: 360.0,
+            min_flatness: 0.78,
+            max_flatness: 1.0,
+            ..SceneryItem::default()
+        }
+    });
+    Scenery { items: items.collect() }
 }

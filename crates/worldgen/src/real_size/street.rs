@@ -1,13 +1,13 @@
 //! Trees, lamp posts and houses, with the game's counts of polygons and its distance tables.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec3, vec2, vec3};
 use portalspace_base::{CellId, Frame, RecordId};
-use portalspace_dat::{Building, Cylinder, Pose, Scenery, SceneryItem, Setup};
+use portalspace_dat::{Building, Cylinder, Pose, Setup};
 
 use crate::{
     art::*,
     kit::*,
-    land::plant,
+    land::{plant, scattered},
     props::{
         furniture::{barrel, fire, lantern, round_table},
         house::{casement, roof},
@@ -47,20 +47,7 @@ impl Street {
         let trees = [0, 1, 2].map(|kind| tree(store, kind));
         let plants = [nature::bush(), nature::boulder(), nature::flowers(POPPIES)];
         let models = trees.into_iter().chain(plants.map(|growth| plant(store, &growth)));
-        let items =
-            models.zip(FREQUENCIES).zip(0u8..).map(|((model, frequency), turn)| SceneryItem {
-                model,
-                frame: Frame::at((Vec2::from_angle(2.4 * f32::from(turn)) * 8.0 - 3.5).extend(0.0)),
-                frequency,
-                scatter: [7.0; 2],
-                min_scale: 0.85,
-                max_scale: 1.5,
-                max_turn: 360.0,
-                min_flatness: 0.78,
-                max_flatness: 1.0,
-                ..SceneryItem::default()
-            });
-        let scenery = Scenery { items: items.collect() };
+        let scenery = scattered(models.zip(FREQUENCIES));
 
         let post = yard::lamp_post();
         let picture = panel(0.5, 3.3, FAR_LAMP).at(0.0, 0.0, 1.65);
