@@ -13,7 +13,7 @@ use std::{
     collections::VecDeque,
 };
 
-use portalspace_game::{Bookmark, Command, Creation, Event, Game, Phase, Session};
+use portalspace_game::{Bookmark, Command, Creation, Event, Game, Phase, Session, ViewLoaded};
 use portalspace_page::reconnect::Reconnection;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
@@ -227,7 +227,7 @@ impl App {
         game.options.epoch = dom::calendar() - dom::now();
         game.update(dom::now());
         audio::play(std::iter::from_fn(|| game.poll_voice()), settings::current().volumes);
-        game.options.view_pending = true;
+        game.options.view_loaded = ViewLoaded::Nothing;
         let Some(view) = &mut self.view else { return };
         game.options.viewport = view.viewport();
         for (source, hook) in view.renderer.take_sounds() {
@@ -238,7 +238,11 @@ impl App {
         {
             // Nothing shows behind the loading screen, and not drawing it makes loading far quicker.
             view.renderer.prepare(scene);
-            game.options.view_pending = !view.renderer.progress().is_complete();
+            if view.renderer.progress().is_complete() {
+                game.options.view_loaded = ViewLoaded::Surroundings;
+            } else if view.renderer.has_all_that_is_close() {
+                game.options.view_loaded = ViewLoaded::Close;
+            }
         }
     }
 

@@ -27,12 +27,10 @@ pub(crate) struct RemoteFile {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
-    Records(Vec<Key>),
+    /// They are fetched like a job's records at `distance` metres.
+    Records { keys: Vec<Key>, distance: f32 },
     /// `renderer` tells one renderer's jobs from its successor's.
-    Jobs {
-        renderer: u32,
-        jobs: Vec<Job>,
-    },
+    Jobs { renderer: u32, jobs: Vec<Job> },
 }
 
 #[derive(Serialize, Deserialize)]

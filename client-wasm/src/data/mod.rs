@@ -33,6 +33,9 @@ pub(crate) use self::{
 use self::{messages::Request, overlays::OverlayId, parcel::Parcel};
 use crate::dom;
 
+/// Records that nothing waits for come after the pictures of things within this many metres.
+const READ_AHEAD_DISTANCE: f32 = 120.0;
+
 /// Takes the replies that came together. It must pass each on to [`Data::handle_reply`].
 pub(crate) type Handler = fn(Vec<Reply>);
 
@@ -163,9 +166,11 @@ impl Data {
     }
 
     pub(crate) fn fetch_wanted(&self) {
-        let keys = self.library.take_wanted();
-        if !keys.is_empty() {
-            self.send(&Request::Records(keys));
+        let (now, later) = (self.library.take_wanted(), self.library.take_wanted_later());
+        for (keys, distance) in [(now, 0.0), (later, READ_AHEAD_DISTANCE)] {
+            if !keys.is_empty() {
+                self.send(&Request::Records { keys, distance });
+            }
         }
     }
 

@@ -61,7 +61,8 @@ struct Served {
     held: VecDeque<(usize, usize)>,
     held_bytes: u64,
     misses: Misses,
-    is_urgent: bool,
+    /// That of the work which is reading now.
+    distance: f32,
 }
 
 struct PagedFile {
@@ -83,7 +84,8 @@ enum Page {
 struct Download {
     file: usize,
     pages: Range<usize>,
-    is_urgent: bool,
+    /// In metres, of the nearest thing that waits for it.
+    distance: f32,
     request: Option<Request>,
     failures: u32,
     timeouts: u32,
@@ -139,9 +141,9 @@ impl Misses {
     }
 }
 
-/// What reads miss while this is on is asked for before the rest.
-pub(super) fn set_urgent(is_urgent: bool) {
-    SERVED.with_borrow_mut(|served| served.is_urgent = is_urgent);
+/// Says for how far a thing the next reads are. What the nearest things miss is asked for first.
+pub(super) fn set_distance(metres: f32) {
+    SERVED.with_borrow_mut(|served| served.distance = metres);
 }
 
 /// Takes the answers that have come, gives up requests that are overdue, and makes those that are
@@ -210,14 +212,14 @@ impl Served {
             false => pages.contains(&page),
         };
         match self.downloads.iter_mut().find(|it| it.file == file && takes_it(it)) {
-            Some(Download { pages, is_urgent, .. }) => {
+            Some(Download { pages, distance, .. }) => {
                 *pages = pages.start.min(page)..pages.end.max(page + 1);
-                *is_urgent |= self.is_urgent;
+                *distance = distance.min(self.distance);
             }
             None => self.downloads.push(Download {
                 file,
                 pages: page..page + 1,
-                is_urgent: self.is_urgent,
+                distance: self.distance,
                 request: None,
                 failures: 0,
                 timeouts: 0,
@@ -246,17 +248,16 @@ impl Served {
 
     fn send(&mut self, wake: fn()) {
         let under_way = self.downloads.iter().filter(|it| it.request.is_some()).count();
-        let (mut room, now) = (MAX_REQUESTS - under_way, now());
-        for only_urgent in [true, false] {
-            for download in &mut self.downloads {
-                let is_due = download.request.is_none() && download.not_before <= now;
-                if room > 0 && is_due && (download.is_urgent || !only_urgent) {
-                    room -= 1;
-                    match self.files[download.file].request(&download.pages, wake) {
-                        Ok(request) => download.request = Some(request),
-                        Err(_) => download.fail(Some(0)),
-                    }
-                }
+        let now = now();
+        for _ in under_way..MAX_REQUESTS {
+            let is_due = |it: &&mut Download| it.request.is_none() && it.not_before <= now;
+            let due = self.downloads.iter_mut().filter(is_due);
+            let Some(download) = due.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
+                break;
+            };
+            match self.files[download.file].request(&download.pages, wake) {
+                Ok(request) => download.request = Some(request),
+                Err(_) => download.fail(Some(0)),
             }
         }
     }

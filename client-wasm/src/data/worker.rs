@@ -36,17 +36,22 @@ const LIBRARY_BYTES: usize = 2 << 20;
 const TURN_MILLISECONDS: f64 = 30.0;
 /// How long results are gathered for one message.
 const PARCEL_MILLISECONDS: f64 = 4.0;
+/// How many bytes of records are. Both sides copy a message, and wasm never gives memory back.
+const RECORDS_BYTES: usize = 256 << 10;
 
 thread_local! {
     /// Once the files are open.
     static LIBRARY: RefCell<Option<Rc<Library>>> = const { RefCell::new(None) };
     /// Until then, what lets the opening go on when a request has ended.
     static OPENING: Cell<Option<Function>> = const { Cell::new(None) };
-    /// A turn is due whenever there are any.
+    /// Nearest first. A turn is due whenever there are any.
     static JOBS: RefCell<VecDeque<Task>> = const { RefCell::new(VecDeque::new()) };
     static WAITING_JOBS: RefCell<Vec<(Misses, Task)>> = const { RefCell::new(Vec::new()) };
-    static WAITING_RECORDS: RefCell<Vec<(Misses, Key)>> = const { RefCell::new(Vec::new()) };
+    static WAITING_RECORDS: RefCell<Vec<(Misses, Wanted)>> = const { RefCell::new(Vec::new()) };
 }
+
+/// A record, and the distance in metres at which a job would be as urgent.
+type Wanted = (Key, f32);
 
 struct Task {
     renderer: u32,
@@ -138,7 +143,9 @@ fn serve(library: Library, overlay: Option<OverlayId>) {
         }
         for request in Parcel::of(event).items() {
             match request {
-                Ok((Request::Records(keys), _)) => answer(keys, &library),
+                Ok((Request::Records { keys, distance }, _)) => {
+                    answer(keys.into_iter().map(|key| (key, distance)).collect(), &library)
+                }
                 Ok((Request::Jobs { renderer, jobs }, _)) => {
                     for job in jobs {
                         enqueue(Task { renderer, job, lacking: Vec::new() }, &library);
@@ -151,17 +158,23 @@ fn serve(library: Library, overlay: Option<OverlayId>) {
     });
 }
 
-fn answer(keys: Vec<Key>, library: &Library) {
-    let mut answers = Vec::new();
-    served::set_urgent(true);
-    for key in keys {
+fn answer(records: Vec<Wanted>, library: &Library) {
+    let (mut answers, mut bytes) = (Vec::new(), 0);
+    for wanted @ (key, distance) in records {
+        served::set_distance(distance);
         let (answer, misses) = (library.answer(key), Misses::take());
+        if let Answer::Bytes(record) = &answer {
+            bytes += record.len();
+        }
         match answer {
-            Answer::Pending => WAITING_RECORDS.with_borrow_mut(|all| all.push((misses, key))),
+            Answer::Pending => WAITING_RECORDS.with_borrow_mut(|all| all.push((misses, wanted))),
             answer => answers.push((key, answer)),
         }
+        if bytes > RECORDS_BYTES {
+            send(&Reply::Records(std::mem::take(&mut answers)));
+            bytes = 0;
+        }
     }
-    served::set_urgent(false);
     if !answers.is_empty() {
         send(&Reply::Records(answers));
     }
@@ -172,7 +185,8 @@ fn enqueue(task: Task, library: &Rc<Library>) {
         if queue.is_empty() {
             take_a_turn(library.clone());
         }
-        queue.push_back(task);
+        let place = queue.partition_point(|it| it.job.distance <= task.job.distance);
+        queue.insert(place, task);
     });
 }
 
@@ -183,10 +197,10 @@ fn resume() {
         let _ = opening.call0(&JsValue::NULL);
     }
     let Some(library) = LIBRARY.with_borrow(Clone::clone) else { return };
-    let keys = WAITING_RECORDS.with_borrow_mut(|all| {
-        all.extract_if(.., |(misses, _)| misses.have_come()).map(|(_, key)| key).collect()
+    let records = WAITING_RECORDS.with_borrow_mut(|all| {
+        all.extract_if(.., |(misses, _)| misses.have_come()).map(|(_, it)| it).collect()
     });
-    answer(keys, &library);
+    answer(records, &library);
     WAITING_JOBS.with_borrow_mut(|all| {
         for (_, task) in all.extract_if(.., |(misses, _)| misses.have_come()) {
             enqueue(task, &library);
@@ -238,6 +252,7 @@ fn take_a_turn(library: Rc<Library>) {
 fn fill_a_parcel(library: &Library) -> Parcel {
     let (started, mut parcel) = (Date::now(), Parcel::default());
     while let Some(mut task) = JOBS.with_borrow_mut(VecDeque::pop_front) {
+        served::set_distance(task.job.distance);
         task.lacking.retain(|&key| matches!(library.answer(key), Answer::Pending));
         let built = task.lacking.is_empty().then(|| task.job.run(library));
         task.lacking.extend(library.take_wanted());

@@ -23,7 +23,8 @@ const SLOT_BYTES: usize = 128;
 ///
 /// A library either reads its own [`Files`], or is fed. To feed one, send the keys from
 /// [`take_wanted`](Self::take_wanted) to whoever has the files, and pass each
-/// [`answer`](Self::answer) to [`supply`](Self::supply).
+/// [`answer`](Self::answer) to [`supply`](Self::supply). Do the same, with less haste, for those from
+/// [`take_wanted_later`](Self::take_wanted_later).
 ///
 /// Over its budget it drops the least recently used records that nobody else holds. Work that needs
 /// several records at once should hold on to each as it arrives.
@@ -60,6 +61,9 @@ struct State {
     awaited: HashSet<Key>,
     /// Those of `awaited` that have not been handed out, oldest first.
     wanted: Vec<Key>,
+    /// The same two for records that are only being read ahead.
+    awaited_later: HashSet<Key>,
+    wanted_later: Vec<Key>,
     withheld: Vec<Landblock>,
     damaged_files: Vec<FileKind>,
     /// What has not yet been handed out by [`Library::take_damage`].
@@ -90,6 +94,8 @@ impl Library {
             slots,
             awaited: HashSet::new(),
             wanted: Vec::new(),
+            awaited_later: HashSet::new(),
+            wanted_later: Vec::new(),
             withheld: Vec::new(),
             damaged_files: Vec::new(),
             damage: Vec::new(),
@@ -156,13 +162,37 @@ impl Library {
         std::mem::take(&mut lock(&self.state).wanted)
     }
 
+    /// Like [`get`](Self::get), for a record that nothing waits for yet. A later `get` hurries it.
+    pub fn read_ahead<T: Record>(&self, id: T::Id) -> Result<Arc<T>, Missing> {
+        let key = T::key(id);
+        if T::lives_at(key) && self.ask_for_later(key) {
+            return Err(Missing::Pending);
+        }
+        self.get(id)
+    }
+
+    /// Gives whether the record has yet to be supplied.
+    fn ask_for_later(&self, key: Key) -> bool {
+        let mut state = lock(&self.state);
+        let is_lacking = self.files.is_none() && state.slots.get(&key).is_none();
+        if is_lacking && !state.awaited.contains(&key) && state.awaited_later.insert(key) {
+            state.wanted_later.push(key);
+        }
+        is_lacking
+    }
+
+    /// The keys that [`read_ahead`](Self::read_ahead) has missed since the last call.
+    pub fn take_wanted_later(&self) -> Vec<Key> {
+        std::mem::take(&mut lock(&self.state).wanted_later)
+    }
+
     /// The files that have been found damaged since the last call, each given once. Callers of
     /// [`get`](Self::get) only show a placeholder, so the library's owner must tell the player.
     pub fn take_damage(&self) -> Vec<Damage> {
         std::mem::take(&mut lock(&self.state).damage)
     }
 
-    /// How many records have been missed and not yet supplied.
+    /// How many records [`get`](Self::get) has missed that have not been supplied.
     pub fn pending(&self) -> usize {
         lock(&self.state).awaited.len()
     }
@@ -172,6 +202,7 @@ impl Library {
         let (slot, bytes) = self.slot_for(key, answer);
         let mut state = lock(&self.state);
         state.awaited.remove(&key);
+        state.awaited_later.remove(&key);
         if !matches!(slot, Slot::Missing(Missing::Pending)) {
             state.store(key, slot, bytes);
         }

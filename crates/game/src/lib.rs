@@ -88,7 +88,7 @@ pub use crate::{
     lobby::{DataIterations, Ending, Login, Outlook},
     map::{Coordinates, DungeonPlan, Tile},
     numbers::grouped,
-    options::{Options, Trace},
+    options::{Options, Trace, ViewLoaded},
     patching::{MAX_OVERLAY_BYTES, PatchFault, PatchProgress},
     search::Search,
     session::Session,

@@ -7,8 +7,8 @@ use glam::Vec2;
 pub struct Options {
     /// The view's size, in the same pixels as the pointer's place.
     pub viewport: Vec2,
-    /// The picture of the last scene is incomplete, so an arrival should wait.
-    pub view_pending: bool,
+    /// How much of the last scene's picture is there. An arrival waits for that.
+    pub view_loaded: ViewLoaded,
     /// The Unix time at which the wall clock read zero. Rent falls due by the calendar.
     pub epoch: f64,
     pub wireframes: bool,
@@ -24,7 +24,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             viewport: Vec2::new(1280.0, 720.0),
-            view_pending: false,
+            view_loaded: ViewLoaded::Surroundings,
             epoch: 0.0,
             wireframes: false,
             time_of_day: None,
@@ -32,6 +32,14 @@ impl Default for Options {
             sticking: true,
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ViewLoaded {
+    Nothing,
+    /// Enough to stand in: the ground, and what is close by.
+    Close,
+    Surroundings,
 }
 
 /// A kind of diagnostic line.

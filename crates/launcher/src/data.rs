@@ -25,7 +25,7 @@ impl GameData {
     }
 
     pub(crate) fn generated() -> Result<Self> {
-        let world = portalspace_worldgen::generate();
+        let world = portalspace_worldgen::generate().compressed()?;
         let serve = |(name, bytes): &(&str, Vec<u8>)| DataFile {
             name: (*name).into(),
             content: Content::Bytes(bytes.clone().into()),

@@ -65,12 +65,39 @@ impl<'a> Loader<'a> {
 pub(crate) struct Caches {
     pub models: Shared<(RecordId, RecordId), Model>,
     pub tables: Shared<RecordId, Table>,
+    /// Those of `tables` that still lack animations.
+    unfinished_tables: Vec<Weak<Table>>,
     shapes: Shared<RecordId, Shape>,
     /// By record, and for an environment the number of the shape.
     meshes: Shared<(RecordId, u16), Mesh>,
 }
 
 impl Caches {
+    pub(crate) fn add_table(
+        &mut self,
+        id: RecordId,
+        record: &dat::MotionTable,
+        library: &Library,
+    ) -> Arc<Table> {
+        let table = self.tables.insert(id, Table::new(record));
+        table.fetch(library);
+        if !table.is_whole() {
+            self.unfinished_tables.push(Arc::downgrade(&table));
+        }
+        table
+    }
+
+    /// Gives whether any table has gained motions.
+    pub(crate) fn fetch_animations(&mut self, library: &Library) -> bool {
+        let mut gained = false;
+        self.unfinished_tables.retain(|table| {
+            let Some(table) = table.upgrade() else { return false };
+            gained |= table.fetch(library);
+            !table.is_whole()
+        });
+        gained
+    }
+
     pub(crate) fn shape(&mut self, id: RecordId, Parts { setup, meshes }: &Parts) -> Arc<Shape> {
         if let Some(shape) = self.shapes.get(&id) {
             return shape;

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use portalspace_base::{Frame, RecordId};
 use portalspace_dat::{self as dat, Missing};
-use rustc_hash::FxHashMap;
 
 use crate::{
-    animation::{Clip, Table},
+    animation::{Clip, Table, first_animations},
     collision::shape::Shape,
     loader::{Caches, Loader},
 };
@@ -65,23 +64,17 @@ impl Model {
         let idle = loader.get::<dat::Animation>(setup.default_animation);
         let known = caches.tables.get(&table_id);
         let table = if known.is_none() { loader.get::<dat::MotionTable>(table_id) } else { None };
-        let mut animations = FxHashMap::default();
-        for clip in
-            table.iter().flat_map(|table| Table::motions(table)).flat_map(|motion| &motion.clips)
-        {
-            animations
-                .entry(clip.animation)
-                .or_insert_with(|| loader.get::<dat::Animation>(clip.animation));
-        }
+        // They are held here so that the library keeps them until the table has taken them.
+        let _animations: Vec<_> = (table.iter().flat_map(|table| first_animations(table)))
+            .map(|id| loader.get::<dat::Animation>(id))
+            .collect();
         loader.finish()?;
 
         let whole =
             dat::Clip { high_frame: -1, frame_rate: IDLE_FRAME_RATE, ..dat::Clip::default() };
         Ok(Self {
             shape: parts.map(|parts| caches.shape(setup_id, &parts)).unwrap_or_default(),
-            table: caches
-                .tables
-                .get_or(table_id, || Some(Table::new(&*table?, |id| animations.get(&id)?.clone()))),
+            table: known.or_else(|| Some(caches.add_table(table_id, &*table?, loader.library))),
             idle: idle.and_then(|animation| Clip::new(animation, &whole)),
             setup,
         })

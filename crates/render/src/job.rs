@@ -7,7 +7,11 @@ use crate::assets::{Asset, Builder, Key};
 
 /// One thing to read and prepare. Running it needs no GPU.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job(pub(crate) Key);
+pub struct Job {
+    pub(crate) key: Key,
+    /// In metres from the camera. Whoever has to wait for data should fetch the nearest job's first.
+    pub distance: f32,
+}
 
 /// A finished [`Job`], for [`Renderer::accept`](crate::Renderer::accept).
 #[derive(Serialize, Deserialize)]
@@ -27,7 +31,7 @@ impl Job {
     pub fn run(&self, library: &Library) -> Built {
         let mut builder =
             Builder { library, warnings: Vec::new(), bulk: Vec::new(), is_waiting: false };
-        let asset = builder.build(&self.0);
-        Built { key: self.0.clone(), asset, warnings: builder.warnings, bulk: builder.bulk }
+        let asset = builder.build(&self.key);
+        Built { key: self.key.clone(), asset, warnings: builder.warnings, bulk: builder.bulk }
     }
 }

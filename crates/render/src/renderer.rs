@@ -219,6 +219,12 @@ impl Renderer {
         self.progress
     }
 
+    /// Whether the last frame had the ground, the sky and the things within a few steps. That comes
+    /// before the rest of the surroundings.
+    pub fn has_all_that_is_close(&self) -> bool {
+        self.store.has_all_that_is_close()
+    }
+
     pub fn stats(&self) -> Stats {
         Stats {
             draw_calls: self.tally.draw_calls,

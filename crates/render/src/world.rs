@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     assets::{Key, Link, Room},
     quality::Settings,
-    store::Store,
+    store::{NOT_CLOSE, Store},
 };
 
 /// A camera this close to a room is in it.
@@ -18,6 +18,8 @@ const ROOM_LEAD: f32 = 30.0;
 /// Rooms just out of sight load after those in it, as if this many metres away.
 const NEXT_ROOMS_DISTANCE: f32 = 250.0;
 const SECONDS_A_ROOM_IS_KEPT: f64 = 1.0;
+/// Loading spreads from this many metres ahead of the camera, where the player looks and runs.
+const FOCUS_LEAD: f32 = 15.0;
 
 pub(crate) struct World {
     pub region: Link,
@@ -92,6 +94,8 @@ impl World {
         store: &mut Store,
     ) {
         let now = store.now;
+        store.focus = *camera;
+        store.focus.frame.origin += (camera.frame.rotation * Vec3::Y * FOCUS_LEAD).with_z(0.0);
         let mut wanted = std::mem::take(&mut self.wanted);
         let home = camera.cell.landblock();
         wanted.extend(glimpsed.map(|cell| (cell, 0.0)));
@@ -117,7 +121,7 @@ impl World {
             // In a dungeon there is no landscape to load.
             self.centre = sees_out.then_some(home);
             self.generation = self.generation.wrapping_add(1);
-            let eye = camera.frame.origin.truncate();
+            let eye = store.focus.frame.origin.truncate();
             let mut around = |key: fn(Landblock) -> Key, reach| match sees_out {
                 true => landblocks_around(home, eye, reach, key, store),
                 false => Vec::new(),
@@ -131,6 +135,7 @@ impl World {
                 let doorways = building.doorways.iter().map(|way| way.centre.distance(eye));
                 let distance = doorways.fold(f32::MAX, f32::min);
                 if distance < settings.room_distance + ROOM_LEAD {
+                    let distance = distance.max(NOT_CLOSE);
                     wanted.extend(building.rooms.iter().map(|&cell| (cell, distance)));
                 }
             }

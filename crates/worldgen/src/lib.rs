@@ -30,6 +30,8 @@ mod tables;
 mod things;
 mod veteran;
 
+use portalspace_dat::{Container, ContainerWriter, Error, Iterations};
+
 use crate::{names::RecordNames, store::Store};
 pub use crate::{
     real_size::{write_real_size, write_town},
@@ -42,6 +44,23 @@ pub struct World {
     pub files: [(&'static str, Vec<u8>); 3],
     /// Who stands where, in the practice server's TOML format.
     pub world_file: String,
+}
+
+impl World {
+    /// With the portal file's records compressed to about a third, for serving. ACE cannot read that.
+    pub fn compressed(mut self) -> Result<Self, Error> {
+        let (_, bytes) = &mut self.files[0];
+        let plain = Container::open(std::mem::take(bytes))?;
+        let mut writer = ContainerWriter::compact(plain.kind(), plain.iterations()?.count());
+        let mut entries = plain.entries().collect::<Result<Vec<_>, _>>()?;
+        // Records that were written together are mostly read together.
+        entries.sort_by_key(|entry| entry.offset);
+        for entry in entries.iter().filter(|entry| entry.id != Iterations::ID) {
+            writer.add_compressed(entry.id, &plain.read_entry(entry)?);
+        }
+        *bytes = writer.into_bytes()?;
+        Ok(self)
+    }
 }
 
 /// Makes the practice world, the same each time.

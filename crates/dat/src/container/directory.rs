@@ -10,6 +10,8 @@ pub(super) const BRANCHES: usize = 62;
 pub(super) const NODE_SIZE: usize = 4 * BRANCHES + 4 + 24 * (BRANCHES - 1);
 /// Far more than a file of 4 GB can need.
 pub(super) const MAX_DEPTH: usize = 16;
+/// One of an entry's flags.
+pub(super) const COMPRESSED: u16 = 1;
 /// What modding tools leave in a leaf's branches. The game has zeros.
 const UNSET: u32 = 0xCDCD_CDCD;
 
@@ -32,7 +34,7 @@ layout! {
 
 impl Entry {
     pub fn is_compressed(&self) -> bool {
-        self.flags & 1 != 0
+        self.flags & COMPRESSED != 0
     }
 }
 

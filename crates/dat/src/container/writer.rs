@@ -6,7 +6,7 @@ use portalspace_base::{RecordId, codec::Codec};
 
 use super::{
     Entry, FIRST_BLOCK, FREE_BLOCK, FileKind, Header, Iterations, LINK_SIZE,
-    directory::{BRANCHES, Node},
+    directory::{BRANCHES, COMPRESSED, Node},
     header::HEADER_AT,
 };
 use crate::{Key, Record};
@@ -14,6 +14,8 @@ use crate::{Key, Record};
 /// The journal's entry for "no change was under way".
 const IDLE_JOURNAL: [u8; 3] = [0, 0x50, 0x4C];
 const JOURNAL_AT: usize = 0x100;
+/// Of zlib's nine. Higher ones take much longer, and save little more.
+const COMPRESSION_LEVEL: u8 = 2;
 
 /// Writes records as they are added, and the directory at the end. The first failure is kept for
 /// [`finish`](Self::finish).
@@ -73,10 +75,27 @@ impl<W: Write + Seek> ContainerWriter<W> {
     }
 
     pub fn add_bytes(&mut self, id: RecordId, bytes: &[u8]) {
+        self.add_stored(id, bytes, 0);
+    }
+
+    /// Compresses the record if that saves a block. ACE cannot read such a record.
+    pub fn add_compressed(&mut self, id: RecordId, bytes: &[u8]) {
+        let block_size = self.header.block_size as usize;
+        if bytes.len() > 2 * block_size {
+            let stream = miniz_oxide::deflate::compress_to_vec_zlib(bytes, COMPRESSION_LEVEL);
+            let stored = [(bytes.len() as u32).to_bytes(), stream].concat();
+            if stored.len() + block_size < bytes.len() {
+                return self.add_stored(id, &stored, COMPRESSED);
+            }
+        }
+        self.add_bytes(id, bytes);
+    }
+
+    fn add_stored(&mut self, id: RecordId, bytes: &[u8], flags: u16) {
         let offset = self.write_chain(bytes);
         let pack_version = if id == Iterations::ID { 1 } else { 2 };
         let (size, iteration) = (bytes.len() as u32, self.iteration);
-        self.entries.push(Entry { flags: 0, pack_version, id, offset, size, date: 0, iteration });
+        self.entries.push(Entry { flags, pack_version, id, offset, size, date: 0, iteration });
     }
 
     pub fn finish(mut self) -> io::Result<W> {

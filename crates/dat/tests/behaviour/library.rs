@@ -40,6 +40,19 @@ fn a_miss_is_asked_for_once_and_then_shared() {
 }
 
 #[test]
+fn what_is_read_ahead_is_not_waited_for_until_it_is_needed() {
+    let (library, key) = (Library::fed(), Setup::key(HUMAN));
+    for _ in 0..2 {
+        assert_eq!(library.read_ahead::<Setup>(HUMAN), Err(Missing::Pending));
+    }
+    assert_eq!((library.take_wanted_later(), library.take_wanted()), (vec![key], vec![]));
+    assert_eq!(library.pending(), 0);
+    assert_eq!(library.get::<Setup>(HUMAN), Err(Missing::Pending));
+    assert_eq!(feed(&library, &pack()), 1);
+    assert!(library.read_ahead::<Setup>(HUMAN).is_ok());
+}
+
+#[test]
 fn no_id_and_another_types_id_are_absent_without_asking() {
     let library = Library::fed();
     assert_eq!(library.get::<Setup>(RecordId::NONE), Err(Missing::Absent));

@@ -2,10 +2,15 @@
 
 use portalspace_protocol::message::Sequence;
 
-use crate::world::World;
+use crate::{
+    ViewLoaded,
+    world::{Ground, World},
+};
 
-/// Seconds to wait for the picture once the ground is there. The rest can arrive in view.
-const VIEW_PATIENCE: f64 = 20.0;
+/// Seconds to wait for all the surroundings, which is about what files on the player's disk take.
+const SURROUNDINGS_PATIENCE: f64 = 1.0;
+/// Seconds to wait for the picture of what is close. After that it can arrive in view.
+const CLOSE_PATIENCE: f64 = 20.0;
 
 #[derive(Default)]
 pub(crate) enum Arrival {
@@ -26,9 +31,17 @@ impl Arrival {
         matches!(self, Self::Done)
     }
 
-    /// Gives whether the player has just arrived. `view_pending` says that the page's picture of
-    /// the last scene is incomplete.
-    pub(crate) fn update(&mut self, now: f64, world: &World, view_pending: bool) -> bool {
+    /// The ground to load now. What holds the player back comes first.
+    pub(crate) fn ground_wanted(&self, view: ViewLoaded) -> Ground {
+        if self.is_done() || view > ViewLoaded::Nothing {
+            Ground::Around
+        } else {
+            Ground::Underfoot
+        }
+    }
+
+    /// Gives whether the player has just arrived.
+    pub(crate) fn update(&mut self, now: f64, world: &World, view: ViewLoaded) -> bool {
         let (player, has_body) = (world.get(world.player), world.player_body().is_some());
         *self = match *self {
             Self::Announced(teleport)
@@ -37,13 +50,18 @@ impl Arrival {
                 Self::Placed
             }
             Self::Placed if has_body => Self::Loading { since: now },
-            Self::Loading { since }
-                if (!view_pending || now - since > VIEW_PATIENCE) && world.is_ready() =>
-            {
-                Self::Done
-            }
+            Self::Loading { since } if is_enough(now - since, world, view) => Self::Done,
             _ => return false,
         };
         self.is_done()
     }
+}
+
+fn is_enough(seconds_waited: f64, world: &World, view: ViewLoaded) -> bool {
+    let (least, ground) = match seconds_waited {
+        ..SURROUNDINGS_PATIENCE => (ViewLoaded::Surroundings, Ground::Around),
+        ..CLOSE_PATIENCE => (ViewLoaded::Close, Ground::Underfoot),
+        _ => (ViewLoaded::Nothing, Ground::Underfoot),
+    };
+    view >= least && world.is_ready(ground)
 }

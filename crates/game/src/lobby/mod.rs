@@ -3,6 +3,7 @@
 mod creation;
 mod ending;
 mod iterations;
+mod read_ahead;
 
 use glam::Vec2;
 use portalspace_base::Guid;
@@ -12,7 +13,7 @@ use portalspace_protocol::message::{
     ServerMessage,
 };
 
-use self::creation::CreationScreen;
+use self::{creation::CreationScreen, read_ahead::ReadAhead};
 pub use self::{
     ending::{Ending, Outlook},
     iterations::DataIterations,
@@ -75,6 +76,7 @@ pub(crate) struct Lobby {
     random: fastrand::Rng,
     step: Step,
     creation: CreationScreen,
+    read_ahead: ReadAhead,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -130,6 +132,7 @@ impl Lobby {
             random: fastrand::Rng::with_seed(login.seed),
             step: Step::Connecting,
             creation: CreationScreen::Closed,
+            read_ahead: ReadAhead::new(),
         }
     }
 
@@ -222,6 +225,9 @@ impl Lobby {
     pub(crate) fn update(&mut self, now: f64, library: &Library, viewport: Vec2, out: &mut Outbox) {
         self.questions.update(now);
         self.update_creation(now, library, viewport.x / viewport.y.max(1.0));
+        if self.phase() == Phase::Characters {
+            self.read_ahead.update(library, self.list.characters.is_empty());
+        }
         match &self.step {
             Step::Choosing if self.check == DataCheck::Answered => {}
             Step::Choosing if self.auto_entry.is_some_and(|entry| now < entry.not_before) => {}

@@ -180,13 +180,14 @@ impl Session {
         let has_fetched = std::mem::replace(&mut self.was_fetching, is_fetching) && !is_fetching;
         let counts_down = self.cx.character.enchantments.has_cooldowns()
             && (now * TICKS_A_SECOND).floor() != (self.cx.now * TICKS_A_SECOND).floor();
-        if self.cx.world.update(now, &mut self.cx.out) || has_fetched || counts_down {
+        let ground = self.cx.arrival.ground_wanted(options.view_loaded);
+        if self.cx.world.update(now, ground, &mut self.cx.out) || has_fetched || counts_down {
             self.cx.revise();
         }
         self.cx.questions.update(now);
         self.advance(now, options);
         let cx = &mut self.cx;
-        if cx.arrival.update(cx.now, &cx.world, options.view_pending) {
+        if cx.arrival.update(cx.now, &cx.world, options.view_loaded) {
             self.activity.handle_arrival(cx);
             // Reading the sheet is what fetches its tables.
             cx.character.sheet(&cx.world.library);

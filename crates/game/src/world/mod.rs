@@ -25,7 +25,7 @@ use self::{
     faults::{Fault, Faults},
     visibility::Visibility,
 };
-pub(crate) use self::{hooks::hook_kinds, updates::PlayerUpdate};
+pub(crate) use self::{hooks::hook_kinds, streaming::Ground, updates::PlayerUpdate};
 use crate::{event::Outbox, picking::Outlines};
 
 /// Far more than a crowded town has. A server that sends more has the rest ignored.
@@ -99,9 +99,10 @@ impl World {
 
     /// Once a frame: loads what has arrived, and lets go of what is no longer needed. It gives
     /// whether any object has gone.
-    pub(crate) fn update(&mut self, now: f64, out: &mut Outbox) -> bool {
+    pub(crate) fn update(&mut self, now: f64, ground: Ground, out: &mut Outbox) -> bool {
         let before = self.objects.len();
-        self.stream_landblocks();
+        self.stream_landblocks(ground);
+        self.physics.fetch_animations(&self.library);
         for guid in std::mem::take(&mut self.loading) {
             self.load(guid);
         }

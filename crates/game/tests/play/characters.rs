@@ -17,6 +17,20 @@ fn at_the_list() -> Stage {
     stage
 }
 
+#[test]
+fn a_body_and_a_new_accounts_starting_place_are_read_at_the_list() {
+    use portalspace_dat::{CharGen, LandblockInfo, MotionTable, SkillTable};
+    let mut stage = at_the_list();
+    stage.run(1.0);
+    let library = &stage.library;
+    let choices = library.get::<CharGen>(()).unwrap();
+    let heritage = choices.heritages.values().next().unwrap();
+    let start = choices.start_areas[heritage.primary_start_areas[0] as usize].positions[0];
+    assert!(library.get::<LandblockInfo>(start.cell.landblock()).is_ok());
+    assert!(heritage.sexes.values().all(|it| library.get::<MotionTable>(it.motion_table).is_ok()));
+    assert!(library.get::<SkillTable>(()).is_ok());
+}
+
 fn ask(stage: &mut Stage, command: Command) -> String {
     stage.command(command);
     stage.run(0.5);

@@ -16,6 +16,24 @@ const DUNGEON: Position = Position {
     frame: portalspace_base::Frame::at(Vec3::new(10.0, -30.0, 0.005)),
 };
 
+#[test]
+fn the_world_shows_after_a_second_without_its_surroundings_and_they_follow() {
+    let mut stage = Stage::new(REFERENCE);
+    stage.connect(crate::peer::login("tester"));
+    stage.game.options.view_loaded = ViewLoaded::Nothing;
+    stage.until(5.0, |stage| stage.game.session().is_some());
+    stage.run(3.0);
+    let home = stage.body(stage.player()).position().cell.landblock();
+    let has_read_far_ground = |stage: &Stage| {
+        let corner = home.neighbour(1, 1).unwrap();
+        stage.library.read_ahead::<portalspace_dat::LandblockInfo>(corner)
+            != Err(portalspace_dat::Missing::Pending)
+    };
+    assert_eq!((stage.phase(), has_read_far_ground(&stage)), (Phase::Loading, false));
+    stage.game.options.view_loaded = ViewLoaded::Close;
+    assert!(stage.until(1.0, |stage| stage.phase() == Phase::World) < 0.1);
+}
+
 /// The time and place of each position sent, and whether it went as an AutonomousPosition.
 fn reports(stage: &Stage) -> Vec<(f64, Position, bool)> {
     let report = |(time, action): (f64, &Action)| match action {
@@ -307,10 +325,10 @@ fn a_portal_holds_the_player_until_the_destination_has_loaded() {
         (Phase::Loading, vec![], vec!["Not in world"])
     );
 
-    (stage.starved, stage.game.options.view_pending) = (false, true);
+    (stage.starved, stage.game.options.view_loaded) = (false, ViewLoaded::Nothing);
     stage.run(2.0);
     assert_eq!(stage.phase(), Phase::Loading, "the picture is not ready");
-    stage.game.options.view_pending = false;
+    stage.game.options.view_loaded = ViewLoaded::Close;
     stage.run(3.0);
     assert_eq!(
         (stage.phase(), stage.sent_names()),

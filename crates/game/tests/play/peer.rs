@@ -67,7 +67,8 @@ impl Peer {
     pub(crate) fn frame(&mut self, now: f64) {
         self.game.update(now);
         if !self.starved {
-            for key in std::mem::replace(&mut self.asked, self.library.take_wanted()) {
+            let wanted = [self.library.take_wanted(), self.library.take_wanted_later()].concat();
+            for key in std::mem::replace(&mut self.asked, wanted) {
                 let patched = self.patched.as_ref().map(|library| library.answer(key));
                 self.library.supply(key, patched.unwrap_or_else(|| FILES.answer(key)));
             }

@@ -3,11 +3,13 @@
 //! A body is in one *style* (a stance) and loops one *cycle*. *Modifiers* add drift to the cycle, as
 //! turning does to running. *Links* play once, between cycles or styles or as an *action*.
 
+mod awaited;
 mod sequence;
 mod table;
 
 use std::{collections::VecDeque, sync::Arc};
 
+pub(crate) use awaited::first_animations;
 use portalspace_base::Frame;
 use portalspace_dat::Action;
 pub(crate) use sequence::Clip;
@@ -58,7 +60,7 @@ impl Animator {
             ended: Vec::new(),
         };
         let resting = model.table.as_ref().and_then(|table| table.own_cycle(style, rest));
-        animator.sequence.push(resting.map_or(model.idle.as_slice(), |rest| &rest.clips), 1.0);
+        animator.sequence.push(resting.map_or(model.idle.as_slice(), Entry::clips), 1.0);
         animator.total_drift();
         animator
     }
@@ -115,6 +117,10 @@ impl Animator {
         if self.pending.is_empty() {
             self.links_done = 0;
         }
+    }
+
+    pub(crate) fn style(&self) -> MotionCommand {
+        self.style
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -213,8 +219,8 @@ impl Animator {
         let entries = route.into_iter().flatten().chain([(cycle, motion.1)]);
         entries
             .map(|(entry, speed)| {
-                self.sequence.push(&entry.clips, speed);
-                entry.clips.len()
+                self.sequence.push(entry.clips(), speed);
+                entry.clips().len()
             })
             .sum()
     }

@@ -1,12 +1,14 @@
-//! A motion table with its animations at hand, and the routes through it.
+//! A motion table, and the routes through it. A motion whose animations have yet to come is not in it.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use portalspace_base::RecordId;
-use portalspace_dat::{self as dat, MotionTable};
+use portalspace_dat::{self as dat, Library, MotionTable};
 use rustc_hash::FxHashMap;
 
-use super::sequence::{Clip, Drift};
+use super::{
+    awaited::{Awaited, Group},
+    sequence::{Clip, Drift},
+};
 use crate::MotionCommand;
 
 pub(crate) struct Table {
@@ -15,10 +17,14 @@ pub(crate) struct Table {
     cycles: FxHashMap<u32, Entry>,
     modifiers: FxHashMap<u32, Entry>,
     links: FxHashMap<(u32, u32), Entry>,
+    awaited: Awaited,
 }
 
 pub(crate) struct Entry {
-    pub clips: Vec<Clip>,
+    group: Group,
+    planned: Vec<dat::Clip>,
+    /// Set when the animations of its whole group have come.
+    clips: OnceLock<Vec<Clip>>,
     pub drift: Drift,
     /// As a cycle, it takes no modifiers.
     pub exclusive: bool,
@@ -33,17 +39,19 @@ pub(crate) struct Paced(pub MotionCommand, pub f32);
 /// The links that lead somewhere, each with its speed, in the order that they play.
 pub(crate) type Route<'a> = [Option<(&'a Entry, f32)>; 3];
 
+impl Entry {
+    pub(crate) fn clips(&self) -> &[Clip] {
+        self.clips.get().map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Table {
-    pub(crate) fn new(
-        record: &MotionTable,
-        animation: impl Fn(RecordId) -> Option<Arc<dat::Animation>>,
-    ) -> Self {
-        let entry = |motion: &dat::Motion| Entry {
-            clips: motion
-                .clips
-                .iter()
-                .filter_map(|clip| Clip::new(animation(clip.animation)?, clip))
-                .collect(),
+    /// It has no motions until [`fetch`](Self::fetch) is called.
+    pub(crate) fn new(record: &MotionTable) -> Self {
+        let entry = |group, motion: &dat::Motion| Entry {
+            group,
+            planned: motion.clips.clone(),
+            clips: OnceLock::new(),
             drift: Drift {
                 velocity: motion.velocity.unwrap_or_default(),
                 spin: motion.spin.unwrap_or_default(),
@@ -52,7 +60,7 @@ impl Table {
             needs_rest: motion.needs_default,
         };
         let entries = |table: &dat::Table<u32, dat::Motion>| {
-            table.iter().map(|(key, motion)| (*key, entry(motion))).collect()
+            table.iter().map(|(key, motion)| (*key, entry(Group::of_cycle(*key), motion))).collect()
         };
         let links = record
             .links
@@ -63,14 +71,36 @@ impl Table {
             defaults: record.defaults.iter().copied().collect(),
             cycles: entries(&record.cycles),
             modifiers: entries(&record.modifiers),
-            links: links.map(|(key, motion)| (key, entry(motion))).collect(),
+            links: links.map(|(key, it)| (key, entry(Group::of_link(key), it))).collect(),
+            awaited: Awaited::of(record),
         }
     }
 
-    /// Every motion in a record.
-    pub(crate) fn motions(record: &MotionTable) -> impl Iterator<Item = &dat::Motion> {
-        let tables = [&record.cycles, &record.modifiers].into_iter().chain(record.links.values());
-        tables.flat_map(dat::Table::values)
+    /// Takes the animations that have come, and asks for the rest. Gives whether it gained motions.
+    pub(crate) fn fetch(&self, library: &Library) -> bool {
+        let arrivals = self.awaited.take_arrivals(library);
+        for arrival in &arrivals {
+            let all =
+                self.cycles.values().chain(self.modifiers.values()).chain(self.links.values());
+            for entry in all.filter(|entry| entry.group == arrival.group) {
+                let clip = |it: &dat::Clip| Clip::new(arrival.animation(it.animation)?, it);
+                entry.clips.get_or_init(|| entry.planned.iter().filter_map(clip).collect());
+            }
+        }
+        !arrivals.is_empty()
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.awaited.is_empty()
+    }
+
+    /// A motion that is missed has its stance's animations hurried.
+    fn if_come<'a>(&self, entry: Option<&'a Entry>) -> Option<&'a Entry> {
+        let entry = entry?;
+        if entry.clips.get().is_none() {
+            self.awaited.hurry(entry.group);
+        }
+        entry.clips.get().and(Some(entry))
     }
 
     /// The cycle that a style rests in.
@@ -79,7 +109,7 @@ impl Table {
     }
 
     pub(crate) fn own_cycle(&self, style: MotionCommand, command: MotionCommand) -> Option<&Entry> {
-        self.cycles.get(&MotionTable::key(style.0, command.0))
+        self.if_come(self.cycles.get(&MotionTable::key(style.0, command.0)))
     }
 
     /// The style's own cycle, or else the default style's.
@@ -88,9 +118,8 @@ impl Table {
     }
 
     pub(crate) fn modifier(&self, style: MotionCommand, command: MotionCommand) -> Option<&Entry> {
-        [style.0, 0]
-            .into_iter()
-            .find_map(|style| self.modifiers.get(&MotionTable::key(style, command.0)))
+        let find = |style| self.modifiers.get(&MotionTable::key(style, command.0));
+        self.if_come(find(style.0).or_else(|| find(0)))
     }
 
     /// From one cycle to another: directly if there is a link and the direction of play stays the
@@ -142,7 +171,7 @@ impl Table {
 
     fn link(&self, style: MotionCommand, from: Paced, to: Paced) -> Option<&Entry> {
         let find = |from: MotionCommand, to: MotionCommand| {
-            self.links.get(&(MotionTable::key(style.0, from.0), to.0))
+            self.if_come(self.links.get(&(MotionTable::key(style.0, from.0), to.0)))
         };
         if from.1 < 0.0 || to.1 < 0.0 {
             // Played backwards, the link that is wanted is the one that leads the other way.

@@ -282,6 +282,15 @@ impl Body {
         }
     }
 
+    /// Takes up a style that could not be shown when it was ordered, if it can be now.
+    pub(crate) fn catch_up_with_style(&mut self) {
+        let style = Paced(self.gait.style, 1.0);
+        if self.animator.style() != style.0 && self.shows(style.0) && self.animate(style, false) {
+            self.animate_gait(false);
+            self.skip_links();
+        }
+    }
+
     /// Brings the animator into line with the whole gait.
     pub(crate) fn animate_gait(&mut self, rooted: bool) {
         let Gait { style, forward, forward_speed, sidestep, turn } = self.gait;

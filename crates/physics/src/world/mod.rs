@@ -124,6 +124,16 @@ impl World {
         Ok(self.caches.models.insert(key, model))
     }
 
+    /// A model from a library that is fed comes with only what its bodies need to stand and move. Call
+    /// this in each frame for the rest. A body takes up a stance when the animations for it have come.
+    pub fn fetch_animations(&mut self, library: &Library) {
+        if self.caches.fetch_animations(library) {
+            for slot in 0..self.stage.slot_count() {
+                self.act_at(slot, |body, _, _| body.catch_up_with_style());
+            }
+        }
+    }
+
     /// Adds a body, in place of any with that guid.
     pub fn insert(&mut self, guid: Guid, desc: BodyDesc) {
         self.remove(guid);

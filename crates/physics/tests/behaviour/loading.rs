@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use portalspace_base::{Position, RecordId};
 use portalspace_dat::{Answer, Key, LandblockInfo, Library, Record, Room, Setup};
-use portalspace_physics::{MotionCommand, World};
+use portalspace_physics::{BodyDesc, MotionCommand, World, inspect};
 
 use crate::{
     support::{feeding, supply},
@@ -25,6 +25,35 @@ fn a_landblock_and_a_model_load_in_a_few_round_trips() {
     let (model, trips) = feeding(&library, from_pack, || world.model(&library, setup, table));
     assert_eq!((trips, model.part_count()), (2, 17));
     assert!(Arc::ptr_eq(&model, &world.model(&library, setup, table).unwrap()));
+}
+
+#[test]
+fn a_body_runs_before_its_other_stances_have_come_and_takes_one_up_when_it_has() {
+    let (library, mut yard) = (Library::fed(), Yard::new());
+    let (setup, table) = (RecordId(HUMAN.0), RecordId(HUMAN.1));
+    let (model, _) = feeding(&library, from_pack, || yard.world.model(&library, setup, table));
+    let later = library.take_wanted_later();
+    yard.world.insert(ME, BodyDesc { local: true, ..BodyDesc::new(model, at(30.0, 30.0, 0.0)) });
+    let mut whole = Yard::with_player(at(30.0, 30.0, 0.0));
+    let playing = |yard: &Yard| inspect::insides(yard.body(ME)).playing.unwrap().0;
+    for yard in [&mut yard, &mut whole] {
+        yard.world.press(ME, MotionCommand::WALK_FORWARD);
+        yard.pass(2.0);
+    }
+    assert_eq!(playing(&yard), playing(&whole));
+
+    for yard in [&mut yard, &mut whole] {
+        yard.world.stop(ME);
+        yard.world.set_style(ME, MotionCommand::HAND_COMBAT);
+        yard.pass(3.0);
+    }
+    assert_ne!(playing(&yard), playing(&whole));
+    yard.world.fetch_animations(&library);
+    let hurried = library.take_wanted();
+    assert_eq!((hurried.len(), &hurried), (2, &later), "the pack's people have one other stance");
+    hurried.into_iter().for_each(|key| library.supply(key, from_pack(key)));
+    yard.world.fetch_animations(&library);
+    assert_eq!(playing(&yard), playing(&whole));
 }
 
 #[test]

@@ -129,15 +129,12 @@ impl Link {
 }
 
 impl Asset {
+    /// A landblock's are left to [`Block::for_each_model`].
     pub(crate) fn for_each_link(&mut self, visit: &mut dyn FnMut(&mut Link)) {
         match self {
             // The store asks for each ground's image when terrain that shows it arrives.
             Self::Region(region) => {
                 region.masks.iter_mut().chain(&mut region.details).for_each(visit)
-            }
-            Self::Block(block) => {
-                let shells = block.buildings.iter_mut().map(|building| &mut building.shell);
-                shells.chain(&mut block.fixtures).for_each(|placed| visit(&mut placed.model));
             }
             Self::Room(room) => {
                 room.walls.for_each_link(visit);

@@ -60,6 +60,18 @@ pub(crate) struct Placed {
     pub scale: f32,
 }
 
+impl Block {
+    /// Gives each model with about how many metres it is from `point`, since none has a size yet.
+    pub(crate) fn for_each_model(&mut self, point: Vec3, visit: &mut dyn FnMut(&mut Link, f32)) {
+        /// How far a large building's walls are from its origin.
+        const BUILDING_RADIUS: f32 = 20.0;
+        let shells = self.buildings.iter_mut().map(|it| (&mut it.shell, BUILDING_RADIUS));
+        for (placed, radius) in shells.chain(self.fixtures.iter_mut().map(|it| (it, 0.0))) {
+            visit(&mut placed.model, placed.frame.origin.distance(point) - radius);
+        }
+    }
+}
+
 /// A portal polygon.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Opening {

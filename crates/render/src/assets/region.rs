@@ -13,6 +13,8 @@ pub(crate) const MASK_SIDE: u32 = 256;
 pub(crate) const DETAIL_SIDE: u32 = 256;
 /// The kinds of terrain whose detail textures the original lays over buildings, and over rooms.
 const DETAILS: [u32; 2] = [1, 2];
+/// The region gives every other ground a colour, for maps.
+const ROAD_COLOUR: [u8; 4] = [125, 110, 90, 255];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Region {
@@ -30,6 +32,8 @@ pub(crate) struct Region {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Ground {
     pub image: Link,
+    /// Shown until the image has come.
+    pub colour: [u8; 4],
     /// Repeats across a cell.
     pub tiling: f32,
     pub is_water: bool,
@@ -88,6 +92,8 @@ impl Builder<'_> {
             |texture, mask, layer, side| Link::to(Key::Ground { texture, mask, layer, side });
         let grounds = (0..).zip(&layers.grounds).map(|(layer, &(kind, ground))| Ground {
             image: link(ground.texture, false, layer, ground_side),
+            colour: (record.terrain_kinds.get(kind as usize))
+                .map_or(ROAD_COLOUR, |it| it.map_colour.to_rgba()),
             tiling: ground.tiling.max(1) as f32,
             is_water: kind < GroundArt::ROAD && TerrainPoint::new(kind as u8, 0, false).is_water(),
         });

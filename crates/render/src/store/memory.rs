@@ -62,6 +62,12 @@ impl Memory {
         }
     }
 
+    /// Paints all the mip levels of one of the ground's layers.
+    pub(super) fn tint_ground(&mut self, layer: u8, side: u32, colour: [u8; 4]) {
+        let mips = colour.repeat(side.pow(2) as usize * 4 / 3);
+        self.pages.fill_ground(&self.queue, false, layer, &mips);
+    }
+
     fn add_clusters(&mut self, place: &mut Range<u32>, bulk: &[u8]) -> bool {
         let Some(range) = self.free_clusters.take(bulk.len() as u32 / CLUSTER_BYTES) else {
             return false;

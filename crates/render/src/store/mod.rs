@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use memory::Memory;
 pub(crate) use pages::{MAX_PAGES, Pages};
+use portalspace_base::Position;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -16,8 +17,13 @@ use crate::{
     assets::{Asset, Key, Link, MAX_GROUNDS},
 };
 
-/// Jobs handed out and not yet back. Few, so that something nearer never has long to wait.
+/// Jobs handed out and not yet back. Few, so that something nearer never has long to wait. What is
+/// close has as many places again.
 const MAX_IN_FLIGHT: usize = 96;
+/// The player can stand in the world once what lies within this many metres of the focus is there.
+const CLOSE: f32 = 30.0;
+/// The least distance that is given to what nobody should wait for.
+pub(crate) const NOT_CLOSE: f32 = CLOSE + 1.0;
 /// What lies within this many metres counts as the camera's surroundings.
 const SURROUNDINGS: f32 = 200.0;
 const FRAMES_A_SWEEP: u32 = 30;
@@ -31,10 +37,14 @@ pub(crate) struct Store {
     entries: FxHashMap<Key, Entry>,
     /// Keys that were queued. Some may have been dropped since.
     queue: Vec<Key>,
+    /// The least distance of any of those.
+    nearest_queued: f32,
     in_flight: usize,
     frames: u32,
     /// The scene's clock at the last frame.
     pub now: f64,
+    /// What is nearest to this is loaded first. It is a little ahead of the camera.
+    pub focus: Position,
     /// Assets in the surroundings that are still to come, and those that have ever come.
     pub near_pending: u32,
     pub near_loaded: u32,
@@ -78,9 +88,11 @@ impl Store {
             memory: Memory::new(device, queue),
             entries: FxHashMap::default(),
             queue: Vec::new(),
+            nearest_queued: f32::MAX,
             in_flight: 0,
             frames: 0,
             now: 0.0,
+            focus: Position::default(),
             near_pending: 0,
             near_loaded: 0,
             generation: 0,
@@ -104,6 +116,9 @@ impl Store {
         });
         let was_near = entry.is_near();
         entry.distance = entry.distance.min(distance);
+        if entry.state == State::Queued {
+            self.nearest_queued = self.nearest_queued.min(distance);
+        }
         if entry.is_near() && !was_near && entry.slot.get().is_none() {
             self.near_pending += 1;
         }
@@ -112,22 +127,25 @@ impl Store {
 
     pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
         let mut jobs = Vec::new();
-        if self.queue.is_empty() || self.in_flight >= MAX_IN_FLIGHT {
+        let places = |distance: f32| MAX_IN_FLIGHT * if distance <= CLOSE { 2 } else { 1 };
+        if self.queue.is_empty() || self.in_flight >= places(self.nearest_queued) {
             return jobs;
         }
         // Farthest first, so that the nearest is popped. Distances are positive, so bits compare.
         let distance = |key: &Key| self.entries.get(key).map_or(0, |it| it.distance.to_bits());
         self.queue.sort_by_cached_key(|key| !distance(key));
-        while self.in_flight < MAX_IN_FLIGHT
-            && let Some(key) = self.queue.pop()
-        {
-            if let Some(entry) = self.entries.get_mut(&key)
-                && entry.state == State::Queued
-            {
-                entry.state = State::Running;
-                self.in_flight += 1;
-                jobs.push(Job(key));
+        self.nearest_queued = f32::MAX;
+        while let Some(key) = self.queue.pop() {
+            let queued = self.entries.get_mut(&key).filter(|entry| entry.state == State::Queued);
+            let Some(entry) = queued else { continue };
+            if self.in_flight >= places(entry.distance) {
+                self.nearest_queued = entry.distance;
+                self.queue.push(key);
+                break;
             }
+            entry.state = State::Running;
+            self.in_flight += 1;
+            jobs.push(Job { key, distance: entry.distance });
         }
         jobs
     }
@@ -154,6 +172,10 @@ impl Store {
             tracing::warn!("{warning}");
         }
         // Links come first, so that making room cannot drop what this asset is about to use.
+        if let (Key::Block(landblock), Asset::Block(block)) = (&key, &mut asset) {
+            let focus = self.focus.frame_in(*landblock).origin;
+            block.for_each_model(focus, &mut |link, own| self.connect(link, own.max(distance)));
+        }
         asset.for_each_link(&mut |link| self.connect(link, distance));
         while !self.memory.add(&key, &mut asset, &bulk) {
             if !self.sweep(0.0) {
@@ -186,7 +208,10 @@ impl Store {
         };
         for (layer, ground) in region.grounds.iter().enumerate() {
             if self.grounds_shown >> layer & 1 == 1 && self.grounds[layer].is_none() {
-                self.grounds[layer] = Some(self.link(ground.image.key.clone(), distance));
+                // Its image is a megabyte, so one colour stands in for that.
+                self.memory.tint_ground(layer as u8, region.ground_side, ground.colour);
+                let image = self.link(ground.image.key.clone(), distance.max(NOT_CLOSE));
+                self.grounds[layer] = Some(image);
             }
         }
     }
@@ -223,6 +248,10 @@ impl Store {
             }
         });
         self.entries.len() < before
+    }
+
+    pub(crate) fn has_all_that_is_close(&self) -> bool {
+        self.entries.values().all(|entry| entry.distance > CLOSE || entry.slot.get().is_some())
     }
 
     /// Jobs that are queued or running.

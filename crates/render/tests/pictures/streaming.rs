@@ -11,7 +11,7 @@ use crate::{DUNGEON, SIZE, Studio, YARD, add, gpu, pack, plain, studio};
 fn frame(studio: &mut Studio, scene: &Scene) -> Vec<[Vec<u8>; 2]> {
     studio.renderer.prepare(scene);
     let jobs = studio.renderer.take_jobs();
-    assert!(jobs.len() <= 96);
+    assert!(jobs.iter().filter(|job| job.distance > 30.0).count() <= 96);
     let run = |job: &Job| {
         let job: Job = postcard::from_bytes(&postcard::to_allocvec(job).unwrap()).unwrap();
         let built = job.run(&studio.library);
@@ -41,6 +41,28 @@ fn the_surroundings_are_there_when_progress_says_so() {
         assert!(fractions.len() > 2 && fractions.is_sorted(), "{fractions:?}");
         assert!(studio.draw(&scene).difference(&studio.shoot(&scene)) < 0.001);
     }
+}
+
+#[test]
+fn what_is_close_can_be_shown_without_far_things_and_the_grounds_images() {
+    let mut studio = studio(Quality::High);
+    let scene = studio.scene(YARD, vec3(84.0, 68.0, 96.0), 0.0, -10.0);
+    let mut late = Vec::new();
+    for _ in 0..20 {
+        studio.renderer.prepare(&scene);
+        for job in studio.renderer.take_jobs() {
+            match job.distance > 30.0 {
+                true => late.push(job),
+                false => studio.renderer.accept(job.run(&studio.library)),
+            }
+        }
+    }
+    assert!(studio.renderer.has_all_that_is_close() && !studio.renderer.progress().is_complete());
+    assert!(late.iter().any(|job| format!("{job:?}").contains("mask: false")));
+    let early = studio.draw(&scene);
+    late.iter().for_each(|job| studio.renderer.accept(job.run(&studio.library)));
+    let difference = early.difference(&studio.shoot(&scene));
+    assert!((0.001..0.1).contains(&difference), "{difference}");
 }
 
 #[test]

@@ -30,6 +30,19 @@ fn it_is_under_ten_megabytes() {
 }
 
 #[test]
+fn compressed_it_has_the_same_records_in_under_five_megabytes() {
+    let copy = World { files: WORLD.files.clone(), world_file: String::new() };
+    let files = copy.compressed().unwrap().files;
+    let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+    assert!(bytes < 5_000_000, "{bytes} bytes");
+    let small = choose(files.map(|(name, bytes)| (name.to_owned(), bytes))).unwrap().files.portal;
+    let plain = &LIBRARY.files().unwrap().portal;
+    for entry in plain.entries().map(Result::unwrap) {
+        assert!(small.read(entry.id).unwrap() == plain.read(entry.id).unwrap(), "{}", entry.id);
+    }
+}
+
+#[test]
 fn the_practice_server_accepts_the_world_file() {
     let started =
         WorldFile::parse(&WORLD.world_file).and_then(|file| Sandbox::new(LIBRARY.clone(), file));
