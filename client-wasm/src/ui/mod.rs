@@ -9,6 +9,7 @@ mod focus;
 mod hud;
 mod menu;
 mod notices;
+mod pace;
 mod poll;
 mod screens;
 mod tell;
@@ -48,9 +49,7 @@ pub(crate) fn install() {
 /// Brings the page up to date. `stirred` says that something has happened which should show at once.
 pub(crate) fn draw(stirred: bool) {
     poll::draw(stirred);
-    if let Some(library) = app::read(|app| Some(app.data.as_ref()?.library.clone())).flatten() {
-        widgets::icon::paint_arrivals(&library);
-    }
+    app::read(widgets::icon::paint_arrivals);
 }
 
 /// Whether the player is in the world, for the parts that show over it.

@@ -13,6 +13,7 @@ use portalspace_game::{Event, Session};
 use portalspace_page::settings::Settings;
 use wasm_bindgen::UnwrapThrowExt;
 
+use super::pace;
 use crate::{
     app::{self, App},
     dom, settings,
@@ -36,7 +37,7 @@ thread_local! {
 
 /// Given as context, it stops the reading for a window while that is closed.
 #[derive(Clone, Copy)]
-pub(super) struct Showing(pub(super) Memo<bool>);
+pub(crate) struct Showing(pub(crate) Memo<bool>);
 
 pub(super) fn install() {
     // This executor runs only when it is polled.
@@ -45,6 +46,7 @@ pub(super) fn install() {
 
 pub(super) fn draw(stirred: bool) {
     let (now, current) = (dom::now(), settings::current());
+    pace::begin_frame(now);
     let changed = !Rc::ptr_eq(&SETTINGS_SEEN.replace(current.clone()), &current);
     if changed {
         SETTINGS_CHANGED.with(Notify::notify);
@@ -78,7 +80,7 @@ where
 }
 
 /// Like [`watch`], for what is dear to work out. It reads again only after the game's revision has
-/// changed, or a signal that `read` uses has.
+/// changed, or a signal that `read` uses has, and in a frame that has time for it.
 pub(super) fn watch_changes<T>(read: impl Fn(&Session) -> T + 'static) -> ReadSignal<T>
 where
     T: Default + PartialEq + Send + Sync + 'static,
@@ -97,7 +99,8 @@ fn each_change(act: Box<dyn Fn(&Session)>) {
     let revision = watch_app(|app| Some((app.visit, app.session()?.revision())));
     let showing = use_context::<Showing>();
     Effect::new(move || {
-        if showing.is_none_or(|Showing(showing)| showing.get()) && revision.get().is_some() {
+        let is_showing = showing.is_none_or(|Showing(showing)| showing.get());
+        if is_showing && revision.get().is_some() && pace::has_time() {
             app::read(|app| app.session().map(&act));
         }
     });

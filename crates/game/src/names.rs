@@ -1,5 +1,7 @@
 //! Words for the numbers by which the server names materials, species, heritages, sets and titles.
 
+use std::sync::LazyLock;
+
 use portalspace_dat::{Library, Missing, NameMap, StringTable};
 
 // Each list counts from 1. As text, they cost no pointer or length for each entry.
@@ -71,7 +73,9 @@ pub(crate) fn equipment_set(number: u32) -> Option<String> {
 }
 
 pub(crate) fn material(number: u32) -> Option<&'static str> {
-    nth(MATERIALS, number)
+    // A search asks for every item's.
+    static SPLIT: LazyLock<Vec<&str>> = LazyLock::new(|| MATERIALS.split(',').collect());
+    SPLIT.get(number.checked_sub(1)? as usize).copied()
 }
 
 pub(crate) fn species(number: u32) -> Option<&'static str> {

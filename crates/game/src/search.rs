@@ -40,7 +40,7 @@ impl Search {
 
     /// `texts` are in lower case. A thing that lacks a figure fails every comparison with it.
     pub fn matches_any(&self, texts: &[&str], figures: &[(&str, Option<f64>)]) -> bool {
-        let has = |words: &str| texts.iter().any(|text| text.contains(words));
+        let has = |words: &str| texts.iter().any(|text| contains(text, words));
         self.terms.iter().all(|term| match term {
             Term::With(words) => has(words),
             Term::Without(words) => !has(words),
@@ -49,6 +49,13 @@ impl Search {
             }),
         })
     }
+}
+
+/// In texts this short, `str::contains` takes longer to prepare than this takes to look.
+pub(crate) fn contains(text: &str, words: &str) -> bool {
+    let Some((first, rest)) = words.as_bytes().split_first() else { return true };
+    let text = text.as_bytes();
+    text.iter().enumerate().any(|(at, byte)| byte == first && text[at + 1..].starts_with(rest))
 }
 
 impl Term {

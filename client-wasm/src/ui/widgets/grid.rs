@@ -15,6 +15,7 @@ use crate::{
     app, clicks, dom,
     ui::{
         carry,
+        pace::paced,
         poll::{watch, watch_changes},
     },
 };
@@ -73,10 +74,7 @@ fn cells(shown: Shown) -> AnyView {
     let places = Memo::new(move |_| shown.with(|(first, cells)| *first..first + cells.len()));
     keyed(
         places,
-        Arc::new(move |place| {
-            let cell = Memo::new(move |_| cell_at(shown, place));
-            (move || cell.get().map(|cell| cell.view(place))).into_any()
-        }),
+        Arc::new(move |place| paced(move || cell_at(shown, place), move |it| it.view(place))),
     )
 }
 

@@ -1,28 +1,32 @@
-//! Icons from the data files, painted on small canvases when their records arrive, and our own.
+//! Icons from the data files, shown when their records arrive, and our own.
+//!
+//! They are images and not canvases, since the compositor gives each canvas a layer.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::HashMap};
 
 use leptos::prelude::*;
 use portalspace_base::RecordId;
 use portalspace_dat::{Image, Library, Missing, Palette, Texture};
+use portalspace_game::{Game, Phase};
 use wasm_bindgen::{Clamped, JsCast};
-use web_sys::{Element, HtmlCanvasElement, ImageData};
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
 
-use crate::dom;
+use crate::{app::App, dom, ui::pace};
 
-/// How long a frame may go on painting icons. A whole pack then takes a few frames.
-const PAINTING_SECONDS: f64 = 0.003;
-/// A slow machine paints this many in a frame all the same, or a pack would stay blank for seconds.
-const FEWEST_A_FRAME: usize = 12;
+/// Each is about 2 kB.
+const MOST_KEPT: usize = 2000;
 
 thread_local! {
-    static BLANK: RefCell<Vec<(HtmlCanvasElement, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
+    /// Each with its `data-layers`, and those layers.
+    static BLANK: RefCell<Vec<(Element, String, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
+    /// The data URL for each `data-layers` that has been painted.
+    static PICTURES: RefCell<HashMap<String, String>> = RefCell::default();
 }
 
 /// The pictures are bottom first, and absent ones are left out.
 pub(crate) fn icon(layers: &[RecordId]) -> impl IntoView + use<> {
     let layers: Vec<_> = layers.iter().copied().filter(|id| id.0 != 0).collect();
-    view! { <canvas class="icon" use:await_pictures=layers></canvas> }
+    view! { <img class="icon" alt="" draggable="false" use:show_pictures=layers /> }
 }
 
 /// One of our own, as the outline of an SVG path in a square of 24.
@@ -34,41 +38,50 @@ pub(crate) fn glyph(path: &'static str) -> impl IntoView {
     }
 }
 
-pub(crate) fn paint_arrivals(library: &Library) {
-    BLANK.with_borrow_mut(|blank| {
-        let (mut started, mut painted) = (None, 0);
-        blank.retain(|(canvas, layers)| {
-            let spent = dom::now() - *started.get_or_insert_with(dom::now);
-            if spent > PAINTING_SECONDS && painted >= FEWEST_A_FRAME {
-                return canvas.is_connected();
-            }
-            let layers: Vec<_> = layers.iter().map(|&id| load(library, id)).collect();
-            let waiting = layers.contains(&Err(Missing::Pending));
-            if !waiting && let Some(image) = layers.into_iter().flatten().reduce(cover) {
-                paint(canvas, &image);
-                painted += 1;
-            }
-            waiting && canvas.is_connected()
+pub(crate) fn paint_arrivals(app: &App) {
+    let Some(data) = &app.data else { return };
+    PICTURES.with_borrow_mut(|pictures| {
+        // The next server's files or patches may have other pictures.
+        let is_connecting = app.game().map(Game::phase) == Some(Phase::Connecting);
+        if is_connecting || pictures.len() > MOST_KEPT {
+            pictures.clear();
+        }
+        BLANK.with_borrow_mut(|blank| {
+            blank.retain(|(icon, names, layers)| {
+                if !pictures.contains_key(names) && pace::has_time() {
+                    pictures.extend(picture(&data.library, layers).map(|url| (names.clone(), url)));
+                }
+                let shown = pictures.get(names).map(|url| icon.set_attribute("src", url));
+                shown.is_none() && icon.is_connected()
+            });
         });
     });
 }
 
-/// It runs each time that the view around the canvas is built again.
-fn await_pictures(canvas: Element, layers: Vec<RecordId>) {
+/// It runs each time that the view around the icon is built again.
+fn show_pictures(icon: Element, layers: Vec<RecordId>) {
     let names: String = layers.iter().map(|id| format!("{:x} ", id.0)).collect();
-    let before = canvas.get_attribute("data-layers");
+    let before = icon.get_attribute("data-layers");
     if before.as_ref() != Some(&names) {
-        let canvas: HtmlCanvasElement = canvas.unchecked_into();
-        let _ = canvas.set_attribute("data-layers", &names);
-        // Setting a size wipes it.
-        canvas.set_width(1);
+        let _ = icon.set_attribute("data-layers", &names);
         BLANK.with_borrow_mut(|blank| {
             if before.is_some() {
-                blank.retain(|(other, _)| *other != canvas);
+                let _ = icon.remove_attribute("src");
+                blank.retain(|(other, ..)| *other != icon);
             }
-            blank.push((canvas, layers));
+            blank.push((icon, names, layers));
         });
     }
+}
+
+/// `None` while a record is on its way.
+fn picture(library: &Library, layers: &[RecordId]) -> Option<String> {
+    let layers: Vec<_> = layers.iter().map(|&id| load(library, id)).collect();
+    if layers.contains(&Err(Missing::Pending)) {
+        return None;
+    }
+    let clear = Image { width: 1, height: 1, rgba: vec![0; 4] };
+    Some(data_url(&layers.into_iter().flatten().reduce(cover).unwrap_or(clear)).unwrap_or_default())
 }
 
 fn load(library: &Library, id: RecordId) -> Result<Image, Missing> {
@@ -98,12 +111,14 @@ fn cover(under: Image, mut over: Image) -> Image {
     over
 }
 
-fn paint(canvas: &HtmlCanvasElement, image: &Image) {
+fn data_url(image: &Image) -> Option<String> {
+    let canvas: HtmlCanvasElement = dom::document().create_element("canvas").ok()?.unchecked_into();
     canvas.set_width(image.width);
     canvas.set_height(image.height);
-    if let (Some(context), Ok(pixels)) =
-        (dom::pen(canvas), ImageData::new_with_u8_clamped_array(Clamped(&image.rgba), image.width))
-    {
-        let _ = context.put_image_data(&pixels, 0.0, 0.0);
-    }
+    // That keeps the pixels off the GPU, from which they would have to be fetched back.
+    let options = js_sys::JSON::parse(r#"{"willReadFrequently":true}"#).ok()?;
+    let pen = canvas.get_context_with_context_options("2d", &options).ok()??;
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&image.rgba), image.width).ok()?;
+    pen.unchecked_into::<CanvasRenderingContext2d>().put_image_data(&pixels, 0.0, 0.0).ok()?;
+    canvas.to_data_url().ok()
 }

@@ -6,7 +6,7 @@ use leptos::{html::Div, prelude::*};
 
 use crate::{
     dom,
-    ui::poll::{after_draw, each_tick},
+    ui::poll::{Showing, each_tick},
 };
 
 /// The room that each entry takes, in rem. With no width, the entries are rows.
@@ -43,7 +43,6 @@ pub(crate) fn long_list(
         }
     };
     each_tick(measure);
-    after_draw(measure);
     let in_view = Memo::new(move |_| {
         let [columns, first, end] = frame.get();
         (first * columns).min(count.get())..(end * columns).min(count.get())
@@ -74,11 +73,15 @@ pub(crate) fn long_list(
 }
 
 /// A view for each of the places. It stays the same element, and so keeps the focus, for as long as
-/// its place is among them.
+/// its place is among them. A closed window has none, or opening it would lay them all out at once.
 pub(crate) fn keyed(
     places: Memo<Range<usize>>,
     entry: Arc<dyn Fn(usize) -> AnyView + Send + Sync>,
 ) -> AnyView {
-    view! { <For each=move || places.get() key=|&place| place children=move |it| entry(it) /> }
-        .into_any()
+    let showing = use_context::<Showing>();
+    let places = move || match showing {
+        Some(Showing(showing)) if !showing.get() => 0..0,
+        _ => places.get(),
+    };
+    view! { <For each=places key=|&place| place children=move |it| entry(it) /> }.into_any()
 }

@@ -16,6 +16,7 @@ pub(crate) struct Window {
     /// The control that its button on the toolbar presses, and the path of that button's icon.
     pub(crate) button: Option<(Control, &'static str)>,
     pub(super) outlasts_accounts: bool,
+    pub(super) is_built_ahead: bool,
     pub(super) view: fn() -> AnyView,
 }
 
@@ -81,6 +82,11 @@ impl Window {
         Self { title, ..self }
     }
 
+    /// For a large window: it is built behind the loading screen, and not when it first opens.
+    pub(crate) const fn built_ahead(self) -> Self {
+        Self { is_built_ahead: true, ..self }
+    }
+
     /// For a fixture.
     pub(crate) const fn shown_while(self, is_shown: fn(&Session) -> bool) -> Self {
         Self { kind: Kind::Fixture(is_shown), ..self }
@@ -107,6 +113,16 @@ impl Window {
         let fixture = !matches!(kind, Kind::Titled(_));
         let (anchor, weight) = (vec2(1.0, 0.6), if fixture { 1.0 } else { 3.0 });
         let shape = Shape { id, size: Vec2::splat(22.0), least: None, anchor, fixture, weight };
-        Self { shape, name, kind, title: |_| None, button: None, outlasts_accounts: false, view }
+        let (outlasts_accounts, is_built_ahead) = (false, false);
+        Self {
+            shape,
+            name,
+            kind,
+            title: |_| None,
+            button: None,
+            outlasts_accounts,
+            is_built_ahead,
+            view,
+        }
     }
 }

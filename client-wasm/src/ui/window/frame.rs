@@ -38,10 +38,11 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
     Effect::watch(move || shown.get(), return_focus, false);
     let inside = match window.kind {
         Kind::Titled(panel) => {
-            // It is built when it first opens, and keeps its tab and its scrolling until the character leaves.
+            // Once built, it keeps its tab and its scrolling until the character leaves.
             let playing = watch_app(|app| app.session().is_some());
-            let built =
-                Memo::new(move |before| playing.get() && (shown.get() || before == Some(&true)));
+            let built = Memo::new(move |before| {
+                playing.get() && (window.is_built_ahead || shown.get() || before == Some(&true))
+            });
             (move || built.get().then(|| resting_unless(shown, || titled(window, panel, place))))
                 .into_any()
         }
@@ -68,7 +69,7 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
             style:top=move || pixels(rect.get().at.y)
             style:width=move || pixels(rect.get().size.x)
             style:height=move || pixels(rect.get().size.y)
-            style=("--depth", move || depth.get().unwrap_or(0).to_string())
+            style:z-index=move || (depth.get().unwrap_or(0) + 1).to_string()
             on:pointerdown=move |_| place.raise()
             on:focusin=move |_| place.raise()
             on:keydown=move |event| escape(&event, window)

@@ -11,7 +11,10 @@ use web_sys::KeyboardEvent;
 
 pub(super) use self::declaration::Window;
 use self::{declaration::Kind, placement::Placement};
-use super::poll::{on_event, watch_app};
+use super::{
+    pace,
+    poll::{on_event, watch_app},
+};
 use crate::dom;
 
 #[derive(Clone, Copy)]
@@ -37,6 +40,9 @@ impl WindowManager {
                 layout.close(index);
             }
             for index in (0..shown.len()).filter(|&index| shown[index]) {
+                if !layout.stack().contains(&index) {
+                    pace::spend_frame();
+                }
                 layout.open(index);
             }
         });

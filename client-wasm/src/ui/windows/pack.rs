@@ -34,6 +34,7 @@ const SACK: &str = "M9 3h6l-1.5 4h-3zM10.5 7C6.5 9.5 4 13.5 4 17c0 3 3 4 8 4s8-1
 pub(super) const WINDOW: Window = Window::new("inventory", "Pack", Panel::Inventory, view)
     .size(45.8, 26.8)
     .resizable_from(40.0, 26.0)
+    .built_ahead()
     .on_toolbar(Control::Inventory, SACK);
 
 /// The first is no column, and the rest are those of the list.

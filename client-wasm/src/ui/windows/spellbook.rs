@@ -15,6 +15,7 @@ use crate::{
     app, clicks,
     ui::{
         carry::{self, Cargo, Thing},
+        pace::paced,
         poll::{watch, watch_changes},
         widgets::{
             icon::icon,
@@ -32,6 +33,7 @@ const BOOK: &str =
 pub(super) const WINDOW: Window = Window::new("spellbook", "Spellbook", Panel::Spellbook, view)
     .size(38.0, 26.5)
     .resizable_from(36.0, 18.0)
+    .built_ahead()
     .on_toolbar(Control::Spellbook, BOOK);
 
 /// Each with the game's number for it.
@@ -75,8 +77,9 @@ fn spells() -> AnyView {
     let list = long_list(["spell-list", "Spells"], Pitch::ROWS, count, &|in_view| {
         let entry = move |place: usize| {
             let spell = watch(move |session| session.spell(*listed.read().get(place)?));
-            let view = move |spell: SpellChoice| row(Some(spell.id) == chosen.get(), spell, wanted);
-            (move || spell.get().map(view)).into_any()
+            let view =
+                move |it: SpellChoice| row(Some(it.id) == chosen.get(), it, wanted).into_any();
+            paced(move || spell.get(), view)
         };
         keyed(in_view, Arc::new(entry))
     });

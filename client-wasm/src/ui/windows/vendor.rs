@@ -29,6 +29,7 @@ use crate::{
 pub(super) const WINDOW: Window = Window::new("vendor", "Shop", Panel::Vendor, view)
     .size(34.0, 26.5)
     .resizable_from(33.0, 20.0)
+    .built_ahead()
     .titled_by(|session| Some(session.object(session.vendor()?)?.name().into()));
 
 const COLUMNS: &[(ItemOrder, &str)] = &[(ItemOrder::Name, "Name"), (ItemOrder::Value, "Price")];
@@ -36,7 +37,10 @@ const COLUMNS: &[(ItemOrder, &str)] = &[(ItemOrder::Name, "Name"), (ItemOrder::V
 fn view() -> AnyView {
     let (vendor, till) = (watch(Session::vendor), watch_changes(Session::till));
     // A search that suited one shop would hide the goods of the next.
-    let shelves = move || vendor.get().map(|_| shelves(till));
+    let shelves = move || {
+        vendor.track();
+        shelves(till)
+    };
     view! {
         <div class="beside" on:carried=carry::accepts_items(Some(Destination::Vendor))>
             <div class="column growing">{shelves}</div>

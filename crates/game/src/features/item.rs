@@ -77,7 +77,7 @@ impl Item {
             workmanship: info.workmanship.filter(|it| it.is_finite()),
             uses: info.max_uses.map(|max| gauge(info.uses_left.unwrap_or(0).into(), max.into())),
             holds: (object.is_pack() || guid == cx.world.player)
-                .then(|| gauge(cx.world.row(guid, false).len(), object.capacity(false))),
+                .then(|| gauge(cx.world.inside(guid, false).count(), object.capacity(false))),
             magical: info.icon_effects.is_some_and(|effects| effects != 0),
             category: Category::of(object),
             // Any other effect says more than that it is magical.

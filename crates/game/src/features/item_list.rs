@@ -92,6 +92,7 @@ impl ItemQuery {
         appraisals: &Appraisals,
     ) -> Vec<Guid> {
         let needs_names = !self.search.is_empty() || self.order != ItemOrder::Place;
+        let labels: Vec<_> = Category::ALL.iter().map(|it| it.label().to_lowercase()).collect();
         let mut found = Vec::new();
         for (place, item) in items.into_iter().enumerate() {
             let (category, appraised) = (Category::of(item), appraisals.get(item.guid));
@@ -109,9 +110,8 @@ impl ItemQuery {
                     ("armor", armor.map(f64::from)),
                     ("damage", damage.map(f64::from)),
                 ];
-                let (label, more) =
-                    (category.label().to_lowercase(), appraised.map(|it| &*it.words));
-                if !self.search.matches_any(&[&name, &label, more.unwrap_or_default()], &figures) {
+                let more = appraised.map_or("", |it| &it.words);
+                if !self.search.matches_any(&[&name, &labels[category as usize], more], &figures) {
                     continue;
                 }
             }

@@ -74,7 +74,7 @@ impl World {
     }
 
     pub(crate) fn equipped(&self) -> impl Iterator<Item = &Object> {
-        self.objects().filter(|object| object.info.wielder == Some(self.player))
+        self.objects.held_by(self.player).filter(|object| object.info.wielder.is_some())
     }
 
     /// All that the player has: pack by pack, then the packs themselves, and last what is worn.
@@ -88,14 +88,17 @@ impl World {
 
     /// One of a container's two rows: its packs and foci, or all the rest.
     pub(crate) fn row(&self, container: Guid, of_packs: bool) -> Vec<&Object> {
-        let inside = |item: &&Object| {
-            item.owner() == Some(container)
-                && item.info.wielder.is_none()
-                && item.takes_pack_slot() == of_packs
-        };
-        let mut items: Vec<_> = self.objects().filter(inside).collect();
-        items.sort_by_key(|item| self.order.0.get(&item.guid).map_or(i32::MAX, |at| at.index));
-        items
+        let place = |item: &Object| self.order.0.get(&item.guid).map_or(i32::MAX, |at| at.index);
+        let mut items: Vec<_> =
+            self.inside(container, of_packs).map(|it| (place(it), it)).collect();
+        items.sort_by_key(|&(place, _)| place);
+        items.into_iter().map(|(_, item)| item).collect()
+    }
+
+    /// The same in no order, which is quicker to count.
+    pub(crate) fn inside(&self, container: Guid, of_packs: bool) -> impl Iterator<Item = &Object> {
+        let held = self.objects.held_by(container);
+        held.filter(move |item| item.info.wielder.is_none() && item.takes_pack_slot() == of_packs)
     }
 
     /// Makes a vendor's goods known as its contents. No ObjectCreate comes for them.

@@ -5,14 +5,12 @@ mod faults;
 mod hooks;
 mod motion;
 mod object;
+mod objects;
 mod streaming;
 mod updates;
 mod visibility;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{collections::BTreeSet, rc::Rc};
 
 use portalspace_base::{Guid, Position};
 use portalspace_dat::{Library, Missing, Setup};
@@ -23,6 +21,7 @@ pub use self::object::{Class, Object};
 use self::{
     contents::Order,
     faults::{Fault, Faults},
+    objects::Objects,
     visibility::Visibility,
 };
 pub(crate) use self::{hooks::hook_kinds, streaming::Ground, updates::PlayerUpdate};
@@ -39,7 +38,7 @@ pub(crate) struct World {
     pub(crate) library: Rc<Library>,
     /// Where the server last said that the player is.
     pub(crate) confirmed: Option<Position>,
-    objects: BTreeMap<Guid, Object>,
+    objects: Objects,
     /// Objects whose model or outline has yet to arrive.
     loading: BTreeSet<Guid>,
     /// Removed since the last frame. What they held goes then, in one pass for them all.
@@ -58,7 +57,7 @@ impl World {
             physics: physics::World::new(now),
             library,
             confirmed: None,
-            objects: BTreeMap::new(),
+            objects: Objects::default(),
             loading: BTreeSet::new(),
             removed: BTreeSet::new(),
             order: Order::default(),

@@ -91,8 +91,13 @@ impl Object {
     /// With its material, as in "Iron Sword".
     pub fn full_name(&self) -> String {
         let name = &self.info.name;
-        match self.info.material.and_then(names::material).filter(|it| !name.contains(it)) {
-            Some(material) => format!("{material} {name}"),
+        match self
+            .info
+            .material
+            .and_then(names::material)
+            .filter(|it| !crate::search::contains(name, it))
+        {
+            Some(material) => [material, " ", name].concat(),
             None => name.clone(),
         }
     }
