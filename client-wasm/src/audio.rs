@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::VecDeque};
 
 use js_sys::{Promise, Uint8Array};
-use portalspace_base::RecordId;
+use portalspace_base::{RecordId, SharedSort};
 use portalspace_game::Voice;
 use portalspace_page::{script::Sound, settings::Volumes};
 use wasm_bindgen::{JsCast, JsValue};
@@ -227,7 +227,7 @@ impl Mixer {
         if self.sounding() < MAX_VOICES {
             return true;
         }
-        self.voices.sort_by(|a, b| b.loudness.total_cmp(&a.loudness));
+        self.voices.shared_sort_by(|a, b| b.loudness.total_cmp(&a.loudness));
         let Some(Playing { source, channel, .. }) =
             self.voices.pop_if(|quietest| quietest.loudness < loudness)
         else {

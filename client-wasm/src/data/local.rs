@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, ops::Range};
 
 use js_sys::{Array, Promise};
+use portalspace_base::SharedSort;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
@@ -35,7 +36,7 @@ impl LocalFile {
         };
         let mut files: Vec<_> =
             (0..list.length()).filter_map(|i| list.item(i)).map(named).collect();
-        files.sort_by_key(|file| file.path.matches('/').count());
+        files.shared_sort_by_key(|file| file.path.matches('/').count());
         files.truncate(MAX_NAMES);
         files
     }

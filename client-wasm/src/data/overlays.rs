@@ -10,6 +10,7 @@
 use std::cell::RefCell;
 
 use js_sys::{Array, decode_uri_component, encode_uri_component};
+use portalspace_base::SharedSort;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, FileSystemDirectoryHandle as Folder, FileSystemFileHandle};
@@ -120,7 +121,7 @@ async fn names(folder: Result<Folder, JsValue>) -> Vec<String> {
     let listed = async { outcome::<Array>(store::collect(&folder?.keys())?).await };
     let mut names: Vec<_> =
         listed.await.unwrap_or_default().iter().filter_map(|name| name.as_string()).collect();
-    names.sort();
+    names.shared_sort_by(Ord::cmp);
     names
 }
 

@@ -5,8 +5,10 @@ mod features;
 mod id;
 mod position;
 pub mod scene;
+mod sort;
 pub mod windows_1252;
 
 pub use features::Features;
 pub use id::{CellId, Guid, Landblock, RecordId};
 pub use position::{CELL_SIZE, Frame, LANDBLOCK_SIZE, Position, shortest_turn};
+pub use sort::{SharedSort, sorted_indices};

@@ -6,6 +6,8 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use portalspace_base::SharedSort;
+
 pub(crate) struct Cache<K, V> {
     slots: HashMap<K, Slot<V>>,
     budget: usize,
@@ -56,7 +58,7 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         }
         let spare = self.slots.iter().filter(|(_, slot)| may_go(&slot.value));
         let mut spare: Vec<_> = spare.map(|(&key, slot)| (slot.last_used, key)).collect();
-        spare.sort_unstable_by_key(|&(last_used, _)| last_used);
+        spare.shared_sort_by_key(|&(last_used, _)| last_used);
         let step = self.budget / 4;
         for (_, key) in spare {
             if self.bytes <= self.budget - step {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use portalspace_base::SharedSort;
+
 use crate::{Container, Error, FileKind, Files, ReadAt};
 
 const ENGLISH: u32 = 1;
@@ -102,8 +104,8 @@ impl Pool {
     }
 
     fn choose(mut self) -> Result<Chosen, ChooseError> {
-        self.usable.sort_by(|a, b| a.0.cmp(&b.0));
-        self.rejected.sort_by(|a, b| a.path.cmp(&b.path));
+        self.usable.shared_sort_by(|a, b| a.0.cmp(&b.0));
+        self.rejected.shared_sort_by(|a, b| a.path.cmp(&b.path));
         let files = Files {
             portal: self.require(FileKind::Portal)?,
             cell: self.require(FileKind::Cell)?,

@@ -1,7 +1,7 @@
 //! Holds the landblocks and rooms round the camera, and lets go of those left behind.
 
 use glam::{Vec2, Vec3};
-use portalspace_base::{CellId, LANDBLOCK_SIZE, Landblock, Position};
+use portalspace_base::{CellId, LANDBLOCK_SIZE, Landblock, Position, SharedSort};
 use portalspace_dat::Record;
 use rustc_hash::FxHashMap;
 
@@ -191,6 +191,6 @@ fn landblocks_around(
             found.push((eye.distance(eye.clamp(corner, corner + LANDBLOCK_SIZE)), landblock));
         }
     }
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
     found.into_iter().map(|(distance, it)| (it, store.link(key(it), distance))).collect()
 }

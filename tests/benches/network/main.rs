@@ -81,7 +81,7 @@ fn visit(relay: &Product, name: &str, link: Link) -> [Stage; 3] {
 }
 
 fn practice_bytes() -> u64 {
-    let (product, browser) = (Product::in_practice_world(), Browser::open(Graphics::Unpainted));
+    let (product, browser) = (Product::start(&[]), Browser::open(Graphics::Unpainted));
     browser.play(&product.url);
     browser.wait(ALL_THERE);
     browser.wait_for_frames();

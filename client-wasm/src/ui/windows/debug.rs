@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, fmt::Write as _};
 
 use leptos::prelude::*;
+use portalspace_base::SharedSort;
 use portalspace_game::{Event, Options, Panel, Session, Trace};
 use wasm_bindgen::prelude::*;
 
@@ -211,7 +212,7 @@ fn nearby(session: &Session) -> Option<String> {
         Some((here.offset_to(&session.position(object.guid())?).length(), object))
     });
     let mut placed: Vec<_> = placed.collect();
-    placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    placed.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut text = String::new();
     for (metres, object) in placed.into_iter().take(NEARBY_OBJECTS) {
         writeln!(

@@ -3,6 +3,7 @@
 mod career;
 
 use leptos::prelude::*;
+use portalspace_base::SharedSort;
 use portalspace_game::{
     Command, Control, Expertise, Panel, Preference, Session, Sheet, SheetLine, Stat, grouped,
 };
@@ -127,7 +128,7 @@ fn lines(sheet: &Sheet, of_skills: bool) -> impl IntoView + use<> {
         }
     };
     let mut causes: Vec<_> = lines.iter().flat_map(|line| line.causes.clone()).collect();
-    causes.sort_unstable();
+    causes.shared_sort_by(Ord::cmp);
     causes.dedup();
     let legend = (!causes.is_empty())
         .then(|| hint(format!("Coloured figures are changed by {}.", causes.join(" and "))));

@@ -15,7 +15,7 @@ use crate::{Key, Record};
 const IDLE_JOURNAL: [u8; 3] = [0, 0x50, 0x4C];
 const JOURNAL_AT: usize = 0x100;
 /// Of zlib's nine. Higher ones take much longer, and save little more.
-const COMPRESSION_LEVEL: u8 = 2;
+const COMPRESSION_LEVEL: u8 = 4;
 
 /// Writes records as they are added, and the directory at the end. The first failure is kept for
 /// [`finish`](Self::finish).

@@ -2,7 +2,10 @@
 
 use std::{fmt, marker::PhantomData};
 
-use portalspace_base::codec::{Format, Plain, Reader, Result, Writer};
+use portalspace_base::{
+    codec::{Format, Plain, Reader, Result, Writer},
+    sorted_indices,
+};
 
 use super::Compact;
 
@@ -21,8 +24,7 @@ const DEFAULT_BUCKETS: u16 = 1;
 
 impl<K: Ord, V> Table<K, V> {
     fn new(entries: Vec<(K, V)>, buckets: u16) -> Self {
-        let mut by_key: Vec<u32> = (0..entries.len() as u32).collect();
-        sort_indices(&mut by_key, &|a, b| entries[a as usize].0.cmp(&entries[b as usize].0));
+        let by_key = sorted_indices(entries.len(), &|a, b| entries[a].0.cmp(&entries[b].0));
         Self { entries, by_key, buckets }
     }
 
@@ -32,11 +34,6 @@ impl<K: Ord, V> Table<K, V> {
         let (found, value) = &self.entries[*self.by_key[..end].last()? as usize];
         (found == key).then_some(value)
     }
-}
-
-/// Not generic, so that the browser's program holds one sort and not one for each kind of table.
-fn sort_indices(indices: &mut [u32], compare: &dyn Fn(u32, u32) -> std::cmp::Ordering) {
-    indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
 }
 
 impl<K, V> Table<K, V> {

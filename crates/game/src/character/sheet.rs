@@ -1,6 +1,6 @@
 //! The character sheet as the player reads it, and what it costs to raise each line.
 
-use portalspace_base::RecordId;
+use portalspace_base::{RecordId, SharedSort};
 use portalspace_dat::{ExperienceTable, Formula, Library, Skill, SkillTable, VitalTable};
 use portalspace_protocol::message::{Int64Property, IntProperty, SkillId, Training};
 use serde::{Deserialize, Serialize};
@@ -124,7 +124,7 @@ impl Character {
             })
         });
         let mut skills: Vec<_> = skills.collect();
-        skills.sort_unstable_by(|a, b| (a.expertise, &a.name).cmp(&(b.expertise, &b.name)));
+        skills.shared_sort_by(|a, b| (a.expertise, &a.name).cmp(&(b.expertise, &b.name)));
 
         let level = self.count(IntProperty::LEVEL);
         Some(Sheet {

@@ -1,5 +1,6 @@
 //! A design as the page shows it: every choice, what is picked, and what the figures come to.
 
+use portalspace_base::SharedSort;
 use portalspace_dat::{Formula, Garment};
 use serde::Serialize;
 use ts_rs::TS;
@@ -77,7 +78,7 @@ impl Creation {
             })
         });
         let mut skills: Vec<_> = skills.collect();
-        skills.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        skills.shared_sort_by(|a, b| a.name.cmp(&b.name));
         let listed = |id| AttributeField {
             id,
             name: ATTRIBUTE_NAMES[id as usize - 1],

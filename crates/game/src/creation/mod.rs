@@ -9,6 +9,7 @@ mod talents;
 use std::{collections::BTreeMap, sync::Arc};
 
 use fastrand::Rng;
+use portalspace_base::SharedSort;
 use portalspace_dat::{self as dat, CharGen, Heritage, Library, Missing, SkillTable, VitalTable};
 use portalspace_protocol::message::{Garment, NewCharacter, NewLooks};
 use serde::{Deserialize, Serialize};
@@ -127,7 +128,7 @@ impl Creation {
         };
         let mut heritages: Vec<u32> =
             tables.heritages.iter().map(|&(id, _)| id).filter(has_body).collect();
-        heritages.sort_unstable();
+        heritages.shared_sort_by(Ord::cmp);
         if heritages.is_empty() {
             return Err(Missing::Absent);
         }
@@ -249,7 +250,7 @@ impl Creation {
 
     fn sexes(&self) -> Vec<(u32, &dat::Sex)> {
         let mut sexes: Vec<_> = self.heritage().sexes.iter().map(|(id, sex)| (*id, sex)).collect();
-        sexes.sort_unstable_by_key(|sex| sex.0);
+        sexes.shared_sort_by_key(|sex| sex.0);
         sexes
     }
 

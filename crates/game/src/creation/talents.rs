@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use portalspace_base::SharedSort;
 use portalspace_dat::{Profession, Skill};
 use portalspace_protocol::message::{NewCharacter, Training};
 
@@ -93,7 +94,7 @@ impl Creation {
             ));
         }
         let mut skills: Vec<_> = std::mem::take(&mut self.skills).into_iter().collect();
-        skills.sort_by_key(|&(_, expertise)| expertise);
+        skills.shared_sort_by_key(|&(_, expertise)| expertise);
         match &self.buy((1..).zip(self.attributes), skills)[..] {
             [] => Ok(()),
             lost => Err(format!("As {heritage}, the credits do not cover {}.", lost.join(", "))),

@@ -115,9 +115,9 @@ impl Appraisals {
         if self.missing.0.is_empty() && self.asked.is_empty() && self.missing.1 != Some(cx.revision)
         {
             self.items.retain(|&item, _| cx.world.is_carried(item));
-            let new =
-                cx.world.objects().map(|it| it.guid).filter(|it| !self.items.contains_key(it));
-            self.missing = (new.filter(|&it| cx.world.is_carried(it)).collect(), Some(cx.revision));
+            let all = cx.world.equipped().chain(cx.world.carried()).map(|it| it.guid);
+            let new = all.filter(|it| !self.items.contains_key(it));
+            self.missing = (new.collect(), Some(cx.revision));
         }
     }
 

@@ -1,6 +1,7 @@
 //! What a character has earned besides levels: titles, luminance and augmentations, and how fast
 //! experience is coming in.
 
+use portalspace_base::SharedSort;
 use portalspace_protocol::message::{Action, GameEvent, Int64Property, IntProperty, ServerMessage};
 use serde::Serialize;
 use ts_rs::TS;
@@ -75,7 +76,7 @@ impl Career {
             shown: id == self.shown_title,
         };
         let mut titles: Vec<_> = self.titles.iter().map(title).collect();
-        titles.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        titles.shared_sort_by(|a, b| a.name.cmp(&b.name));
         titles
     }
 

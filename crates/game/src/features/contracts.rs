@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3Swizzles};
-use portalspace_base::{CELL_SIZE, Position};
+use portalspace_base::{CELL_SIZE, Position, SharedSort};
 use portalspace_dat::{self as dat, ContractTable, Library, Room};
 use portalspace_protocol::message::{Action, Contract, GameEvent};
 use serde::{Deserialize, Serialize};
@@ -83,7 +83,7 @@ impl Contracts {
             ContractView::of(contract, terms, cx.now - told_at, library)
         };
         let mut all: Vec<_> = self.0.values().map(describe).collect();
-        all.sort_unstable_by(|a, b| (a.stage, &a.name, a.id).cmp(&(b.stage, &b.name, b.id)));
+        all.shared_sort_by(|a, b| (a.stage, &a.name, a.id).cmp(&(b.stage, &b.name, b.id)));
         all
     }
 

@@ -1,6 +1,6 @@
 //! Finding and sorting items, among the player's belongings or a shop's goods.
 
-use portalspace_base::Guid;
+use portalspace_base::{Guid, SharedSort};
 use portalspace_protocol::message::ItemType;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -128,7 +128,7 @@ impl ItemQuery {
             };
             found.push((rank, name, item.guid));
         }
-        found.sort_unstable();
+        found.shared_sort_by(Ord::cmp);
         if self.reversed {
             found.reverse();
         }

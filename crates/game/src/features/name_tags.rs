@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use portalspace_base::SharedSort;
+
 use super::{chess, view::View};
 use crate::{BlipColour, Class, Object, Radar, context::Context};
 
@@ -54,7 +56,7 @@ impl<'a> NameTag<'a> {
             (ahead > 0.0 && distance < range).then_some((rank, object, distance / range))
         });
         let mut in_range: Vec<_> = in_range.collect();
-        in_range.sort_by(|a, b| a.0.total_cmp(&b.0));
+        in_range.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
         in_range.into_iter().take(MAX_NAMES).filter_map(move |(_, object, share_of_range)| {
             Some(NameTag {
                 object,

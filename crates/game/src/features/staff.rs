@@ -1,6 +1,6 @@
 //! What only a server's staff may do: use their own channels, and teleport by the map.
 
-use portalspace_base::{Frame, Landblock, Position};
+use portalspace_base::{Frame, Landblock, Position, SharedSort};
 use portalspace_protocol::message::{Action, BoolProperty, ClientMessage, GameEvent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -83,7 +83,7 @@ impl Staff {
             GameEvent::ChannelIndex { lists } => {
                 // There is a list for each of the player's ranks, and they overlap.
                 let mut names = lists.concat();
-                names.sort_unstable();
+                names.shared_sort_by(Ord::cmp);
                 names.dedup();
                 ("Staff channels".into(), names)
             }

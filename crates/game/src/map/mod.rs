@@ -10,7 +10,7 @@ mod roofs;
 mod survey;
 
 use glam::{IVec2, Vec2, Vec3, vec2};
-use portalspace_base::{LANDBLOCK_SIZE, Landblock};
+use portalspace_base::{LANDBLOCK_SIZE, Landblock, SharedSort};
 use portalspace_dat::{Library, Missing, Region};
 
 use self::survey::Survey;
@@ -53,7 +53,7 @@ impl Tile {
         let mut tiles: Vec<_> = (low.x..=high.x)
             .flat_map(|x| (low.y..=high.y).map(move |y| Self { level, index: IVec2::new(x, y) }))
             .collect();
-        tiles.sort_by_key(|tile| (tile.corner() + span / 2.0).distance(centre) as u32);
+        tiles.shared_sort_by_key(|tile| (tile.corner() + span / 2.0).distance(centre) as u32);
         tiles
     }
 

@@ -1,7 +1,7 @@
 //! Buildings on the map: whatever is solid, faces upwards and stands over a person's head.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, ivec2};
-use portalspace_base::{Frame, LANDBLOCK_SIZE, RecordId};
+use portalspace_base::{Frame, LANDBLOCK_SIZE, RecordId, SharedSort};
 use portalspace_dat::{LandblockInfo, Library, Mesh, Missing, Setup};
 
 use super::{Tile, corner_of, landblock_at, light, opaque, survey::MAX_AWAITED};
@@ -42,7 +42,7 @@ pub(super) fn of(tile: Tile, library: &Library) -> Option<Vec<Roof>> {
         }
     }
     let top = |roof: &Roof| roof.outline.iter().fold(f32::MIN, |top, point| top.max(point.z));
-    roofs.sort_by(|a, b| top(a).total_cmp(&top(b)));
+    roofs.shared_sort_by(|a, b| top(a).total_cmp(&top(b)));
     whole.then_some(roofs)
 }
 

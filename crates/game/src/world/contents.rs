@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use portalspace_base::Guid;
+use portalspace_base::{Guid, SharedSort};
 use portalspace_protocol::message::{ContainedItem, ObjectDescription, Shop, SlotKind};
 
 use super::{Object, World};
@@ -70,7 +70,11 @@ impl World {
 
     /// What the player has in their packs.
     pub(crate) fn carried(&self) -> impl Iterator<Item = &Object> {
-        self.objects().filter(|it| it.info.wielder.is_none() && self.is_carried(it.guid))
+        let holders = self.objects.held_by(self.player).map(Object::guid).chain([self.player]);
+        let holders: Vec<_> = holders.filter(|&it| self.objects.held_by(it).len() > 0).collect();
+        self.objects().filter(move |it| {
+            it.info.wielder.is_none() && it.info.container.is_some_and(|it| holders.contains(&it))
+        })
     }
 
     pub(crate) fn equipped(&self) -> impl Iterator<Item = &Object> {
@@ -91,7 +95,7 @@ impl World {
         let place = |item: &Object| self.order.0.get(&item.guid).map_or(i32::MAX, |at| at.index);
         let mut items: Vec<_> =
             self.inside(container, of_packs).map(|it| (place(it), it)).collect();
-        items.sort_by_key(|&(place, _)| place);
+        items.shared_sort_by_key(|&(place, _)| place);
         items.into_iter().map(|(_, item)| item).collect()
     }
 

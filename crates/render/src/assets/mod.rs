@@ -19,7 +19,7 @@ pub(crate) use mesh::{CLUSTER_BYTES, CLUSTER_QUADS, CLUSTER_VERTICES, LONGEST_RU
 pub(crate) use model::{Blend, Facing, Lamp, Material, Model};
 pub(crate) use packed::{Piece, Strip};
 pub(crate) use place::{Block, Opening, Placed, Room};
-use portalspace_base::{CellId, Landblock, RecordId, scene::Look};
+use portalspace_base::{CellId, Landblock, RecordId, scene::Look, SharedSort};
 use portalspace_dat::{self as dat, Action, Library, Missing, Record};
 pub(crate) use region::{DETAIL_SIDE, MASK_SIDE, MAX_GROUNDS, Region};
 use serde::{Deserialize, Serialize};
@@ -225,7 +225,7 @@ impl Builder<'_> {
 
     fn script(&mut self, id: RecordId) -> Option<Script> {
         let mut record = (*self.need::<dat::Script>(id)?).clone();
-        record.steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        record.steps.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
         let emitters = record.steps.iter().filter_map(|(_, hook)| match hook.action {
             Action::StartParticles { emitter, .. } | Action::StartParticlesOnce { emitter, .. } => {
                 Some(Link::to(Key::Emitter(emitter)))

@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use glam::{Vec3, Vec4};
-use portalspace_base::{CellId, Frame, Landblock, RecordId};
+use portalspace_base::{CellId, Frame, Landblock, RecordId, SharedSort};
 use portalspace_dat::{self as dat, Missing, PortalFlags, RoomPortal};
 use serde::{Deserialize, Serialize};
 
@@ -152,7 +152,7 @@ impl Builder<'_> {
 
     fn building(&mut self, landblock: Landblock, record: &dat::Building) -> Building {
         let distinct = |mut rooms: Vec<u16>| -> Vec<CellId> {
-            rooms.sort_unstable();
+            rooms.shared_sort_by(Ord::cmp);
             rooms.dedup();
             rooms.into_iter().map(|room| landblock.cell(room)).collect()
         };

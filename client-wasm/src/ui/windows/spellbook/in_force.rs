@@ -1,6 +1,7 @@
 //! The spells that are in force on the player.
 
 use leptos::prelude::*;
+use portalspace_base::SharedSort;
 use portalspace_game::{ActiveSpell, SPELL_ENDING, Search};
 
 use crate::ui::{
@@ -23,7 +24,7 @@ pub(super) fn view() -> AnyView {
             spell.seconds_left = spell.seconds_left.map(f64::ceil);
         }
         if !by_time.get() {
-            all.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            all.shared_sort_by(|a, b| a.name.cmp(&b.name));
         }
         all
     });

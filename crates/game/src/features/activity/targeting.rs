@@ -1,6 +1,6 @@
 //! Choosing whom to fight.
 
-use portalspace_base::Guid;
+use portalspace_base::{Guid, SharedSort};
 
 use crate::{Object, context::Context, world::World};
 
@@ -16,7 +16,7 @@ pub(crate) fn nearest_first(world: &World, wanted: &dyn Fn(&Object) -> bool) -> 
         .filter_map(|it| Some((world.distance(it.guid)?, it.guid)))
         .filter(|&(distance, _)| distance <= SELECTION_RANGE)
         .collect();
-    near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    near.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
     near.into_iter().map(|(_, guid)| guid).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The two lists that the server keeps for a character: friends, and those who are not to be heard.
 
-use portalspace_base::Guid;
+use portalspace_base::{Guid, SharedSort};
 use portalspace_protocol::message::{Action, ChatType, FriendsChange, GameEvent, Squelch};
 use serde::Serialize;
 use ts_rs::TS;
@@ -80,7 +80,7 @@ impl Social {
                     name: it.name.clone(),
                     online: it.online,
                 }));
-                ours.sort_unstable_by(|a, b| (!a.online, &a.name).cmp(&(!b.online, &b.name)));
+                ours.shared_sort_by(|a, b| (!a.online, &a.name).cmp(&(!b.online, &b.name)));
             }
             GameEvent::SetSquelches(squelches) => {
                 let entries = squelches.characters.entries().iter();

@@ -1,6 +1,6 @@
 //! Spell components: what each spell needs of this character, and how many are carried.
 
-use portalspace_base::RecordId;
+use portalspace_base::{RecordId, SharedSort};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellTable};
 use portalspace_protocol::message::{Action, BoolProperty, IntProperty};
 use serde::Serialize;
@@ -63,7 +63,7 @@ impl Spellbook {
         let table = cx.world.library.get::<ComponentTable>(()).unwrap_or_default();
         let mut all = Self::stock(cx, table.components.iter().map(|&(id, _)| (id, 0)));
         all.retain(|component| every || component.carried > 0 || component.desired > 0);
-        all.sort_unstable_by_key(|it| (table.components.get(&it.id).map(|it| it.category), it.id));
+        all.shared_sort_by_key(|it| (table.components.get(&it.id).map(|it| it.category), it.id));
         all
     }
 

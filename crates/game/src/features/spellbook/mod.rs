@@ -5,7 +5,7 @@ pub(crate) mod components;
 pub(crate) mod expiry;
 pub(crate) mod filter;
 
-use portalspace_base::{Guid, RecordId};
+use portalspace_base::{Guid, RecordId, SharedSort};
 use portalspace_dat::{ComponentTable, IdMap, Spell, SpellFlags, SpellTable};
 use portalspace_protocol::message::{Action, GameEvent};
 use serde::{Deserialize, Serialize};
@@ -171,7 +171,7 @@ impl Spellbook {
         };
         let mut all: Vec<_> = all.map(describe).collect();
         let end = |it: &ActiveSpell| it.seconds_left.unwrap_or(f64::INFINITY);
-        all.sort_by(|a, b| a.beneficial.cmp(&b.beneficial).then(end(a).total_cmp(&end(b))));
+        all.shared_sort_by(|a, b| a.beneficial.cmp(&b.beneficial).then(end(a).total_cmp(&end(b))));
         all
     }
 
