@@ -1,15 +1,13 @@
 //! Streaming from data files of the real size, served and stored, in headless Chromium. The last
 //! line is one JSON object.
 
-#[path = "../browser/files/host.rs"]
-mod host;
-
 use std::{env, path::Path, time::Instant};
 
-use portalspace_tests::{Browser, Graphics};
+use portalspace_tests::{
+    Browser, Graphics,
+    host::{Host, Meter, choose_folder, enter},
+};
 use serde_json::{Value, json};
-
-use self::host::{Host, Meter, choose_folder, enter};
 
 const LANDBLOCKS_A_LAP: u32 = 50;
 const TELEPORTS: u32 = 20;

@@ -1,18 +1,18 @@
 //! The release page in headless Chromium, from opening it to playing in the practice world. The last
 //! line is one JSON object.
 
-mod runs;
-
 use std::{fs, io::Write};
 
-use portalspace_tests::{Browser, Graphics, Product, written_page};
+use portalspace_tests::{
+    Browser, Graphics, Product,
+    bench::{Figures, medians},
+    written_page,
+};
 use serde_json::json;
-
-use self::runs::Figures;
 
 fn main() {
     let product = Product::start(&[]);
-    let mut figures = json!(runs::medians(|_| visit(&product)));
+    let mut figures = json!(medians(|_| visit(&product)));
     figures["download_gzip_bytes"] = download_bytes("portalspace-client-webgpu").into();
     figures["download_webgpu_gzip_bytes"] = download_bytes("portalspace-client-wasm").into();
     println!("{figures}");

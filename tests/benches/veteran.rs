@@ -1,30 +1,15 @@
 //! What the windows cost the page's thread at ten times a veteran's belongings. `docs/performance.md`
 //! explains each figure. The last line is one JSON object.
 
-// These three are the town's, which uses more of them.
-#[allow(dead_code)]
-#[path = "town/crowd.rs"]
-mod crowd;
-mod runs;
-#[allow(dead_code)]
-#[path = "town/server.rs"]
-mod server;
-#[allow(dead_code)]
-#[path = "town/take.rs"]
-mod take;
-
 use std::{fs, path::Path};
 
 use portalspace_base::Position;
-use portalspace_tests::{Browser, Product};
+use portalspace_tests::{
+    Browser, Product,
+    bench::{Figures, Frame, Server, Take, medians, play},
+};
 use portalspace_worldgen::Scale;
 use serde_json::json;
-
-use self::{
-    runs::Figures,
-    server::Server,
-    take::{Frame, Take, play},
-};
 
 const CHAT_LINES: usize = 10_000;
 /// Enough for a window to open, measure itself and paint its icons.
@@ -45,7 +30,7 @@ fn main() {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     fs::write(folder.path().join("world.toml"), world.world_file).unwrap();
-    println!("{}", json!(runs::medians(|_| visit(folder.path()))));
+    println!("{}", json!(medians(|_| visit(folder.path()))));
 }
 
 fn visit(folder: &Path) -> Figures {
@@ -53,7 +38,7 @@ fn visit(folder: &Path) -> Figures {
     let named = format!("Veteran={}", server.address);
     let relay = Product::start(&["--server", &named, "--data", folder.to_str().unwrap()]);
     let browser = Browser::open_traced();
-    let rig = json!({ "source": include_str!("town/rig.js") });
+    let rig = json!({ "source": include_str!("rig.js") });
     browser.devtools("Page.addScriptToEvaluateOnNewDocument", rig);
     browser.resize(1600, 900);
     browser.visit(&relay.url);
@@ -76,6 +61,9 @@ fn visit(folder: &Path) -> Figures {
     visit.browser.wait("!$('#pack-count').textContent.includes('examining')");
     visit.typing("pack_appraised", "#pack-search", "fletch");
     visit.idle("pack_list");
+    visit.browser.run("$('#pack-list').click(); P.close('inventory')");
+    play(&visit.browser, FRAMES_AFTER);
+    visit.act("pack_again_open", "P.tap('inventory')");
     visit.browser.run("P.close('inventory')");
     visit.window("spellbook", "P.tap('spellbook')", "#spell-search", "fen f");
     visit.browser.run("P.close('spellbook')");

@@ -1,7 +1,5 @@
 //! Playing with one's own data files: adding them, keeping them, and what can go wrong.
 
-mod host;
-
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -12,7 +10,7 @@ use portalspace_dat::{Container, Record, Setup};
 use portalspace_tests::{Browser, Graphics};
 use tempfile::TempDir;
 
-use self::host::{Host, Meter, choose_folder, enter};
+use portalspace_tests::host::{Host, Meter, choose_folder, enter};
 
 /// Holds a copy just before its second file is complete, until `go()` is called.
 const HOLD_THE_COPY: &str = "const streams = FileSystemWritableFileStream.prototype;

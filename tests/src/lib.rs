@@ -1,10 +1,12 @@
 //! Starts the built product and plays it in headless Chromium with real clicks and keys.
 //! `cargo xtask test browser` builds the programs first. Screenshots are left in `target/screenshots`.
 
+pub mod bench;
 mod browser;
 mod devtools;
 mod driver;
 mod elements;
+pub mod host;
 mod picture;
 mod play;
 mod product;

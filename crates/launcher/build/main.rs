@@ -21,6 +21,8 @@ const CLIENT: &str = "portalspace-client-wasm";
 /// download, so only a release has it.
 const BUILDS: [(&str, &[&str]); 2] =
     [(CLIENT, &[]), ("portalspace-client-webgpu", &["--no-default-features"])];
+/// It is set for a benchmark that leaves profiles.
+const PROFILES: &str = "PORTALSPACE_PROFILES";
 /// What the page depends on, besides the sources that cargo lists for the client.
 const SETTINGS: [&str; 5] =
     [".cargo/config.toml", "Cargo.lock", "Cargo.toml", "client-wasm/Cargo.toml", "www"];
@@ -43,6 +45,8 @@ fn bundle() -> Result<()> {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
 
+    println!("cargo::rerun-if-env-changed={PROFILES}");
+
     let page = out.join("page");
     if page.exists() {
         fs::remove_dir_all(&page)?;
@@ -58,7 +62,8 @@ fn bundle() -> Result<()> {
             .omit_default_module_path(false)
             .remove_producers_section(true)
             .generate(&page)?;
-        if release {
+        // Arranging drops the functions' names, which a profile needs.
+        if release && env::var_os(PROFILES).is_none() {
             let path = page.join(format!("{name}_bg.wasm"));
             fs::write(&path, arrange::arranged(&fs::read(&path)?)?)?;
         }

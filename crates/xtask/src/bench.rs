@@ -1,11 +1,16 @@
 //! `cargo xtask bench`. Each benchmark is a `cargo bench` target that ends its output with one flat
 //! JSON object; this runs them and merges those.
 
+use std::{env::consts::EXE_EXTENSION, path::PathBuf, process::Command};
+
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde_json::{Map, Value};
 
 use crate::shell::{self, Run, Tool, cargo};
+
+/// The commit that `software` compares with.
+const RELEASED: &str = "9c21b18";
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Name {
@@ -19,6 +24,8 @@ pub(crate) enum Name {
     Network,
     /// Ten times a veteran's items, spells, goods and chat: what opening, searching and idling cost.
     Veteran,
+    /// Frames a second on a software GPU, beside the last release, which is built the first time.
+    Software,
     /// The relay under load, and beside websocat.
     Relay,
 }
@@ -32,6 +39,9 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
             Name::Data => in_browser("data")?,
             Name::Network => in_browser("network")?,
             Name::Veteran => in_browser("veteran")?,
+            Name::Software => {
+                browser_bench("software")?.env("PORTALSPACE_RELEASED", build_released()?).read()?
+            }
             Name::Relay => {
                 cargo("bench --bench relay").env("WEBSOCAT", Tool::WEBSOCAT.install()?).read()?
             }
@@ -50,6 +60,25 @@ pub(crate) fn run(only: Option<Name>, json: bool) -> Result<()> {
 }
 
 fn in_browser(bench: &str) -> Result<String> {
+    browser_bench(bench)?.read()
+}
+
+fn browser_bench(bench: &str) -> Result<Command> {
     shell::build_release()?;
-    cargo(&format!("bench --package portalspace-tests --bench {bench}")).read()
+    Ok(cargo(&format!("bench --package portalspace-tests --bench {bench}")))
+}
+
+/// It is built outside the checkout, whose cargo settings would otherwise apply to it.
+fn build_released() -> Result<PathBuf> {
+    let folder = shell::tools().join(format!("portalspace-{RELEASED}"));
+    if !folder.exists() {
+        shell::command("git")
+            .args(["clone", "--quiet", "--no-checkout", "."])
+            .arg(&folder)
+            .run()?;
+    }
+    shell::command("git").current_dir(&folder).args(["checkout", "--quiet", RELEASED]).run()?;
+    let mut build = cargo("build --release --bin portalspace");
+    build.current_dir(&folder).env_remove("CARGO_TARGET_DIR").run()?;
+    Ok(folder.join("target/release/portalspace").with_extension(EXE_EXTENSION))
 }

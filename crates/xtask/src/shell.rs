@@ -129,6 +129,6 @@ impl Tool {
     }
 }
 
-fn tools() -> PathBuf {
+pub(crate) fn tools() -> PathBuf {
     env::home_dir().unwrap_or_else(env::temp_dir).join(".cache/portalspace/tools")
 }

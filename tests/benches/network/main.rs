@@ -1,21 +1,17 @@
 //! A first visit to served files of the real size, from near and from far. `docs/performance.md`
 //! explains each figure. The last line is one JSON object.
 
-// The data benchmark uses more of it.
-#[allow(dead_code)]
-#[path = "../../browser/files/host.rs"]
-mod host;
 mod proxy;
 
 use std::time::{Duration, Instant};
 
-use portalspace_tests::{Browser, Graphics, Product};
+use portalspace_tests::{
+    Browser, Graphics, Product,
+    host::{self, Host, Meter},
+};
 use serde_json::{Value, json};
 
-use self::{
-    host::{Host, Meter},
-    proxy::Link,
-};
+use self::proxy::Link;
 
 const ROUND_TRIP: Duration = Duration::from_millis(60);
 const BROADBAND: f64 = 20e6;

@@ -188,6 +188,10 @@ impl Session {
         self.advance(now, options);
         let cx = &mut self.cx;
         if cx.arrival.update(cx.now, &cx.world, options.view_loaded) {
+            // A recall ends inside the lifestone, which had no body yet when the player was put there.
+            if let Some(position) = cx.world.position(cx.world.player) {
+                cx.world.physics.place(cx.world.player, position);
+            }
             self.activity.handle_arrival(cx);
             // Reading the sheet is what fetches its tables.
             cx.character.sheet(&cx.world.library);

@@ -26,6 +26,9 @@ const CLOSE: f32 = 30.0;
 pub(crate) const NOT_CLOSE: f32 = CLOSE + 1.0;
 /// What lies within this many metres counts as the camera's surroundings.
 const SURROUNDINGS: f32 = 200.0;
+/// While only far things are to come, as when the player runs, jobs are handed out at this rate, so
+/// that no frame has many uploads.
+const UNHURRIED_JOBS_A_SECOND: f64 = 180.0;
 const FRAMES_A_SWEEP: u32 = 30;
 /// Each generation has the scenery listed again, which costs more than all the rest of a frame.
 const FRAMES_A_GENERATION: u32 = 15;
@@ -40,6 +43,9 @@ pub(crate) struct Store {
     /// The least distance of any of those.
     nearest_queued: f32,
     in_flight: usize,
+    /// How many more may be handed out in this frame. There is no limit from when something near is
+    /// wanted until all has come.
+    allowance: Option<usize>,
     frames: u32,
     /// The scene's clock at the last frame.
     pub now: f64,
@@ -90,6 +96,7 @@ impl Store {
             queue: Vec::new(),
             nearest_queued: f32::MAX,
             in_flight: 0,
+            allowance: None,
             frames: 0,
             now: 0.0,
             focus: Position::default(),
@@ -128,7 +135,9 @@ impl Store {
     pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
         let mut jobs = Vec::new();
         let places = |distance: f32| MAX_IN_FLIGHT * if distance <= CLOSE { 2 } else { 1 };
-        if self.queue.is_empty() || self.in_flight >= places(self.nearest_queued) {
+        self.allowance.take_if(|_| self.near_pending > 0);
+        let is_full = self.allowance == Some(0) || self.in_flight >= places(self.nearest_queued);
+        if self.queue.is_empty() || is_full {
             return jobs;
         }
         // Farthest first, so that the nearest is popped. Distances are positive, so bits compare.
@@ -138,13 +147,14 @@ impl Store {
         while let Some(key) = self.queue.pop() {
             let queued = self.entries.get_mut(&key).filter(|entry| entry.state == State::Queued);
             let Some(entry) = queued else { continue };
-            if self.in_flight >= places(entry.distance) {
+            if self.allowance == Some(0) || self.in_flight >= places(entry.distance) {
                 self.nearest_queued = entry.distance;
                 self.queue.push(key);
                 break;
             }
             entry.state = State::Running;
             self.in_flight += 1;
+            self.allowance = self.allowance.map(|left| left - 1);
             jobs.push(Job { key, distance: entry.distance });
         }
         jobs
@@ -152,7 +162,10 @@ impl Store {
 
     /// A frame's housekeeping: now and then it drops what is unused.
     pub(crate) fn tick(&mut self, now: f64) {
-        self.now = now;
+        let seconds = now - std::mem::replace(&mut self.now, now);
+        if self.allowance.is_some() || self.pending() == 0 {
+            self.allowance = Some((seconds * UNHURRIED_JOBS_A_SECOND).round().max(1.0) as usize);
+        }
         self.frames = (self.frames + 1) % FRAMES_A_SWEEP;
         if self.frames == 0 {
             self.sweep(if self.memory.is_tight() { 0.0 } else { SECONDS_KEPT });

@@ -1,5 +1,4 @@
-//! A server for players who bring their own data files, and the steps that they take. The data
-//! benchmark shares this file.
+//! A server for players who bring their own data files, and the steps that they take.
 
 use std::{
     io::{self, Read, Write},
@@ -12,17 +11,17 @@ use std::{
     thread,
 };
 
-use portalspace_tests::{Browser, Product, udp_pair};
+use crate::{Browser, Product, udp_pair};
 
 /// The practice server on a folder of data, with the world file there if it has one.
-pub(crate) struct Host {
+pub struct Host {
     /// It serves the data too.
-    pub(crate) product: Product,
+    pub product: Product,
     port: u16,
 }
 
 impl Host {
-    pub(crate) fn start(folder: &Path) -> Self {
+    pub fn start(folder: &Path) -> Self {
         let port = udp_pair()[0].local_addr().unwrap().port();
         let (number, world) = (port.to_string(), folder.join("world.toml"));
         let mut flags = vec!["--practice-port", &number, "--data", folder.to_str().unwrap()];
@@ -33,29 +32,29 @@ impl Host {
     }
 
     /// Another relay, to which this is a real server named Home.
-    pub(crate) fn relay(&self, flags: &[&str]) -> Product {
+    pub fn relay(&self, flags: &[&str]) -> Product {
         Product::start(&[&["--server", &self.named("Home")], flags].concat())
     }
 
     /// For `--server`.
-    pub(crate) fn named(&self, name: &str) -> String {
+    pub fn named(&self, name: &str) -> String {
         format!("{name}=127.0.0.1:{}", self.port)
     }
 }
 
-pub(crate) fn choose_folder(browser: &Browser, folder: &Path) {
+pub fn choose_folder(browser: &Browser, folder: &Path) {
     browser.wait("shown('#data-drop')");
     browser.fill("#data-folder", folder.to_str().unwrap());
 }
 
 /// Makes an account and a character, both called `name`, and waits for all that is in sight.
-pub(crate) fn enter(browser: &Browser, name: &str) {
+pub fn enter(browser: &Browser, name: &str) {
     choose_new_character(browser, name);
     browser.wait_for_world();
     browser.wait("P.stats().pendingJobs === 0");
 }
 
-pub(crate) fn choose_new_character(browser: &Browser, name: &str) {
+pub fn choose_new_character(browser: &Browser, name: &str) {
     browser.log_in(name, "secret");
     browser.wait("shown('#no-characters')");
     browser.fill("#new-name", name);
@@ -64,13 +63,13 @@ pub(crate) fn choose_new_character(browser: &Browser, name: &str) {
 }
 
 /// Passes a relay's traffic on, and counts what is asked of `/data`.
-pub(crate) struct Meter {
-    pub(crate) url: String,
+pub struct Meter {
+    pub url: String,
     requests: Arc<AtomicUsize>,
 }
 
 impl Meter {
-    pub(crate) fn before(relay: &Product) -> Self {
+    pub fn before(relay: &Product) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let (url, requests) =
             (format!("http://{}", listener.local_addr().unwrap()), Arc::default());
@@ -89,7 +88,7 @@ impl Meter {
     }
 
     /// Since the last call.
-    pub(crate) fn take_requests(&self) -> usize {
+    pub fn take_requests(&self) -> usize {
         self.requests.swap(0, Ordering::Relaxed)
     }
 }

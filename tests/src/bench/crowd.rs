@@ -30,8 +30,8 @@ const ROAMING: f32 = 4.0;
 const AHEAD: (f32, f32) = (16.0, 80.0);
 const SPREAD: f32 = 0.4;
 
-pub(crate) struct Crowd {
-    pub(crate) size: usize,
+pub(super) struct Crowd {
+    pub(super) size: usize,
     library: Arc<Library>,
     start: Position,
     physics: World,
@@ -49,7 +49,7 @@ struct Runner {
 }
 
 impl Crowd {
-    pub(crate) fn new(library: Arc<Library>, start: Position) -> Self {
+    pub(super) fn new(library: Arc<Library>, start: Position) -> Self {
         let mut physics = World::new(0.0);
         for north in 0..=1 {
             let landblock = start.cell.landblock().neighbour(0, north).unwrap();
@@ -59,7 +59,7 @@ impl Crowd {
         Self { size: 0, library, start, physics, runners, colourings, rng: Rng::with_seed(1) }
     }
 
-    pub(crate) fn advance(&mut self, now: f64) -> Vec<ServerMessage> {
+    pub(super) fn advance(&mut self, now: f64) -> Vec<ServerMessage> {
         let mut messages = Vec::new();
         self.physics.update(now);
         while self.physics.poll_event().is_some() {}

@@ -1,31 +1,31 @@
 //! A run of frames, and the processor time that they cost the page's thread.
 
-use portalspace_tests::Browser;
+use crate::Browser;
 use serde_json::{Value, json};
 
 const TRACE_TRIES: usize = 20;
 
-pub(crate) struct Take(Vec<Frame>, Vec<Value>);
+pub struct Take(Vec<Frame>, Vec<Value>);
 
 /// In milliseconds.
-pub(crate) struct Frame {
+pub struct Frame {
     /// Physics, animation and the scene.
-    pub(crate) update: f64,
+    pub update: f64,
     /// From the scene to the submit.
-    pub(crate) draw: f64,
-    pub(crate) panels: f64,
+    pub draw: f64,
+    pub panels: f64,
     /// Until the next frame: datagrams, the worker's answers, and the browser's layout and painting.
-    pub(crate) between: f64,
+    pub between: f64,
 }
 
 impl Frame {
-    pub(crate) fn whole(&self) -> f64 {
+    pub fn whole(&self) -> f64 {
         self.update + self.draw + self.panels + self.between
     }
 }
 
 impl Take {
-    pub(crate) fn of(browser: &Browser, count: usize) -> Self {
+    pub fn of(browser: &Browser, count: usize) -> Self {
         evaluate(browser, &format!("rig.play({count}, true)"));
         let trace = trace(browser);
         let stretches = stretches(&trace);
@@ -40,23 +40,23 @@ impl Take {
     }
 
     /// Chromium's events, which show what the browser does between frames.
-    pub(crate) fn trace(&self) -> &[Value] {
+    pub fn trace(&self) -> &[Value] {
         &self.1
     }
 
-    pub(crate) fn mean_ms(&self, part: fn(&Frame) -> f64) -> f64 {
+    pub fn mean_ms(&self, part: fn(&Frame) -> f64) -> f64 {
         self.0.iter().map(part).sum::<f64>() / self.0.len() as f64
     }
 
     /// The physics steps in every other frame. This is how much longer that makes the update.
-    pub(crate) fn step_ms(&self) -> f64 {
+    pub fn step_ms(&self) -> f64 {
         let (pairs, _) = self.0.as_chunks();
         let longer: f64 = pairs.iter().map(|[even, odd]| even.update - odd.update).sum();
         longer.abs() / pairs.len() as f64
     }
 
     /// The time that a share of the frames keep within.
-    pub(crate) fn percentile_ms(&self, share: f64) -> f64 {
+    pub fn percentile_ms(&self, share: f64) -> f64 {
         let mut times: Vec<f64> = self.0.iter().map(Frame::whole).collect();
         times.sort_by(f64::total_cmp);
         times[(times.len() as f64 * share).ceil() as usize - 1]
@@ -64,12 +64,12 @@ impl Take {
 }
 
 /// Plays frames without timing them.
-pub(crate) fn play(browser: &Browser, count: usize) {
+pub fn play(browser: &Browser, count: usize) {
     evaluate(browser, &format!("rig.play({count}, false)"));
 }
 
 /// The events since the last call.
-pub(crate) fn trace(browser: &Browser) -> Vec<Value> {
+pub fn trace(browser: &Browser) -> Vec<Value> {
     // ChromeDriver can hand events over a call or two late.
     browser.run("console.timeStamp('end')");
     let mut events = Vec::new();
@@ -86,7 +86,7 @@ fn stamp_name(event: &Value) -> Option<&str> {
 }
 
 /// Each `console.timeStamp`, with the thread's milliseconds until the next.
-pub(crate) fn stretches(trace: &[Value]) -> Vec<(String, f64)> {
+pub fn stretches(trace: &[Value]) -> Vec<(String, f64)> {
     let stamp = |event: &Value| {
         let name = stamp_name(event).filter(|&name| name != "end")?.to_owned();
         Some((event["tts"].as_u64().expect("the trace has no thread times"), name))

@@ -12,20 +12,20 @@ use std::{
     time::Duration,
 };
 
+use crate::udp_pair;
 use portalspace_base::Position;
 use portalspace_dat::{Library, open_folder};
 use portalspace_protocol::transport::{MAX_DATAGRAM, Port};
 use portalspace_sandbox::{Sandbox, WorldFile};
-use portalspace_tests::udp_pair;
 
-use crate::crowd::Crowd;
+use super::crowd::Crowd;
 
 /// How soon a listening thread notices that the server has stopped.
 const STOP_POLL: Duration = Duration::from_millis(200);
 
 /// For one visit by one page. It stops when dropped.
-pub(crate) struct Server {
-    pub(crate) address: SocketAddr,
+pub struct Server {
+    pub address: SocketAddr,
     inbox: Sender<Input>,
 }
 
@@ -37,7 +37,7 @@ enum Input {
 }
 
 impl Server {
-    pub(crate) fn start(folder: &Path, start: Position) -> Self {
+    pub fn start(folder: &Path, start: Position) -> Self {
         let sockets = udp_pair();
         let (inbox, inputs) = mpsc::channel();
         for (socket, port) in sockets.iter().zip([Port::First, Port::Second]) {
@@ -53,7 +53,7 @@ impl Server {
     }
 
     /// Players come or go over the next frames, until there are this many.
-    pub(crate) fn set_crowd(&self, size: usize) {
+    pub fn set_crowd(&self, size: usize) {
         self.inbox.send(Input::Crowd(size)).unwrap();
     }
 }

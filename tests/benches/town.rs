@@ -1,23 +1,14 @@
 //! The release page on the real-size set: in a town with crowds of players, in a melee, in a large
 //! dungeon and in an Academy. `docs/performance.md` explains each figure. The last line is one JSON object.
 
-mod crowd;
-#[path = "../runs/mod.rs"]
-mod runs;
-mod server;
-mod take;
-
 use std::{env, fs, path::Path};
 
 use portalspace_base::Position;
-use portalspace_tests::{Browser, Product};
-use serde_json::json;
-
-use self::{
-    runs::Figures,
-    server::Server,
-    take::{Frame, Take, play, stretches, trace},
+use portalspace_tests::{
+    Browser, Product,
+    bench::{Figures, Frame, Server, Take, medians, play, stretches, trace},
 };
+use serde_json::json;
 
 /// The size of the picture decides which far things are too small to draw.
 const FULL_HD: &str = "{ width: '1920px', height: '1080px' }";
@@ -35,7 +26,7 @@ const PICKS: u32 = 400;
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let start = portalspace_worldgen::write_town(folder.path()).unwrap();
-    let figures = runs::medians(|number| Visit::begin(folder.path(), start).run(number == 0));
+    let figures = medians(|number| Visit::begin(folder.path(), start).run(number == 0));
     println!("{}", json!(figures));
 }
 

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, env, num::NonZeroUsize};
 
-pub(crate) type Figures = BTreeMap<String, f64>;
+pub type Figures = BTreeMap<String, f64>;
 
 /// Each figure's median. `run` is given its number, from 0.
-pub(crate) fn medians(run: impl FnMut(usize) -> Figures) -> Figures {
+pub fn medians(run: impl FnMut(usize) -> Figures) -> Figures {
     let parse = |text: String| text.parse::<NonZeroUsize>().expect("PORTALSPACE_RUNS").get();
     let count = env::var("PORTALSPACE_RUNS").map_or(3, parse);
     let runs: Vec<Figures> = (0..count).map(run).collect();
