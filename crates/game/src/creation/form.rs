@@ -1,7 +1,7 @@
 //! A design as the page shows it: every choice, what is picked, and what the figures come to.
 
 use portalspace_base::SharedSort;
-use portalspace_dat::{Formula, Garment};
+use portalspace_dat::Formula;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -104,8 +104,7 @@ impl Creation {
 
     pub(super) fn options(&self, choice: Choice) -> Vec<String> {
         let numbered = |count: usize| (1..=count).map(|number| number.to_string()).collect();
-        let named =
-            |styles: &[Garment]| styles.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
+        let named = || self.garments(choice).iter().map(|it| it.name.clone());
         match choice {
             Choice::Heritage => {
                 let all = self.heritages.iter().filter_map(|id| self.tables.heritages.get(id));
@@ -122,16 +121,12 @@ impl Creation {
             Choice::EyeColour => numbered(self.body().eye_colours.len()),
             Choice::Nose => numbered(self.body().noses.len()),
             Choice::Mouth => numbered(self.body().mouths.len()),
-            Choice::Headgear => {
-                ["None".into()].into_iter().chain(named(&self.body().headgear)).collect()
-            }
-            Choice::Shirt => named(&self.body().shirts),
-            Choice::Trousers => named(&self.body().trousers),
-            Choice::Footwear => named(&self.body().footwear),
+            Choice::Headgear => ["None".into()].into_iter().chain(named()).collect(),
+            Choice::Shirt | Choice::Trousers | Choice::Footwear => named().collect(),
             Choice::HeadgearColour
             | Choice::ShirtColour
             | Choice::TrousersColour
-            | Choice::FootwearColour => numbered(self.body().clothing_colours.len()),
+            | Choice::FootwearColour => numbered(self.dyes(choice).count()),
         }
     }
 }

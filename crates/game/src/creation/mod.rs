@@ -5,6 +5,7 @@ mod names;
 mod preview;
 mod restyle;
 mod talents;
+mod wardrobe;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::form::{AttributeField, ChoiceField, CreationForm, SkillField};
+use self::wardrobe::Wardrobe;
 pub(crate) use self::{
     names::{invent_name, tidy_name},
     preview::Preview,
@@ -108,6 +110,7 @@ pub struct Creation {
     tables: Arc<CharGen>,
     skill_table: Arc<SkillTable>,
     vital_table: Arc<VitalTable>,
+    wardrobe: Wardrobe,
     /// The heritages that can be played, in order of number.
     heritages: Vec<u32>,
     picks: [usize; Choice::ALL.len()],
@@ -134,6 +137,7 @@ impl Creation {
         }
         let mut creation = Self {
             name: String::new(),
+            wardrobe: Wardrobe::load(&tables, library)?,
             tables,
             skill_table: skills?,
             vital_table: vitals?,
@@ -212,10 +216,7 @@ impl Creation {
 
     fn looks(&self) -> NewLooks {
         let pick = |choice| self.pick(choice) as u32;
-        let garment = |style, colour| {
-            let color = self.body().clothing_colours.get(self.pick(colour));
-            Garment { style, color: color.copied().unwrap_or_default() }
-        };
+        let garment = |style, colour| Garment { style, color: self.dye(colour) };
         let [skin_shade, hair_shade, headgear_shade, shirt_shade, trousers_shade, footwear_shade] =
             self.shades;
         NewLooks {

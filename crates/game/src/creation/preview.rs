@@ -7,10 +7,10 @@ use portalspace_base::{
     Frame, Guid, Position,
     scene::{self, Emphasis, Look, Scene},
 };
-use portalspace_dat::{ClothingTable, Library, Missing};
+use portalspace_dat::{Library, Missing};
 use portalspace_physics::{self as physics, BodyDesc};
 
-use super::Creation;
+use super::{Choice, Creation, Shade};
 
 const SITTER: Guid = Guid(1);
 const TIME_OF_DAY: f32 = 0.45;
@@ -153,25 +153,16 @@ impl Preview {
 impl Creation {
     /// As the server will dress it.
     fn look(&self, library: &Library) -> Result<Look, Missing> {
-        let (body, looks) = (self.body(), self.looks());
-        let clothes = [
-            (&body.trousers, looks.trousers, looks.trousers_shade),
-            (&body.shirts, looks.shirt, looks.shirt_shade),
-            (&body.footwear, looks.footwear, looks.footwear_shade),
-            (&body.headgear, looks.headgear, looks.headgear_shade),
-        ]
-        .map(|(styles, garment, shade)| {
-            let table = styles.get(garment.style as usize).map(|style| style.clothing_table);
-            (library.get::<ClothingTable>(table.unwrap_or_default()), garment.color, shade)
-        });
-        let mut look = body.look(library, &looks.features())?;
-        for (table, template, shade) in clothes {
-            match table {
-                Ok(table) => {
-                    table.dress(library, look.setup, template, shade, &mut look.appearance)?
-                }
-                Err(Missing::Pending) => return Err(Missing::Pending),
-                Err(_) => {}
+        let mut look = self.body().look(library, &self.looks().features())?;
+        for (colour, shade) in [
+            (Choice::TrousersColour, Shade::Trousers),
+            (Choice::ShirtColour, Shade::Shirt),
+            (Choice::FootwearColour, Shade::Footwear),
+            (Choice::HeadgearColour, Shade::Headgear),
+        ] {
+            if let Some(table) = self.worn(colour) {
+                let shade = self.shades[shade as usize];
+                table.dress(library, look.setup, self.dye(colour), shade, &mut look.appearance)?;
             }
         }
         Ok(look)

@@ -109,6 +109,70 @@ fn a_designed_character_enters_with_the_looks_and_figures_that_were_shown() {
     }
 }
 
+/// A design of this heritage, whose bodies have four colours and two shirts. The first shirt comes in
+/// all four. The second has two of them, one that changes nothing, and one that is not the body's.
+fn designing_with_two_shirts(heritage: u32) -> Stage {
+    use portalspace_base::RecordId;
+    use portalspace_dat::{CharGen, ClothingTable, Dye, Garment, Heritage};
+    let mut stage = at_the_list();
+    stage.run(1.0);
+    let choices = stage.library.get::<CharGen>(()).unwrap();
+    let own = choices.heritages.values().next().unwrap();
+    let mut sex = own.sexes.values().next().unwrap().clone();
+    let id = sex.shirts[0].clothing_table;
+    let shirt = stage.library.get::<ClothingTable>(id).unwrap_or_else(|_| {
+        stage.run(0.5);
+        stage.library.get(id).unwrap()
+    });
+    let dye = || shirt.dyes.values().next().unwrap().clone();
+    let all = [21, 22, 23, 24].map(|template| (template, dye()));
+    let some = [(99, dye()), (24, dye()), (21, Dye::default()), (22, dye())];
+    sex.clothing_colours = vec![21, 22, 23, 24];
+    sex.shirts.clear();
+    for (id, dyes) in [(0x1000_F000, all), (0x1000_F001, some)] {
+        stage.supply(RecordId(id), &ClothingTable { dyes: dyes.into(), fits: shirt.fits.clone() });
+        sex.shirts.push(Garment { clothing_table: RecordId(id), ..Garment::default() });
+    }
+    let heritages = [(heritage, Heritage { sexes: [(1, sex)].into(), ..own.clone() })].into();
+    stage.supply((), &CharGen { heritages, ..CharGen::clone(&choices) });
+    design(&mut stage, CreationCommand::Begin);
+    stage.until(2.0, |stage| stage.game.preview().is_some());
+    stage
+}
+
+/// How many options a choice has, and which is picked.
+fn offered(stage: &Stage, choice: Choice) -> (usize, usize) {
+    let form = stage.game.creation().unwrap();
+    let field = form.choices.iter().find(|it| it.choice == choice).unwrap();
+    (field.options.len(), field.chosen)
+}
+
+#[test]
+fn a_garment_is_offered_in_only_the_colours_that_it_has() {
+    let mut stage = designing_with_two_shirts(1);
+    design(&mut stage, CreationCommand::Choose(Choice::Shirt, 0));
+    design(&mut stage, CreationCommand::Choose(Choice::ShirtColour, 3));
+    assert_eq!(offered(&stage, Choice::ShirtColour), (4, 3));
+    design(&mut stage, CreationCommand::Choose(Choice::Shirt, 1));
+    assert_eq!(offered(&stage, Choice::ShirtColour), (2, 0));
+    design(&mut stage, CreationCommand::Choose(Choice::ShirtColour, 1));
+    design(&mut stage, CreationCommand::Finish("Mira".into()));
+    let shirt = stage.sent.iter().find_map(|(_, message)| match message {
+        ClientMessage::CharacterCreate(character) => Some(character.looks.shirt),
+        _ => None,
+    });
+    assert_eq!(shirt.map(|it| (it.style, it.color)), Some((1, 24)));
+}
+
+#[test]
+fn a_gear_knight_is_offered_and_shown_no_clothes_since_ace_gives_none() {
+    let [human, knight] = [1, 6].map(designing_with_two_shirts);
+    let has_shirt = |stage| previewed(stage).appearance.parts.iter().any(|it| it.part == 9);
+    assert!(has_shirt(&human) && !has_shirt(&knight));
+    let counts = [Choice::Shirt, Choice::ShirtColour].map(|choice| offered(&knight, choice).0);
+    assert_eq!(counts, [0, 0]);
+}
+
 #[test]
 fn what_a_design_cannot_have_is_refused_in_words_and_the_design_stays() {
     let mut stage = at_the_list();
