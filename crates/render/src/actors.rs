@@ -85,6 +85,7 @@ impl Actor {
             effects.run_cues(Source::Object(object.guid), model, object.scale, context, store);
             visuals.load_swaps(&object.look, 0.0, store);
         }
+        visuals.effects.finishes.forget_ended(context.now);
         self.is_idle = visuals.coming.is_none()
             && !visuals.effects.has_cues()
             && !visuals.effects.can_be_seen();

@@ -29,6 +29,8 @@ pub(crate) struct Sky {
     pub light: Daylight,
     /// In drawing order.
     pub bodies: Vec<Body>,
+    /// How much of them a server's fog leaves, from 0 to 1.
+    pub clearness: f32,
     /// Every model that the day's weather uses, and which weather that is.
     models: FxHashMap<RecordId, Link>,
     weather: Option<usize>,
@@ -82,11 +84,9 @@ impl Sky {
     pub(crate) fn update(&mut self, region: &Region, scene: &Scene, store: &mut Store) {
         self.light = Daylight::default();
         self.follow_clock(region, scene, store);
+        self.clearness = 1.0;
         if let Some(fog) = &scene.fog {
-            self.light = self.light.under(fog);
-            for body in &mut self.bodies {
-                body.opacity *= 1.0 - fog.strength;
-            }
+            (self.light, self.clearness) = (self.light.under(fog), 1.0 - fog.strength);
         }
     }
 

@@ -17,7 +17,7 @@ use std::{
 pub(crate) use image::{MIN_SIDE, Texture, Usage};
 pub(crate) use mesh::{CLUSTER_BYTES, CLUSTER_QUADS, CLUSTER_VERTICES, LONGEST_RUN, Mesh};
 pub(crate) use model::{Blend, Facing, Lamp, Material, Model};
-pub(crate) use packed::{Piece, Strip};
+pub(crate) use packed::{FULL_DETAIL_DISTANCE, Piece, Strip};
 pub(crate) use place::{Block, Opening, Placed, Room};
 use portalspace_base::{CellId, Landblock, RecordId, scene::Look, SharedSort};
 use portalspace_dat::{self as dat, Action, Library, Missing, Record};

@@ -6,6 +6,9 @@ use glam::Vec3;
 
 use super::{Blend, Facing, Link, Material, Model, mesh::Run};
 
+/// The original takes this many metres off a distance before it picks a distance model.
+pub(crate) const FULL_DETAIL_DISTANCE: f32 = 50.0;
+
 // A strip's flags. `mesh.wgsl` has the same.
 const TEXTURED: u32 = 1 << 26;
 const WRAPPED: u32 = 1 << 27;
@@ -70,10 +73,12 @@ impl Model {
                     }));
                 }
                 let own = &strips[first..];
+                // An enlarged part keeps each level for that much farther.
+                let growth = (part.scale.z - 1.0).max(0.0);
                 pieces.push(Piece {
                     part: index,
                     scale: part.scale,
-                    until: level.until,
+                    until: level.until.map(|edge| edge + (edge + FULL_DETAIL_DISTANCE) * growth),
                     facing: level.facing,
                     strips: first..strips.len(),
                     depends_on_the_eye: own
@@ -129,8 +134,11 @@ impl Strip {
         }
     }
 
-    pub(crate) fn fade(&mut self, opacity: f32) {
-        self.words[2] = self.words[2] & 0xFF_FFFF | byte(self.opacity * opacity) << 24;
+    /// `opacity` takes the place of the surface's own. A flat colour has its own twice, and keeps one.
+    pub(crate) fn fade(&mut self, opacity: Option<f32>, share: f32) {
+        let kept = if self.is_textured() { 1.0 } else { self.opacity.sqrt() };
+        let opacity = opacity.map_or(self.opacity, |opacity| opacity * kept);
+        self.words[2] = self.words[2] & 0xFF_FFFF | byte(opacity * share) << 24;
     }
 
     /// A surface that glows by itself keeps its own luminosity, as in the original.

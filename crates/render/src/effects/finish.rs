@@ -6,8 +6,10 @@ use portalspace_dat::Ramp;
 /// Overrides for one part's materials.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Finish {
-    /// Multiplies the surface's own.
+    /// Takes the place of the surface's own if it is below 1, or if either light is set.
     pub opacity: f32,
+    /// Multiplies whichever opacity holds.
+    pub fade: f32,
     pub luminosity: Option<f32>,
     pub diffuse: Option<f32>,
     /// Texture repeats a second.
@@ -16,7 +18,7 @@ pub(crate) struct Finish {
 
 impl Finish {
     pub(crate) const PLAIN: Self =
-        Self { opacity: 1.0, luminosity: None, diffuse: None, scroll_speed: Vec2::ZERO };
+        Self { opacity: 1.0, fade: 1.0, luminosity: None, diffuse: None, scroll_speed: Vec2::ZERO };
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +43,14 @@ impl Finishes {
         self.0.push((part, now, change));
     }
 
+    /// Once the whole has faded back in, it is as plain as before, and as cheap to draw.
+    pub(crate) fn forget_ended(&mut self, now: f64) {
+        self.0.retain(|&(part, since, change)| {
+            !matches!((part, change), (None, Change::Translucency(ramp))
+                if ramp.end == 0.0 && now - since >= ramp.seconds.into())
+        });
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -51,9 +61,7 @@ impl Finishes {
             self.0.iter().filter(|it| it.0.is_none_or(|it| it as usize == part))
         {
             match change {
-                Change::Translucency(ramp) => {
-                    finish.opacity = plain.opacity * (1.0 - value(ramp, now - since))
-                }
+                Change::Translucency(ramp) => finish.opacity = 1.0 - value(ramp, now - since),
                 Change::Luminosity(ramp) => finish.luminosity = Some(value(ramp, now - since)),
                 Change::Diffuse(ramp) => finish.diffuse = Some(value(ramp, now - since)),
                 Change::Scroll(speed) => finish.scroll_speed = speed,

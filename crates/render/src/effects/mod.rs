@@ -61,6 +61,9 @@ pub(crate) enum Cue {
         delay: f64,
         began: Option<f64>,
         next_step: usize,
+        /// Scripts from a table take turns, so that one that shows an object cannot be overtaken by
+        /// the one that hid it.
+        is_queued: bool,
     },
 }
 
@@ -123,12 +126,17 @@ impl Effects {
         if std::mem::replace(&mut self.default_script, model.script) != model.script {
             // A static's fire was burning before anybody came.
             let delay = if matches!(source, Source::Fixture { .. }) { -CATCH_UP } else { 0.0 };
-            self.play(model.script, delay, store);
+            self.play(model.script, delay, false, store);
         }
         let mut target = CueTarget { source, model, scale, context, store };
+        let mut is_turn_taken = false;
         for _ in 0..self.cues.len() {
             let cue = self.cues.remove(0);
-            if let Some(unfinished) = self.perform(cue, &mut target) {
+            let is_queued = matches!(cue, Cue::Script { is_queued: true, .. });
+            let waits = is_queued && is_turn_taken;
+            if let Some(unfinished) = if waits { Some(cue) } else { self.perform(cue, &mut target) }
+            {
+                is_turn_taken |= is_queued;
                 self.cues.push(unfinished);
             }
         }
@@ -155,10 +163,10 @@ impl Effects {
         self.emitters.iter().flat_map(move |emitter| emitter.drawn_particles(now))
     }
 
-    fn play(&mut self, script: RecordId, delay: f64, store: &mut Store) {
+    fn play(&mut self, script: RecordId, delay: f64, is_queued: bool, store: &mut Store) {
         if let Some(id) = script.some() {
             let script = store.link(Key::Script(id), LOAD_DISTANCE);
-            self.cue(Cue::Script { script, delay, began: None, next_step: 0 });
+            self.cue(Cue::Script { script, delay, began: None, next_step: 0, is_queued });
         }
     }
 
@@ -177,9 +185,10 @@ impl Effects {
                 return Some(cue);
             }
             Cue::Lookup { table, effect, intensity } => {
-                self.play(table.script_table()?.0.script(effect, intensity)?, 0.0, target.store);
+                let script = table.script_table()?.0.script(effect, intensity)?;
+                self.play(script, 0.0, true, target.store);
             }
-            Cue::Script { script, delay, began, mut next_step } => {
+            Cue::Script { script, delay, began, mut next_step, is_queued } => {
                 let (now, steps) = (target.context.now, &script.script()?.record.0.steps);
                 let began = began.unwrap_or(now + delay);
                 while let Some(&(time, hook)) =
@@ -194,6 +203,7 @@ impl Effects {
                     delay,
                     began: Some(began),
                     next_step,
+                    is_queued,
                 });
             }
         }
@@ -247,11 +257,8 @@ impl Effects {
                 self.emitters.iter_mut().for_each(|it| it.stopped |= slot != 0 && it.slot == slot);
             }
             Action::RunScript { script, pause } => {
-                self.play(
-                    script,
-                    f64::from(pause.max(0.0) * target.context.rng.f32()),
-                    target.store,
-                );
+                let delay = f64::from(pause.max(0.0) * target.context.rng.f32());
+                self.play(script, delay, false, target.store);
             }
             _ if is_sound(&action)
                 && head_start == 0.0

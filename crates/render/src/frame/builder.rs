@@ -75,6 +75,7 @@ impl BatchBuilder<'_> {
             let figure = Figure {
                 finish: Finish {
                     opacity,
+                    fade: sky.clearness,
                     scroll_speed,
                     luminosity: body.luminosity,
                     diffuse: body.diffuse,

@@ -5,12 +5,9 @@ use portalspace_base::Frame;
 
 use super::batch::{Batch, Instance, Kind, Layer, Layers, Lighting, Style};
 use crate::{
-    assets::{Blend, Facing, Model, Piece, Strip},
+    assets::{Blend, FULL_DETAIL_DISTANCE, Facing, Model, Piece, Strip},
     effects::{Finish, Finishes},
 };
-
-/// The original takes this many metres off a distance before it picks a distance model.
-pub(super) const FULL_DETAIL_DISTANCE: f32 = 50.0;
 
 // An instance's flags. `mesh.wgsl` has the same.
 const GROUND: u32 = 4;
@@ -182,7 +179,7 @@ impl<'a> Figure<'a> {
             let finish =
                 finishes.map_or(self.finish, |it| it.apply(self.finish, piece.part, viewer.time));
             if let Some(Frame { origin, rotation }) = self.part_frame(piece.part)
-                && finish.opacity > 0.0
+                && finish.opacity * finish.fade > 0.0
             {
                 let axes = turned(rotation, piece.facing, origin - viewer.eye)
                     .unwrap_or_else(|| Mat3::from_quat(rotation));
@@ -250,7 +247,8 @@ pub(super) fn larger(a: f32, b: f32) -> f32 {
 }
 
 fn finished(mut strip: Strip, finish: &Finish) -> Strip {
-    strip.fade(finish.opacity);
+    let is_overruled = finish.opacity < 1.0 || finish.luminosity.or(finish.diffuse).is_some();
+    strip.fade(is_overruled.then_some(finish.opacity), finish.fade);
     strip.relight(finish.luminosity, finish.diffuse);
     if finish.scroll_speed != Vec2::ZERO {
         strip.wrap();

@@ -54,7 +54,7 @@ impl BatchBuilder<'_> {
         skinned: &mut SkinnedBatch,
     ) {
         let Some((model, effects)) = visuals.shown() else { return };
-        let finish = Finish { opacity: 1.0 - object.translucency, ..Finish::PLAIN };
+        let finish = Finish { fade: 1.0 - object.translucency, ..Finish::PLAIN };
         let mut figure = Figure { finish, ..Figure::new(model, params) };
         let has_effects = effects.can_be_seen();
         if has_effects {

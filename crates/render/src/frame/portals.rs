@@ -10,11 +10,10 @@ use rustc_hash::FxHashMap;
 use super::{
     Layer, Layers, Rect,
     builder::GROWING_DISTANCE,
-    figure::FULL_DETAIL_DISTANCE,
     view::{Frustum, View, clip_polygon},
 };
 use crate::{
-    assets::{Opening, Placed, Room},
+    assets::{FULL_DETAIL_DISTANCE, Opening, Placed, Room},
     quality::Settings,
     world::{ROOM_MARGIN, Whereabouts, World},
 };

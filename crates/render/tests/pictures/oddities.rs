@@ -6,8 +6,9 @@ use portalspace_base::{
     scene::{PartSwap, TextureSwap},
 };
 use portalspace_dat::{
-    Colour, DetailLevel, DetailLevels, Fixture, LandblockInfo, Mesh, MotionTable, Polygon, Record,
-    Region, Setup, SkyChange, SkyObject, Surface, SurfaceFlags, Vertex,
+    Action, Colour, DetailLevel, DetailLevels, Direction, Fixture, Hook, LandblockInfo, Mesh,
+    MotionTable, PixelFormat, Polygon, Ramp, Record, Region, Script, ScriptTable, Setup, SkyChange,
+    SkyObject, Surface, SurfaceFlags, SurfaceTexture, Texture, Vertex,
 };
 use portalspace_render::Quality;
 
@@ -18,6 +19,10 @@ const CHEST_MESH: RecordId = RecordId(0x0100_020B);
 const MESH: RecordId = RecordId(0x0100_0000 | NEW);
 const SURFACE: RecordId = RecordId(0x0800_0000 | NEW);
 const BANDS: RecordId = RecordId(0x1100_0000 | NEW);
+const PICTURE: RecordId = RecordId(0x0500_0000 | NEW);
+/// The pack has these, and nothing in these scenes uses them.
+const SCRIPTS: [RecordId; 2] = [RecordId(0x3300_0200), RecordId(0x3300_0201)];
+const SCRIPT_TABLE: RecordId = RecordId(0x3400_0004);
 const TABLE: RecordId = RecordId(0x0900_0001);
 const RUN_FORWARD: u32 = 0x4400_0007;
 const FEET: Vec3 = vec3(84.0, 63.0, 94.0);
@@ -117,7 +122,10 @@ fn square(surface: &Surface, (distance, half_side): (f32, f32), normal: Vec3) ->
 
 /// The colour of a square in the yard at noon, and that of the ground behind it.
 fn seen_in_the_yard(surface: &Surface, normal: Vec3, scale: Vec3) -> [Vec3; 2] {
-    let mut records = square(surface, (0.0, 0.3), normal);
+    seen_with(square(surface, (0.0, 0.3), normal), scale)
+}
+
+fn seen_with(mut records: Records, scale: Vec3) -> [Vec3; 2] {
     let setup = Setup { parts: vec![MESH], scales: vec![scale], ..Setup::default() };
     records.push(record(HUMAN, &setup));
     let mut studio = studio_with(&records);
@@ -150,11 +158,125 @@ fn a_flat_colour_is_see_through_twice_over() {
     assert!(seen.abs_diff_eq(ground.lerp(Vec3::splat(255.0), 0.25), 2.0), "{seen} on {ground}");
 }
 
-/// A sky of one object, with these flags, which every moment dims to a tenth.
-fn sky_of(mut records: Records, flags: u32) -> Studio {
+/// A square that glows with a picture of grey 80 and this alpha.
+fn grey_square(flags: SurfaceFlags, translucency: f32, alpha: u8, size: (f32, f32)) -> Records {
+    let surface = Surface { flags, translucency, luminosity: 1.0, ..Surface::textured(PICTURE) };
+    let (id, format) = (RecordId(0x0600_0000 | NEW), PixelFormat::A8R8G8B8);
+    let data = [80, 80, 80, alpha].repeat(4);
+    let mut records = square(&surface, size, Vec3::ZERO);
+    records.extend([
+        record(PICTURE, &SurfaceTexture { levels: vec![id], ..Default::default() }),
+        record(id, &Texture { width: 2, height: 2, format, data, ..Default::default() }),
+    ]);
+    records
+}
+
+/// The mixes of flags are those in the game's files, and the shares are the original's by Lifestone.
+#[test]
+fn each_additive_surface_adds_and_hides_as_much_as_in_the_original() {
+    use SurfaceFlags as Flags;
+    let (image, holed) = (Flags::IMAGE | Flags::ADDITIVE, Flags::CLIP_MAP | Flags::ADDITIVE);
+    let thin = Flags::ALPHA | Flags::TRANSLUCENT;
+    // The flags, translucency and alpha; then the shares of the picture and of what is behind it.
+    for (flags, translucency, alpha, own, behind) in [
+        (image, 0.0, 128, 1.0, 1.0),
+        (image | Flags::ALPHA, 0.0, 128, 0.5, 1.0),
+        (image | thin, 0.5, 128, 0.25, 1.0),
+        (holed, 0.0, 255, 1.0, 1.0),
+        (holed, 0.0, 128, 0.0, 1.0),
+        (holed | Flags::ALPHA, 0.0, 128, 0.0, 1.0),
+        // The clouds of a grey day.
+        (holed | thin, 0.5, 128, 0.25, 0.75),
+    ] {
+        let records = grey_square(flags, translucency, alpha, (0.0, 0.3));
+        let [seen, ground] = seen_with(records, Vec3::ONE);
+        let expected = ground * behind + 80.0 * own;
+        assert!(seen.abs_diff_eq(expected, 2.0), "{flags:?}, {alpha}: {seen} for {expected}");
+    }
+}
+
+#[test]
+fn a_hooks_translucency_takes_the_place_of_a_surfaces_and_an_objects_multiplies_it() {
+    let flags = SurfaceFlags::IMAGE | SurfaceFlags::TRANSLUCENT;
+    let mut records = grey_square(flags, 0.5, 255, (0.0, 0.3));
+    records.push(record(HUMAN, &Setup { parts: vec![MESH], ..Setup::default() }));
+    let mut studio = studio_with(&records);
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 97.0), 0.0, -30.0);
+    let ground = studio.shoot(&scene).at(&scene, FEET + Vec3::Z);
+    add(&mut scene, plain(HUMAN.0), FEET).frame = Frame::at(FEET + Vec3::Z);
+    for (hook, object, opacity) in [(0.0, 0.5, 0.25), (0.1, 0.0, 0.9), (0.0, 0.0, 0.5)] {
+        let ramp = Ramp { start: hook, end: hook, seconds: 0.0 };
+        studio.renderer.play_hook(scene.objects[0].guid, &Action::Translucency { ramp });
+        scene.objects[0].translucency = object;
+        let seen = studio.shoot(&scene).at(&scene, FEET + Vec3::Z);
+        let expected = ground.lerp(Vec3::splat(80.0), opacity);
+        assert!(seen.abs_diff_eq(expected, 2.0), "{seen} for {expected}");
+    }
+}
+
+fn script(id: RecordId, seconds: f64, action: Action) -> (u32, Vec<u8>) {
+    let steps = vec![(seconds, Hook { direction: Direction::Both, action })];
+    record(id, &Script { steps })
+}
+
+#[test]
+fn a_body_that_is_shown_before_its_hiding_has_ended_comes_back_and_is_skinned_again() {
+    let fade = |start, end, seconds| Action::Translucency { ramp: Ramp { start, end, seconds } };
+    let effects = [(0x74, vec![(1.0, SCRIPTS[0])]), (0x75, vec![(1.0, SCRIPTS[1])])].into();
+    let mut studio = studio_with(&vec![
+        script(SCRIPTS[0], 0.5, fade(1.0, 1.0, 0.0)),
+        script(SCRIPTS[1], 0.0, fade(1.0, 0.0, 0.75)),
+        record(SCRIPT_TABLE, &ScriptTable { effects }),
+    ]);
+    // The sky moves with time, so look down.
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 98.0), 0.0, -45.0);
+    let guid = add(&mut scene, plain(HUMAN.0), FEET).guid;
+    let (before, fresh_parts) = (studio.shoot(&scene), studio.renderer.stats().fresh_parts);
+    for effect in [0x74, 0x75] {
+        studio.renderer.play_effect(guid, SCRIPT_TABLE, effect, 1.0);
+    }
+    studio.wait(&mut scene, 0.9);
+    assert!(studio.shoot(&scene).difference(&before) > 0.002);
+    studio.wait(&mut scene, 1.5);
+    assert_eq!(studio.shoot(&scene).difference(&before), 0.0);
+    assert_eq!(studio.renderer.stats().fresh_parts, fresh_parts);
+}
+
+#[test]
+fn an_object_that_cannot_be_seen_still_has_its_particles() {
+    let mut studio = studio_with(&Vec::new());
+    let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 98.0), 0.0, -45.0);
+    let empty = studio.shoot(&scene);
+    add(&mut scene, plain(HUMAN.0), FEET).translucency = 1.0;
+    assert_eq!(studio.shoot(&scene).difference(&empty), 0.0);
+    studio.renderer.play_effect(scene.objects[0].guid, SCRIPT_TABLE, 4, 0.3);
+    studio.wait(&mut scene, 0.5);
+    assert!(studio.shoot(&scene).difference(&empty) > 0.002);
+}
+
+#[test]
+fn an_enlarged_part_is_drawn_that_much_farther() {
+    // Its last level ends at 10 m, which is 60 m from the eye at its own size.
+    let shows = [(1.0, 55.0), (1.0, 65.0), (2.0, 115.0), (2.0, 125.0)].map(|(scale, distance)| {
+        let mut records = banded_mesh(&white(0.5), &[(1, 10.0)]);
+        let scales = vec![Vec3::splat(scale)];
+        records.push(record(HUMAN, &Setup { parts: vec![MESH], scales, ..Setup::default() }));
+        let mut studio = studio_with(&records);
+        let eye = vec3(84.0, 10.0, 150.0);
+        let mut scene = studio.scene(YARD, eye, 0.0, 0.0);
+        scene.camera.vertical_fov = 0.06;
+        let empty = studio.shoot(&scene);
+        add(&mut scene, plain(HUMAN.0), eye + Vec3::Y * distance);
+        studio.shoot(&scene) != empty
+    });
+    assert_eq!(shows, [true, false, true, false]);
+}
+
+/// A sky of one object, which every moment dims to a tenth.
+fn sky_of(mut records: Records, object: SkyObject) -> Studio {
     let mut region = Region::clone(&pack(&[]).get(()).unwrap());
     for day in &mut region.sky.as_mut().unwrap().days {
-        day.objects = vec![SkyObject { model: MESH, flags, ..SkyObject::default() }];
+        day.objects = vec![object];
         for moment in &mut day.moments {
             moment.changes = vec![SkyChange { luminosity: 10.0, ..SkyChange::default() }];
         }
@@ -169,12 +291,41 @@ fn rain_falls_before_the_land_from_under_the_sea_and_keeps_its_own_glow() {
     let rain = square(&Surface { luminosity: 1.0, ..white(0.0) }, (113.0, 220.0), Vec3::ZERO);
     let (ground, above) = (vec3(84.0, 68.0, 94.0), vec3(84.0, 173.0, 140.0));
     let [behind, before] = [4, 5].map(|flags| {
-        let mut studio = sky_of(rain.clone(), flags);
+        let mut studio =
+            sky_of(rain.clone(), SkyObject { model: MESH, flags, ..Default::default() });
         let scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, 0.0);
         let picture = studio.shoot(&scene);
         [ground, above].map(|point| picture.at(&scene, point) == Vec3::splat(255.0))
     });
     assert_eq!((behind, before), ([false, false], [true, false]));
+}
+
+#[test]
+fn a_cloud_that_the_hour_lights_loses_its_surfaces_translucency() {
+    let flags = SurfaceFlags::IMAGE | SurfaceFlags::TRANSLUCENT;
+    let cloud = grey_square(flags, 0.25, 255, (100.0, 200.0));
+    let mut studio = sky_of(cloud, SkyObject { model: MESH, ..Default::default() });
+    let scene = studio.scene(YARD, vec3(84.0, 10.0, 150.0), 0.0, 30.0);
+    let seen = studio.shoot(&scene).at(&scene, vec3(84.0, 110.0, 208.0));
+    assert!(seen.abs_diff_eq(Vec3::splat(80.0), 1.0), "{seen}");
+}
+
+#[test]
+fn a_sky_objects_script_runs_once_though_the_sky_and_its_setup_both_name_it() {
+    let ([id, _], none) = (SCRIPTS, RecordId::NONE);
+    let thunder = Action::Sound { wave: RecordId(0x0A00_0200) };
+    for (default_script, named) in [(id, id), (id, none), (none, id)] {
+        let mut records = square(&white(1.0), (0.0, 0.05), Vec3::ZERO);
+        let setup = Setup { parts: vec![MESH], default_script, ..Setup::default() };
+        // A setup's own script has run for twelve seconds when it is first seen.
+        records.extend([record(HUMAN, &setup), script(id, 12.2, thunder)]);
+        let object = SkyObject { model: HUMAN, script: named, ..Default::default() };
+        let mut studio = sky_of(records, object);
+        let mut scene = studio.scene(YARD, vec3(84.0, 60.0, 96.0), 0.0, 60.0);
+        studio.wait(&mut scene, 13.0);
+        let heard = studio.renderer.take_sounds().filter(|it| it.1 == thunder).count();
+        assert_eq!(heard, 1, "{default_script} and {named}");
+    }
 }
 
 #[test]
