@@ -119,7 +119,7 @@ impl View {
         scene.parts.clear();
         scene.lines.clear();
         let home = scene.camera.position.cell.landblock();
-        for object in world.objects().filter(|object| object.is_drawn()) {
+        for object in world.objects() {
             // A held thing is drawn at its holder's hand, and only while the holder is.
             let held = object.physics.parent;
             let bearer = held.map_or(object.guid, |parent| parent.object);
@@ -155,7 +155,8 @@ impl View {
                 frame,
                 scale: object.scale(),
                 parts: first..scene.parts.len(),
-                translucency,
+                // What is not drawn still has its particles, as a bolt has the burst that ends it.
+                translucency: if object.is_drawn() { translucency } else { 1.0 },
                 emphasis: Emphasis::None,
             });
         }

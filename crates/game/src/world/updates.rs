@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use portalspace_base::{Guid, scene::Look};
 use portalspace_physics::{MotionCommand, State};
 use portalspace_protocol::message::{
-    Attachment, GameEvent, Movement, MovementKind, PositionUpdate, PropertyUpdate, Sequence,
-    ServerMessage,
+    Attachment, GameEvent, Movement, MovementKind, PhysicsState, PositionUpdate, PropertyUpdate,
+    Sequence, ServerMessage,
 };
 
 use super::{Fault, World, is_sound, motion};
@@ -61,7 +61,9 @@ impl World {
                     format_args!("created {name:?}, state {state:#x}"),
                 );
                 let guid = description.guid;
+                let before = self.get(guid).map(|old| old.physics.state);
                 self.create(*description);
+                self.show_state(guid, before.unwrap_or(PhysicsState::empty()), out);
                 match self.position(guid).filter(|_| guid == self.player) {
                     Some(position) => self.look_from(position.cell, now),
                     None => self.look_at(guid, now),
@@ -77,7 +79,8 @@ impl World {
             ServerMessage::SetState { object: guid, state, instance, sequence } => {
                 let object = self.current(guid, instance)?;
                 advance(&mut object.physics.sequences.state, sequence)?;
-                object.physics.state = state;
+                let before = std::mem::replace(&mut object.physics.state, state);
+                self.show_state(guid, before, out);
                 out.trace(Trace::State, guid, format_args!("state {:#x}", state.bits()));
                 self.physics.set_state(guid, State::from_bits_retain(state.bits()));
             }
@@ -137,6 +140,26 @@ impl World {
             _ => {}
         }
         None
+    }
+
+    /// The server leaves it to the client to play what goes with a change of state. Without that, a
+    /// player whom a recall has faded out would never be seen again.
+    fn show_state(&self, guid: Guid, before: PhysicsState, out: &mut Outbox) {
+        const UNHIDE_SCRIPT: u32 = 0x75;
+        const HIDDEN_SCRIPT: u32 = 0x76;
+        let Some(now) = self.get(guid).map(|object| &object.physics) else { return };
+        let mut play = |effect| out.events.push_back(Event::Effect(guid, effect));
+        let changed = before ^ now.state;
+        if changed.contains(PhysicsState::HIDDEN) {
+            let kind =
+                if before.contains(PhysicsState::HIDDEN) { UNHIDE_SCRIPT } else { HIDDEN_SCRIPT };
+            let table = now.script_table.unwrap_or_default();
+            play(Effect::Script { table, kind, intensity: 1.0 });
+        }
+        if changed.contains(PhysicsState::LIGHTING_ON) {
+            let on = now.state.contains(PhysicsState::LIGHTING_ON);
+            play(Effect::Hook(portalspace_dat::Action::Lights { on }));
+        }
     }
 
     /// Events often name an item before it is created. Its description then says the same again.

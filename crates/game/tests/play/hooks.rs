@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use portalspace_base::{Guid, RecordId};
 use portalspace_dat::{Action, Animation, Answer, Direction, Hook, Pose, Record, Setup};
 use portalspace_game::*;
-use portalspace_protocol::message::PhysicsInfo;
+use portalspace_protocol::message::{PhysicsInfo, PhysicsState, Sequence, ServerMessage};
 
 use crate::{
     script::{described, ground},
@@ -56,6 +56,49 @@ fn the_default_script_is_the_one_in_the_objects_description() {
 
     let stage = with_idol(&[Action::DefaultScript], |it| it.default_script = None);
     assert!(!effects(&stage).iter().any(|it| matches!(it, Effect::Script { .. })));
+}
+
+fn set_state(stage: &mut Stage, state: PhysicsState, sequence: u16) {
+    let instance = described(TOWN, "Greeter").physics.sequences.instance;
+    stage.say(ServerMessage::SetState {
+        object: IDOL,
+        state,
+        instance,
+        sequence: Sequence(sequence),
+    });
+    stage.run(0.2);
+}
+
+fn translucency(stage: &Stage) -> Option<f32> {
+    let objects = &stage.session().scene().unwrap().objects;
+    objects.iter().find(|it| it.guid == IDOL).map(|it| it.translucency)
+}
+
+#[test]
+fn a_spent_bolt_stays_in_the_scene_for_its_burst_unseen_and_with_its_lamp_out() {
+    let mut stage = with_idol(&[], |it| it.state = PhysicsState::LIGHTING_ON);
+    assert_eq!(translucency(&stage), Some(0.0));
+    stage.clear();
+    set_state(&mut stage, PhysicsState::NO_DRAW | PhysicsState::CLOAKED, 100);
+    assert_eq!(translucency(&stage), Some(1.0));
+    assert!(matches!(effects(&stage)[..], [Effect::Hook(Action::Lights { on: false })]));
+    assert_eq!(stage.session().click_points(IDOL).count(), 0);
+}
+
+#[test]
+fn hiding_and_showing_play_their_scripts() {
+    let mut stage =
+        with_idol(&[], |it| (it.state, it.script_table) = (PhysicsState::HIDDEN, Some(TABLE)));
+    assert_eq!(translucency(&stage), Some(1.0));
+    let states = [PhysicsState::empty(), PhysicsState::ETHEREAL, PhysicsState::HIDDEN];
+    for (sequence, state) in (100..).zip(states) {
+        set_state(&mut stage, state, sequence);
+    }
+    let kinds = effects(&stage).into_iter().map(|effect| match effect {
+        Effect::Script { table: TABLE, kind, intensity: 1.0 } => *kind,
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(Vec::from_iter(kinds), [0x76, 0x75, 0x76]);
 }
 
 #[test]
