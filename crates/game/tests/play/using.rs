@@ -187,7 +187,7 @@ fn a_blocked_way_is_said_and_so_is_the_servers_giving_up() {
     on_each_link(&world, |stage| {
         stage.command(Command::Activate(stage.find("Greeter")));
         let waited = stage.until(17.0, |stage| stage.received("UseDone") == 1);
-        assert!(waited >= 15.0);
+        assert!(waited > 15.0 - 1e-9, "{waited}");
         let expected = [
             "Approaching Greeter",
             "The way to Greeter is blocked",

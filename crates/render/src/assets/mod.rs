@@ -19,7 +19,7 @@ pub(crate) use mesh::{CLUSTER_BYTES, CLUSTER_QUADS, CLUSTER_VERTICES, LONGEST_RU
 pub(crate) use model::{Blend, Facing, Lamp, Material, Model};
 pub(crate) use packed::{FULL_DETAIL_DISTANCE, Piece, Strip};
 pub(crate) use place::{Block, Opening, Placed, Room};
-use portalspace_base::{CellId, Landblock, RecordId, scene::Look, SharedSort};
+use portalspace_base::{CellId, Landblock, RecordId, SharedSort, scene::Look};
 use portalspace_dat::{self as dat, Action, Library, Missing, Record};
 pub(crate) use region::{DETAIL_SIDE, MASK_SIDE, MAX_GROUNDS, Region};
 use serde::{Deserialize, Serialize};
