@@ -34,6 +34,21 @@ fn the_world_shows_after_a_second_without_its_surroundings_and_they_follow() {
     assert!(stage.until(1.0, |stage| stage.phase() == Phase::World) < 0.1);
 }
 
+#[test]
+fn a_player_who_arrives_inside_a_lifestone_is_moved_clear_of_it() {
+    let (mut stage, spot) = (Stage::entered("d1_use_far"), ground(60.0, 20.0));
+    let teleport = Sequence(1);
+    stage.game.options.view_loaded = ViewLoaded::Nothing;
+    stage.say(ServerMessage::PlayerTeleport { teleport });
+    stage.reposition(PositionUpdate { teleport, ..position(stage.player(), spot, 1) });
+    stage.stand(("d1_use_far", "Life Stone"), spot, |_| {});
+    let apart = |stage: &Stage| stage.place().distance(spot.frame.origin);
+    assert!(apart(&stage) < 0.01);
+    stage.game.options.view_loaded = ViewLoaded::Surroundings;
+    stage.until(2.0, |stage| stage.phase() == Phase::World);
+    assert!((0.4..4.0).contains(&apart(&stage)), "{}", apart(&stage));
+}
+
 /// The time and place of each position sent, and whether it went as an AutonomousPosition.
 fn reports(stage: &Stage) -> Vec<(f64, Position, bool)> {
     let report = |(time, action): (f64, &Action)| match action {

@@ -51,6 +51,7 @@ fn what_is_close_can_be_shown_without_far_things_and_the_grounds_images() {
     for _ in 0..20 {
         studio.renderer.prepare(&scene);
         for job in studio.renderer.take_jobs() {
+            assert!(job.distance > 30.0 || !format!("{job:?}").contains("mask: false"), "{job:?}");
             match job.distance > 30.0 {
                 true => late.push(job),
                 false => studio.renderer.accept(job.run(&studio.library)),
@@ -58,11 +59,26 @@ fn what_is_close_can_be_shown_without_far_things_and_the_grounds_images() {
         }
     }
     assert!(studio.renderer.has_all_that_is_close() && !studio.renderer.progress().is_complete());
-    assert!(late.iter().any(|job| format!("{job:?}").contains("mask: false")));
     let early = studio.draw(&scene);
     late.iter().for_each(|job| studio.renderer.accept(job.run(&studio.library)));
-    let difference = early.difference(&studio.shoot(&scene));
-    assert!((0.001..0.1).contains(&difference), "{difference}");
+    assert!(early.difference(&studio.shoot(&scene)) > 0.001);
+    let ground = early.at(&scene, vec3(84.0, 73.0, 94.0));
+    assert!(ground.element_sum() > 100.0, "a colour stands in for the image, but it is {ground}");
+}
+
+#[test]
+fn what_comes_into_reach_far_off_is_asked_for_a_few_jobs_a_frame() {
+    let mut studio = studio(Quality::High);
+    let mut scene = studio.scene(YARD, vec3(84.0, 68.0, 96.0), 0.0, 0.0);
+    studio.shoot(&scene);
+    scene.camera.position.cell = YARD.landblock().neighbour(0, 1).unwrap().cell(1);
+    let mut counts = Vec::new();
+    while counts.last() != Some(&0) {
+        scene.server_time += 1.0 / 60.0;
+        counts.push(frame(&mut studio, &scene).len());
+    }
+    assert!(counts.len() > 5 && counts.iter().all(|&count| count <= 3), "{counts:?}");
+    assert_eq!(studio.renderer.stats().pending_jobs, 0);
 }
 
 #[test]
