@@ -1,6 +1,6 @@
 //! Icons from the data files, shown when their records arrive, and our own.
 //!
-//! They are images and not canvases, since the compositor gives each canvas a layer.
+//! They are background images and not canvases, since the compositor gives each canvas a layer.
 
 use std::{cell::RefCell, collections::HashMap};
 
@@ -9,24 +9,25 @@ use portalspace_base::RecordId;
 use portalspace_dat::{Image, Library, Missing, Palette, Texture};
 use portalspace_game::{Game, Phase};
 use wasm_bindgen::{Clamped, JsCast};
-use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlElement, ImageData};
 
 use crate::{app::App, dom, ui::pace};
 
+const PICTURE: &str = "background-image";
 /// Each is about 2 kB.
 const MOST_KEPT: usize = 2000;
 
 thread_local! {
     /// Each with its `data-layers`, and those layers.
-    static BLANK: RefCell<Vec<(Element, String, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
-    /// The data URL for each `data-layers` that has been painted.
+    static BLANK: RefCell<Vec<(HtmlElement, String, Vec<RecordId>)>> = const { RefCell::new(Vec::new()) };
+    /// The CSS image for each `data-layers` that has been painted.
     static PICTURES: RefCell<HashMap<String, String>> = RefCell::default();
 }
 
 /// The pictures are bottom first, and absent ones are left out.
 pub(crate) fn icon(layers: &[RecordId]) -> impl IntoView + use<> {
     let layers: Vec<_> = layers.iter().copied().filter(|id| id.0 != 0).collect();
-    view! { <img class="icon" alt="" draggable="false" use:show_pictures=layers /> }
+    view! { <div class="icon" use:show_pictures=layers></div> }
 }
 
 /// One of our own, as the outline of an SVG path in a square of 24.
@@ -51,7 +52,7 @@ pub(crate) fn paint_arrivals(app: &App) {
                 if !pictures.contains_key(names) && pace::has_time() {
                     pictures.extend(picture(&data.library, layers).map(|url| (names.clone(), url)));
                 }
-                let shown = pictures.get(names).map(|url| icon.set_attribute("src", url));
+                let shown = pictures.get(names).map(|image| dom::set_style(icon, PICTURE, image));
                 shown.is_none() && icon.is_connected()
             });
         });
@@ -63,13 +64,16 @@ fn show_pictures(icon: Element, layers: Vec<RecordId>) {
     let names: String = layers.iter().map(|id| format!("{:x} ", id.0)).collect();
     let before = icon.get_attribute("data-layers");
     if before.as_ref() != Some(&names) {
+        let icon: HtmlElement = icon.unchecked_into();
         let _ = icon.set_attribute("data-layers", &names);
         BLANK.with_borrow_mut(|blank| {
             if before.is_some() {
-                let _ = icon.remove_attribute("src");
+                dom::set_style(&icon, PICTURE, "");
                 blank.retain(|(other, ..)| *other != icon);
             }
-            blank.push((icon, names, layers));
+            if !layers.is_empty() {
+                blank.push((icon, names, layers));
+            }
         });
     }
 }
@@ -80,8 +84,8 @@ fn picture(library: &Library, layers: &[RecordId]) -> Option<String> {
     if layers.contains(&Err(Missing::Pending)) {
         return None;
     }
-    let clear = Image { width: 1, height: 1, rgba: vec![0; 4] };
-    Some(data_url(&layers.into_iter().flatten().reduce(cover).unwrap_or(clear)).unwrap_or_default())
+    let url = layers.into_iter().flatten().reduce(cover).and_then(|image| data_url(&image));
+    Some(url.map(|url| format!("url({url}), var(--behind, none)")).unwrap_or_default())
 }
 
 fn load(library: &Library, id: RecordId) -> Result<Image, Missing> {
