@@ -11,6 +11,10 @@ use crate::guard::{parse_host, parse_origin};
 use crate::pool::SourcePool;
 use crate::servers::Server;
 
+/// As `Permission` in `www/portalspace.d.ts` has them.
+const ADD_ON_PERMISSIONS: [&str; 8] =
+    ["read", "chat", "speak", "move", "cast", "fight", "items", "give"];
+
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Settings {
     /// Address and port to listen on
@@ -57,6 +61,12 @@ pub(crate) struct Access {
     /// Serve the data files beyond loopback
     #[arg(long)]
     pub share_data: bool,
+    /// Have the page run no add-ons
+    #[arg(long)]
+    pub forbid_addons: bool,
+    /// A permission that the page is to give no add-on (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = ADD_ON_PERMISSIONS, ignore_case = true)]
+    pub forbid_addon_permission: Vec<String>,
     /// A reverse proxy whose X-Forwarded-For is believed (repeatable)
     #[arg(long, value_name = "IP[/BITS]", value_parser = network)]
     pub trusted_proxy: Vec<IpNet>,

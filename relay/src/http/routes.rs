@@ -21,7 +21,11 @@ use crate::session::{Admission, Player};
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     worker-src 'self'; connect-src 'self'; style-src 'self'; font-src 'self'; \
     manifest-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; \
-    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// The document that add-ons run under. Its script narrows this further before it starts one.
+const ADD_ON_FRAME: &str = "/addons/sandbox/frame.html";
+const ADD_ON_FRAME_POLICY: &str = "sandbox allow-scripts; default-src 'none'; \
+    script-src 'self' blob:; worker-src blob:; frame-ancestors 'self'";
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const MAX_LOGGED_HEADER_BYTES: usize = 200;
 
@@ -35,9 +39,11 @@ pub(super) fn answer(
 ) -> (Reply, Option<Admission>) {
     let visitor = shared.guard.inspect(peer, request.headers());
     let mut exchange = Exchange { request, visitor, shared, admission: None };
+    let is_frame = request.uri().path() == ADD_ON_FRAME;
+    let policy = if is_frame { ADD_ON_FRAME_POLICY } else { CONTENT_SECURITY_POLICY };
     let reply = exchange
         .route()
-        .with(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY)
+        .with(header::CONTENT_SECURITY_POLICY, policy)
         .with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
         .with(header::REFERRER_POLICY, "same-origin");
     (reply, exchange.admission)
@@ -151,10 +157,14 @@ impl Exchange<'_> {
         let files = self.shared.data.files().iter().filter(|_| self.visitor.may_have_data);
         let data =
             files.map(|file| json!({ "name": file.name, "size": file.size, "etag": file.etag }));
+        let access = &self.shared.guard.access;
+        let forbidden = access.forbid_addon_permission.iter().map(|it| it.to_ascii_lowercase());
+        let forbidden = forbidden.chain(access.forbid_addons.then(|| "all".into()));
         let catalogue = json!({
             "servers": servers.collect::<Vec<_>>(),
             "data": data.collect::<Vec<_>>(),
-            "allowInsecure": self.shared.guard.access.allow_insecure,
+            "allowInsecure": access.allow_insecure,
+            "forbiddenToAddOns": forbidden.collect::<Vec<_>>(),
         });
         reply::whole(StatusCode::OK, "application/json", catalogue.to_string().into())
             .with(header::CACHE_CONTROL, "no-store")

@@ -218,3 +218,17 @@ async fn a_relay_that_cannot_start_says_why() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[tokio::test]
+async fn the_page_is_told_what_add_ons_may_not_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("relay.toml");
+    std::fs::write(&path, "forbid-addons = true\nforbid-addon-permission = [\"Fight\", \"give\"]")
+        .unwrap();
+    let rig = Rig::start(&["--config", path.to_str().unwrap()]).await;
+    let listed = rig.at.get("/servers.json", &[]).await.json();
+    assert_eq!(listed["forbiddenToAddOns"], serde_json::json!(["fight", "give", "all"]));
+
+    let error = Args::parse(["--forbid-addon-permission", "hunt"]).unwrap_err().to_string();
+    assert!(error.contains("hunt") && error.contains("fight, items"), "{error}");
+}

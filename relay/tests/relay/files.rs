@@ -41,6 +41,11 @@ async fn the_page_is_compressed_cacheable_and_under_a_strict_policy() {
     assert!(policy.starts_with("default-src 'none'; script-src 'self' 'wasm-unsafe-eval';"));
     assert!(!policy.contains("'unsafe-") && !policy.contains('*'));
 
+    assert!(policy.ends_with("frame-ancestors 'none'") && !policy.contains("worker-src blob:"));
+    let frame = rig.at.get("/addons/sandbox/frame.html", &[]).await;
+    let policy = frame.header("content-security-policy").unwrap();
+    assert!(policy.starts_with("sandbox allow-scripts; default-src 'none';"), "{policy}");
+
     let packed = rig.at.get("/", &[("accept-encoding", "br, gzip")]).await;
     assert_eq!(packed.header("content-encoding"), Some("gzip"));
     assert_ne!(packed.header("etag"), plain.header("etag"));
@@ -174,6 +179,7 @@ async fn the_list_tells_the_page_what_there_is() {
         ],
         "data": [{ "name": "a.dat", "size": 3, "etag": file.header("etag") }],
         "allowInsecure": true,
+        "forbiddenToAddOns": [],
     });
     assert_eq!(rig.at.get("/servers.json", &[]).await.json(), expected);
 }
