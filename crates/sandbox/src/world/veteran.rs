@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use portalspace_base::Guid;
+use portalspace_protocol::message::{Skill, SkillId, Training};
 
 use super::{World, thing::Place};
 
@@ -19,6 +20,10 @@ impl World {
         let figures = &mut character.figures;
         for figure in figures.attributes.iter_mut().chain(&mut figures.vitals) {
             figure.start += u32::from(veteran.boost);
+        }
+        for &id in &veteran.skills {
+            let (start, training) = (veteran.boost.into(), Training::TRAINED);
+            figures.skills.insert(SkillId(id), Skill { start, training, ..Skill::default() });
         }
         for spell in file.spells.iter().filter(|spell| spell.veteran) {
             figures.spells.extend(spell.ids());

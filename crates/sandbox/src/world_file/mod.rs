@@ -161,6 +161,8 @@ pub(crate) struct Veteran {
     pub(crate) experience: u32,
     /// It is added to every attribute and vital.
     pub(crate) boost: u16,
+    /// They are trained for nothing, by the game's numbers, and begin `boost` points higher.
+    pub(crate) skills: Vec<u32>,
     pub(crate) kit: Vec<Lot>,
     /// The kinds that the rest of the `items` are made from, and the kind of pack that takes them.
     pub(crate) loot: Vec<String>,
