@@ -1,4 +1,4 @@
-// The types of `window.portalspace`. docs/scripting.md is its manual.
+// The types of `window.portalspace`, and of what an add-on is given. docs/scripting.md is their manual.
 
 declare namespace Portalspace {
   /** The detail of each event, by its name. */
@@ -32,7 +32,10 @@ declare namespace Portalspace {
     career(): Career | null;
     titles(): Title[];
     spells(): Spell[];
+    spellDescription(spell: number): string | null;
     spellBar(): SpellBar | null;
+    /** Many servers let spells be cast without them. */
+    needsComponents(): boolean;
     components(spell?: number): Component[];
     enchantments(): Enchantment[];
     verbs(guid: Guid): Verb[];
@@ -59,6 +62,10 @@ declare namespace Portalspace {
     /** It takes the good values, and then throws an error that names any bad ones. */
     configure(changes: Changes): void;
     send(command: Command): void;
+    /** It settles when the server has answered, and rejects with a `Failure`. */
+    act(command: Command): Promise<void>;
+    /** Asks the server about an object, and opens no window. It rejects with a `Failure`. */
+    appraise(guid: Guid): Promise<Properties>;
     press(control: Control): void;
     release(control: Control): void;
     tap(control: Control): void;
@@ -79,6 +86,75 @@ declare namespace Portalspace {
     setBatching(on: boolean): void;
     logOff(): void;
   }
+
+  interface Failure extends Error {
+    /** An add-on gets `forbidden` for what it has no permission to do. */
+    reason: FailureReason | "forbidden";
+  }
+
+  /** The calls of `Api` that no add-on has. */
+  type Withheld = "options" | "configure" | "design" | "refusal" | "setRepeat" | "setTimeOfDay" | "setBatching" | "logOff";
+  type Promised<F> = F extends (...args: infer A) => infer R ? (...args: A) => Promise<Awaited<R>> : F;
+  type Json = null | boolean | number | string | Json[] | { [key: string]: Json | undefined };
+  type AddOnEvents = Omit<Events, "trace"> & {
+    /** What this add-on has broadcast in another of the player's tabs. */
+    message: Json;
+  };
+
+  /** What an add-on's default export is called with. Its calls cross to the page, so each gives a promise. */
+  interface AddOn extends Omit<{ [C in keyof Api]: Promised<Api[C]> }, Withheld | "on" | "off"> {
+    /** Those that the player has granted and the operator has not forbidden. */
+    readonly permissions: Permission[];
+    on<E extends keyof AddOnEvents>(event: E, listener: (detail: AddOnEvents[E]) => unknown): Promise<void>;
+    off<E extends keyof AddOnEvents>(event: E, listener: (detail: AddOnEvents[E]) => unknown): Promise<void>;
+    /** Shows a line in the player's own chat log. */
+    print(text: string): Promise<void>;
+    /** `name` must be among the header's `@commands`. The listener gets the rest of the line. */
+    command(name: string, listener: (rest: string) => unknown): Promise<void>;
+    /** Adds a button to the toolbar. `icon` is an SVG path in a square of 24. */
+    button(button: { label: string; icon?: string; onClick: () => unknown }): Promise<void>;
+    /** Makes a window, which starts closed. Its size is in units of the text's size. */
+    window(window: { id: string; title?: string; width?: number; height?: number }): Promise<AddOnWindow>;
+    /** Each replaces all of this add-on's marks of its kind. */
+    markItems(marks: Mark[]): Promise<void>;
+    markObjects(marks: Mark[]): Promise<void>;
+    broadcast(message: Json): Promise<void>;
+    storage: {
+      /** It gives undefined for a key that has nothing. */
+      get(key: string): Promise<unknown>;
+      /** It takes whatever JSON can hold. */
+      set(key: string, value: unknown): Promise<void>;
+      remove(key: string): Promise<void>;
+      keys(): Promise<string[]>;
+    };
+  }
+
+  interface AddOnWindow {
+    /** Replaces what the window holds. The focus and what is being typed are kept. */
+    show(widgets: Widget[]): Promise<void>;
+    open(): Promise<void>;
+    close(): Promise<void>;
+    toggle(): Promise<void>;
+    isOpen(): Promise<boolean>;
+  }
+
+  type Tone = "good" | "bad" | "gold" | "faint";
+  /** An item has room for about five letters of `text`, and shows `note` in its tooltip. */
+  type Mark = { guid: Guid; text: string; tone?: Tone; note?: string };
+
+  /** `false` and null show nothing. `id` becomes `data-id`, and what has `grow` takes the room that is left. */
+  type Widget = string | false | null | ({ id?: string; tip?: string; grow?: boolean; tone?: Tone } & (
+    | { text: string }
+    | { heading: string }
+    | { bar: string; share: number }
+    | { button: string; onClick: () => unknown; look?: "primary" | "link"; pressed?: boolean; disabled?: boolean }
+    | { check: string; value: boolean; onChange: (value: boolean) => unknown }
+    | { field: string; value: string; onChange: (value: string) => unknown }
+    | { choice: string; options: [value: string, label: string][]; value: string; onChange: (value: string) => unknown }
+    | { file: string; accept?: string; onChange: (file: { name: string; text: string }) => unknown }
+    | { row: Widget[] }
+    | { column: Widget[] }
+    | { list: Widget[] }));
 }
 
 interface Window {
@@ -100,7 +176,9 @@ declare namespace Portalspace {
     /** The crown, flames or floating of some heritages, by name, and whether the character has it. */
     ornament: [string, boolean] | null };
   type BarberCommand = "open" | { "choose": [Choice, number] } | { "shade": [Shade, number] } | { "ornament": boolean } | "shuffle" | "revert" | "finish";
-  type Belonging = { place: Whereabouts, guid: Guid,
+  type Belonging = { place: Whereabouts,
+    /** The pack, chest or corpse that it is in, or else the player. */
+    holder: Guid, guid: Guid,
     /** With its material, as in "Iron Sword". */
     name: string, count: number,
     /** Of the whole stack, like `burden`. */
@@ -176,7 +254,7 @@ declare namespace Portalspace {
     /** Those who are online come first. */
     friends: Array<Friend>, squelched: Array<Squelched> };
   /** Whatever a key or a window can ask of the game. Scripts write these as JSON, so the names are part of the scripting interface. */
-  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "bulk": Bulk } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "contracts": ContractCommand } | { "barber": BarberCommand } | { "chess": ChessCommand } | { "staff": StaffCommand } | { "showOnMap": Coordinates } | "ping" | { "setTitle": number } | "restartCount" | { "cast": number } | { "castBar": number | null } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
+  type Command = { "createCharacter": { name: string, sex: Sex } } | { "enter": Guid } | { "design": DesignCommand } | { "delete": Guid } | { "restore": Guid } | "logOff" | "disconnect" | { "press": Control } | { "release": Control } | "releaseAll" | { "face": number } | { "select": Guid | null } | { "activate": Guid } | { "do": [Verb, Guid] } | { "items": ItemCommand } | { "bulk": Bulk } | { "openMenu": [Guid, [number, number]] } | { "close": Panel } | { "say": string } | "recall" | { "social": Social } | { "answer": [number, boolean] } | { "book": Reading } | { "house": HouseCommand } | { "inscribe": string } | { "contracts": ContractCommand } | { "barber": BarberCommand } | { "chess": ChessCommand } | { "staff": StaffCommand } | { "showOnMap": Coordinates } | "ping" | { "setTitle": number } | "restartCount" | { "cast": number } | { "castOn": [number, Guid] } | { "castBar": number | null } | { "spells": SpellCommand } | { "raise": { stat: Stat, points: number } } | { "train": number } | { "setPower": number } | { "setRepeat": boolean };
   type Comparison = {
     /** The name of what is worn. */
     worn: string, differences: Array<Difference> };
@@ -206,7 +284,7 @@ declare namespace Portalspace {
     label: string, coordinates: Coordinates };
   type ContractStage = "inProgress" | "available" | "done";
   /** Something that a key or button can do. */
-  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "cancel" | "closestMonster" | "nextMonster" | "previousMonster" | "lastAttacker" | "closestCorpse" | "nextCorpse" | "previousCorpse" | "closestItem" | "nextItem" | "previousItem" | "closestPlayer" | "nextPlayer" | "previousPlayer" | "yourself" | "fellow1" | "fellow2" | "fellow3" | "fellow4" | "fellow5" | "fellow6" | "fellow7" | "fellow8" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "castBar" | "wandSpell" | "spell1" | "spell2" | "spell3" | "spell4" | "spell5" | "spell6" | "spell7" | "spell8" | "spell9" | "spell10" | "spell11" | "spell12" | "spellBar1" | "spellBar2" | "spellBar3" | "spellBar4" | "spellBar5" | "spellBar6" | "spellBar7" | "spellBar8" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "shortcut10" | "shortcut11" | "shortcut12" | "shortcut13" | "shortcut14" | "shortcut15" | "shortcut16" | "shortcut17" | "shortcut18" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "chatTabs" | "debug" | "nextWindow";
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "cancel" | "closestMonster" | "nextMonster" | "previousMonster" | "lastAttacker" | "closestCorpse" | "nextCorpse" | "previousCorpse" | "closestItem" | "nextItem" | "previousItem" | "closestPlayer" | "nextPlayer" | "previousPlayer" | "yourself" | "fellow1" | "fellow2" | "fellow3" | "fellow4" | "fellow5" | "fellow6" | "fellow7" | "fellow8" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "castBar" | "wandSpell" | "spell1" | "spell2" | "spell3" | "spell4" | "spell5" | "spell6" | "spell7" | "spell8" | "spell9" | "spell10" | "spell11" | "spell12" | "spellBar1" | "spellBar2" | "spellBar3" | "spellBar4" | "spellBar5" | "spellBar6" | "spellBar7" | "spellBar8" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "shortcut10" | "shortcut11" | "shortcut12" | "shortcut13" | "shortcut14" | "shortcut15" | "shortcut16" | "shortcut17" | "shortcut18" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "chatTabs" | "addOns" | "debug" | "nextWindow";
   /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
   type Coordinates = { north: number, east: number };
   /** One line of a price or a rent. */
@@ -217,6 +295,8 @@ declare namespace Portalspace {
     owed: number,
     /** How much is in the packs. Trade notes count as coins. */
     carried: number };
+  /** What has come, changed and gone since the last such event. */
+  type Delta = { added: Array<number>, changed: Array<number>, removed: Array<number> };
   type Design = {
     /** As far as it has been typed. */
     name: string, choices: Array<ChoiceField>, shades: Array<[Shade, number]>, attributes: Array<AttributeField>, attributeRange: [number, number], attributeCredits: number,
@@ -238,9 +318,9 @@ declare namespace Portalspace {
     /** A stronger or newer spell of its kind has taken its place, for as long as that lasts. */
     surpassed: boolean,
     /** Null for what lasts as long as an item is worn, and for vitae. */
-    secondsLeft: number | null };
+    secondsLeft: number | null, category: number, power: number };
   /** An event's name, with the detail that its listeners get. */
-  type Event = { "sent": { name: string } } | { "received": { name: string } } | { "phase": { phase: Phase } } | { "selection": { guid: Guid | null } } | { "toast": { text: string } } | { "status": { text: string } } | { "chat": ChatLine } | { "trace": { text: string } };
+  type Event = { "sent": { name: string } } | { "received": { name: string } } | { "phase": { phase: Phase } } | { "selection": { guid: Guid | null } } | { "toast": { text: string } } | { "status": { text: string } } | { "chat": ChatLine } | { "trace": { text: string } } | { "control": { control: Control } } | { "objects": Delta } | { "items": Delta } | { "enchantments": Delta } | { "vitals": { health: Gauge, stamina: Gauge, mana: Gauge } };
   type Examination = { guid: Guid, name: string,
     /** What sort of thing it is, such as "Level 5 Drudge". */
     summary: string,
@@ -249,6 +329,7 @@ declare namespace Portalspace {
     /** With what the player wears or wields in its place. */
     comparison: Comparison | null, paragraphs: Array<string>, inscription: string, scribe: string, canInscribe: boolean };
   type Expertise = "specialised" | "trained" | "untrained";
+  type FailureReason = "refused" | "busy" | "fizzled" | "noMana" | "noComponents" | "interrupted" | "declined" | "unanswered";
   type Fellow = { guid: Guid, name: string, level: number,
     /** Health, stamina and mana. */
     vitals: [Gauge, Gauge, Gauge] };
@@ -352,7 +433,9 @@ declare namespace Portalspace {
     /** A search that its lines must match. */
     words: string };
   /** Something that can be open on the screen: a window, a menu or a message. */
-  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "barber" | "chess" | "map" | "options" | "keys" | "chatTabs" | "debug" | "menu" | "popup";
+  type Panel = "inventory" | "container" | "examine" | "book" | "vendor" | "trade" | "salvage" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "barber" | "chess" | "map" | "options" | "keys" | "chatTabs" | "addOns" | { "addOn": number } | "debug" | "menu" | "popup";
+  /** What a player can allow an add-on to do. */
+  type Permission = "read" | "chat" | "speak" | "move" | "cast" | "fight" | "items" | "give";
   /** A teleport is also `loading`. */
   type Phase = "login" | "connecting" | "characters" | "loading" | "world" | "ended";
   /** In CSS pixels. */
@@ -389,6 +472,18 @@ declare namespace Portalspace {
     worn: boolean,
     /** The server has been asked to move it, or it is listed for sale, trade or salvage. */
     spokenFor: boolean };
+  /** All that the server says of an object. The tables go by ACE's numbers, those of `PropertyInt` and its like, and lack what the object lacks. */
+  type Properties = { guid: Guid,
+    /** The weenie class id, which is the same for all objects made from one template. */
+    wcid: number,
+    /** ACE's `ObjectDescriptionFlag`. */
+    flags: number,
+    /** It is false if the character's skill was too low to make out everything. */
+    complete: boolean, ints: Partial<Record<number, number>>, int64s: Partial<Record<number, number>>, floats: Partial<Record<number, number>>, dids: Partial<Record<number, number>>, bools: Partial<Record<number, boolean>>, strings: Partial<Record<number, string>>,
+    /** Its own spells. One that the data files lack has an empty name. */
+    spells: Array<Spell>,
+    /** The spells that have been cast on it. */
+    enchantments: Array<Spell> };
   type Quality = "low" | "medium" | "high";
   type Question = {
     /** What an answer names it by. */
@@ -447,7 +542,15 @@ declare namespace Portalspace {
     /** Before mana conversion. */
     mana: number,
     /** It is cast at an enemy. */
-    harmful: boolean, target: SpellTarget };
+    harmful: boolean, target: SpellTarget,
+    /** It helps whatever it is cast on. */
+    beneficial: boolean,
+    /** Of the spells in force that share a category, only the one of most `power` counts. */
+    category: number,
+    /** It is also the difficulty, against which the skill of its school is tried. */
+    power: number,
+    /** How long it lasts, or 0 if it is no enchantment. */
+    seconds: number };
   type SpellBar = {
     /** It counts from 0. */
     bar: number, spells: Array<Spell> };
@@ -469,7 +572,11 @@ declare namespace Portalspace {
   type Stat = { "attribute": number } | { "vital": number } | { "skill": number };
   type State = { phase: Phase, player: Player | null, selection: Guid | null,
     /** What the player is doing, such as "Approaching Bram". */
-    status: string | null, stance: Stance | null, camera: CameraMode | null };
+    status: string | null, stance: Stance | null, camera: CameraMode | null,
+    /** The chest or corpse that is open. */
+    container: Guid | null,
+    /** The name that the server gives itself. */
+    server: string | null };
   type Stats = {
     /** There is none until the GPU is open. */
     backend: "webgpu" | "webgl2" | null, drawCalls: number, triangles: number, frameCpuMs: number,
@@ -492,7 +599,9 @@ declare namespace Portalspace {
   /** Each is from 0 to 1. */
   type Volumes = { master: number, effects: number, ambient: number };
   type Whereabouts = "equipped" | "pack" | "container";
-  type WorldObject = { kind: Kind, physicsState: number,
+  type WorldObject = { kind: Kind,
+    /** In metres, from the player. */
+    distance: number, physicsState: number,
     /** From 0 to 1, once the server has said. */
     health: number | null,
     /** Where a click would pick it. */

@@ -39,7 +39,7 @@ pub fn run_page() {
     app::start(app::Observer {
         handle_event: |event| {
             ui::handle_event(event);
-            script::tell_listeners(event);
+            script::handle_event(event);
         },
         draw: ui::draw,
     });

@@ -21,6 +21,8 @@ pub(crate) struct Relay {
     pub(crate) servers: Vec<Server>,
     pub(crate) files: Vec<RemoteFile>,
     allow_insecure: bool,
+    /// Permissions, and `all` if the operator allows no add-ons.
+    pub(crate) forbidden_to_add_ons: Vec<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -38,6 +40,8 @@ pub(crate) struct Server {
 struct Directory {
     servers: Vec<Server>,
     data: Vec<ListedFile>,
+    #[serde(default)]
+    forbidden_to_add_ons: Vec<String>,
     allow_insecure: bool,
 }
 
@@ -64,9 +68,10 @@ impl Relay {
                 break;
             }
         }
-        let Directory { servers, data, allow_insecure } = directory.map_err(|error| {
-            format!("The relay at {base} did not answer ({}).", dom::describe(&error))
-        })?;
+        let Directory { servers, data, allow_insecure, forbidden_to_add_ons } =
+            directory.map_err(|error| {
+                format!("The relay at {base} did not answer ({}).", dom::describe(&error))
+            })?;
         let remote = |ListedFile { name, size, etag }| RemoteFile {
             // With its version in the URL, the browser's cache answers without asking the relay.
             url: format!("{base}data/{name}?v={}", etag.trim_matches('"')),
@@ -74,7 +79,13 @@ impl Relay {
             size,
             etag,
         };
-        Ok(Self { files: data.into_iter().map(remote).collect(), base, servers, allow_insecure })
+        Ok(Self {
+            files: data.into_iter().map(remote).collect(),
+            base,
+            servers,
+            allow_insecure,
+            forbidden_to_add_ons,
+        })
     }
 
     /// Whether it can be reached now.
@@ -153,7 +164,8 @@ mod tests {
 
     fn socket_url(base: &str, allow_insecure: bool) -> Result<String, String> {
         let server = Server { name: "A b".into(), path: "/ws/A%20b".into(), ..Server::default() };
-        Relay { base: base.into(), servers: Vec::new(), files: Vec::new(), allow_insecure }
+        let (servers, files, forbidden_to_add_ons) = Default::default();
+        Relay { base: base.into(), servers, files, allow_insecure, forbidden_to_add_ons }
             .socket_url(&server)
     }
 

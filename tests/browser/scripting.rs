@@ -1,18 +1,26 @@
-//! `window.portalspace`, as add-ons use it.
+//! `window.portalspace`, as scripts in the page use it.
 
 use portalspace_tests::Key;
 
 use crate::on_reference_pack;
 
 #[test]
-fn the_example_add_on_picks_up_what_is_near() {
+fn an_action_is_awaited_and_says_why_it_failed() {
     let (_product, browser) = on_reference_pack();
     browser.wait("thing('Apple')");
-    let apple = browser.thing("Apple").guid;
-    browser.run(&format!("{{ {} }}", include_str!("../../docs/examples/gather.js")));
-    browser.click("#gather");
-    browser.wait(&format!("P.inventory().some((it) => it.guid === {apple})"));
-    assert!(browser.is_uncovered("#log-off"));
+    let (apple, door) = (browser.thing("Apple").guid, browser.thing("Door").guid);
+    browser.run("window.changes = []; P.on('items', (it) => changes.push(it))");
+    let pick_up = |guid| format!("P.act({{ do: ['pickUp', {guid}] }})");
+    let is_carried = format!("P.inventory().some((it) => it.guid === {apple})");
+    assert!(browser.get::<bool>(&format!("{}.then(() => {is_carried})", pick_up(apple))));
+    browser.wait(&format!("changes.some((it) => it.added.includes({apple}))"));
+    let failure: [String; 2] =
+        browser.get(&format!("{}.catch((it) => [it.reason, it.message])", pick_up(door)));
+    assert_eq!(failure, ["refused", "Door cannot be picked up"]);
+    assert_eq!(
+        browser.get::<String>(&format!("P.appraise({apple}).then((it) => it.strings[1])")),
+        "Apple"
+    );
 }
 
 #[test]
@@ -41,7 +49,7 @@ fn no_call_from_any_listener_with_any_argument_stops_the_client() {
         let depth = 0;
         const callAll = (values) => {
             if (depth++ === 0) for (const name of calls) for (const value of values) {
-                try { P[name](value, value); } catch (error) { errors.add(error.name + ': ' + error.message); }
+                try { P[name](value, value)?.catch?.(() => {}); } catch (error) { errors.add(error.name + ': ' + error.message); }
             }
             depth--;
         };

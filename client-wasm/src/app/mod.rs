@@ -11,9 +11,12 @@ mod sources;
 use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
+    rc::Rc,
 };
 
-use portalspace_game::{Bookmark, Command, Creation, Event, Game, Phase, Session, ViewLoaded};
+use portalspace_game::{
+    Bookmark, Command, Creation, Event, Game, Phase, ScriptOptions, Session, ViewLoaded,
+};
 use portalspace_page::reconnect::Reconnection;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
@@ -61,6 +64,8 @@ pub(crate) struct App {
     /// Milliseconds that a frame takes on this thread, smoothed.
     pub(crate) frame_cpu: f64,
     pub(crate) frames: u32,
+    /// They outlast each game, as listeners do.
+    pub(crate) scripts: Rc<ScriptOptions>,
     /// Who is logged in, or was until the connection failed.
     account: Option<Account>,
     /// Whether the server has let that account in, and has not turned it away since.
@@ -69,7 +74,8 @@ pub(crate) struct App {
     bookmark: Option<Bookmark>,
     /// A design whose connection was lost, with its server and its account's name.
     kept_creation: Option<((usize, String), Creation)>,
-    stirred: bool,
+    /// Something has happened that should show at once.
+    pub(crate) stirred: bool,
     /// When the last update ended. Counted from its start, slow ticks would queue faster than they ran.
     updated_at: f64,
 }
@@ -225,6 +231,7 @@ impl App {
         };
         // The calendar moves on while a laptop sleeps, and the page's clock may not.
         game.options.epoch = dom::calendar() - dom::now();
+        game.options.scripts.clone_from(&self.scripts);
         game.update(dom::now());
         audio::play(std::iter::from_fn(|| game.poll_voice()), settings::current().volumes);
         game.options.view_loaded = ViewLoaded::Nothing;
@@ -267,7 +274,7 @@ impl App {
         self.report_damage();
     }
 
-    fn announce(&mut self, event: Event) {
+    pub(crate) fn announce(&mut self, event: Event) {
         if let Event::Phase(phase) = event {
             self.follow_phase(phase);
         }
@@ -277,7 +284,10 @@ impl App {
             }
             (Event::Effect(guid, effect), _, Some(view)) => view.play(*guid, effect),
             _ => {
-                self.stirred |= !matches!(event, Event::Sent(_) | Event::Received(_));
+                self.stirred |= !matches!(
+                    event,
+                    Event::Sent(_) | Event::Received(_) | Event::Changed(_) | Event::Appraised(..)
+                );
                 EVENTS.with_borrow_mut(|events| events.push_back(event));
             }
         }

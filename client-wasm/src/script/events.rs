@@ -1,13 +1,13 @@
 //! The scripts' listeners.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, rc::Rc};
 
 use js_sys::{Array, Function, Object};
 use portalspace_page::script::Event;
 use wasm_bindgen::prelude::*;
 
 use super::object::Portalspace;
-use crate::json::to_js;
+use crate::{app, json::to_js};
 
 thread_local! {
     static LISTENERS: RefCell<Vec<(String, Function)>> = const { RefCell::new(Vec::new()) };
@@ -24,6 +24,7 @@ impl Portalspace {
         let listener =
             listener.dyn_into().map_err(|_| JsError::new("the listener is not a function"))?;
         LISTENERS.with_borrow_mut(|listeners| listeners.push((event, listener)));
+        follow_listeners();
         Ok(())
     }
 
@@ -31,11 +32,19 @@ impl Portalspace {
         LISTENERS.with_borrow_mut(|listeners| {
             listeners.retain(|(name, known)| event != *name || listener != ***known)
         });
+        follow_listeners();
     }
 }
 
+fn follow_listeners() {
+    let is_heard = LISTENERS.with_borrow(|listeners| {
+        listeners.iter().any(|(name, _)| Event::CHANGES.contains(&&**name))
+    });
+    app::change(move |app| Rc::make_mut(&mut app.scripts).hear_changes = is_heard);
+}
+
 /// A listener that throws is logged, and stops no other.
-pub(crate) fn tell_listeners(event: &portalspace_game::Event) {
+pub(super) fn tell_listeners(event: &portalspace_game::Event) {
     let listeners = LISTENERS.with_borrow(Vec::clone);
     if listeners.is_empty() {
         return;
@@ -52,8 +61,6 @@ pub(crate) fn tell_listeners(event: &portalspace_game::Event) {
 
 #[cfg(test)]
 mod tests {
-    use std::rc::Rc;
-
     use portalspace_game::Event;
     use wasm_bindgen_test::wasm_bindgen_test;
 

@@ -4,9 +4,17 @@
 
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only methods that are pub")]
 
+mod addons;
+mod awaited;
 mod commands;
 mod events;
 mod object;
 mod reading;
 
-pub(crate) use self::{events::tell_listeners, object::install};
+pub(crate) use self::object::install;
+
+pub(crate) fn handle_event(event: &portalspace_game::Event) {
+    awaited::handle_event(event);
+    addons::handle_event(event);
+    events::tell_listeners(event);
+}

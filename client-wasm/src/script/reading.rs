@@ -35,7 +35,7 @@ impl Portalspace {
                 None if app.connection.is_some() => Phase::Connecting,
                 None => Phase::Login,
             };
-            State::of(phase, app.session())
+            State::of(phase, app.game())
         })
     }
 
@@ -160,6 +160,16 @@ impl Portalspace {
 
     pub fn spells(&self) -> Answer {
         of_session(Session::spells)
+    }
+
+    #[wasm_bindgen(js_name = spellDescription)]
+    pub fn spell_description(&self, spell: u32) -> Answer {
+        of_session(|session| session.spell_description(spell))
+    }
+
+    #[wasm_bindgen(js_name = needsComponents)]
+    pub fn needs_components(&self) -> Answer {
+        of_session(Session::needs_components)
     }
 
     #[wasm_bindgen(js_name = spellBar)]

@@ -24,7 +24,7 @@ use portalspace_game::{Game, Phase};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Event;
 
-pub(crate) use self::poll::handle_event;
+pub(crate) use self::{hud::toolbar::set_extra_rows, poll::handle_event, window::reshape};
 use self::{poll::watch_app, window::WindowManager};
 use crate::{app, dom};
 
@@ -63,7 +63,9 @@ enum Presence {
 }
 
 fn page() -> impl IntoView {
-    let manager = WindowManager::new(hud::FIXTURES.iter().chain(windows::WINDOWS));
+    let manager = WindowManager::new(
+        hud::FIXTURES.iter().chain(windows::WINDOWS).chain(&windows::FOR_ADD_ONS),
+    );
     title::follow();
     let phase = watch_app(|app| app.game().filter(|it| it.session().is_some()).map(Game::phase));
     let is_reconnecting = watch_app(|app| app.reconnection.is_some());

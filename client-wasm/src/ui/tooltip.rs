@@ -1,4 +1,5 @@
-//! The one tooltip. It explains whatever has a `data-tip`, under the pointer or in focus.
+//! The one tooltip. It explains whatever has a `data-tip`, under the pointer or in focus, and adds
+//! the `data-note` of an add-on's mark.
 
 use glam::Vec2;
 use leptos::{html::P, prelude::*};
@@ -28,6 +29,8 @@ pub(super) fn view() -> impl IntoView {
         let subject =
             subject.get().filter(|it| it.offset_width() > 0 && carry::carried().is_none());
         let words = subject.as_ref().and_then(|it| it.get_attribute("data-tip"));
+        let note = subject.as_ref().and_then(|it| it.get_attribute("data-note"));
+        let words = words.map(|words| words + &note.unwrap_or_default());
         let wanted = subject.zip(words.filter(|words| !words.is_empty()));
         if let Some(tip) = node.get().filter(|_| wanted != shown) {
             tip.set_hidden(wanted.is_none());

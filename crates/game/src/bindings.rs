@@ -163,6 +163,7 @@ controls! {
         Options "Options" ["KeyO"] ["KeyO"];
         Keys "Keys" ["KeyK"] ["F1"];
         ChatTabs "Chat tabs" [] [];
+        AddOns "Add-ons" ["Shift+KeyO"] ["Shift+KeyO"];
         Debug "Debug overlay" ["F3"] ["F3"];
         NextWindow "Move the focus to the next window" ["Backslash"] ["Backslash"];
     }

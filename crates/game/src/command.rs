@@ -79,6 +79,8 @@ pub enum Command {
     RestartCount,
 
     Cast(u32),
+    /// Casts a spell on this creature or item, whatever is selected.
+    CastOn(u32, Guid),
     /// Casts each helpful spell of a bar in turn, or stops that. With no bar, it is the one on show.
     CastBar(Option<usize>),
     Spells(SpellCommand),
@@ -155,6 +157,7 @@ impl Command {
             | Self::Train(_)
             | Self::Recall
             | Self::Cast(_)
+            | Self::CastOn(..)
             | Self::Face(_)
             | Self::LogOff => true,
             Self::CreateCharacter { .. }
@@ -290,6 +293,9 @@ pub enum Panel {
     Options,
     Keys,
     ChatTabs,
+    AddOns,
+    /// One of the windows that add-ons fill, by its number.
+    AddOn(u8),
     Debug,
     Menu,
     /// A message from the server that waits to be read.

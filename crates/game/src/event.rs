@@ -6,7 +6,10 @@ use portalspace_base::{Guid, RecordId};
 use portalspace_dat::Action as Hook;
 use portalspace_protocol::message::{Action, ClientMessage};
 
-use crate::{ChatKind, ChatLine, Milestone, Object, Phase, Trace, Transmit};
+use crate::{
+    Change, ChatKind, ChatLine, Control, Failure, Milestone, Object, Phase, Properties, Trace,
+    Transmit,
+};
 
 #[derive(Debug)]
 pub enum Event {
@@ -31,6 +34,15 @@ pub enum Event {
     Effect(Guid, Effect),
     /// A diagnostic line, which starts with its object's guid.
     Trace(String),
+    Pressed(Control),
+    /// It comes only while [`ScriptOptions::hear_changes`](crate::ScriptOptions) is on.
+    Changed(Change),
+    /// The end of [`Game::attempt`](crate::Game::attempt).
+    Attempted(Result<(), Failure>),
+    /// The answer to [`Game::appraise`](crate::Game::appraise).
+    Appraised(Guid, Result<Box<Properties>, Failure>),
+    /// The player has typed an add-on's command: its name, and the rest of the line.
+    AddOnCommand(String, String),
 }
 
 /// Something for the renderer to play on an object.
@@ -60,6 +72,8 @@ pub(crate) struct Outbox {
     pub(crate) messages: Vec<ClientMessage>,
     pub(crate) events: VecDeque<Event>,
     pub(crate) traces: Vec<Trace>,
+    /// The first thing to go wrong since a script's attempt began.
+    pub(crate) failure: Option<Failure>,
 }
 
 impl Outbox {
@@ -72,9 +86,27 @@ impl Outbox {
         self.events.push_back(Event::Toast(text.into()));
     }
 
+    /// Says why something cannot be done, to the player and to a script that awaits it.
+    pub(crate) fn refuse(&mut self, text: impl Into<String>) {
+        let message = text.into();
+        self.toast(message.clone());
+        self.fail(Failure::refusal(message));
+    }
+
+    /// Tells only a script that awaits the outcome.
+    pub(crate) fn fail(&mut self, failure: impl Into<Failure>) {
+        if self.failure.is_none() {
+            self.failure = Some(failure.into());
+        }
+    }
+
     /// Puts a line of the client's own in the chat log.
     pub(crate) fn log(&mut self, kind: ChatKind, text: impl Into<String>) {
-        self.events.push_back(Event::Chat(ChatLine::new(kind, text)));
+        let line = ChatLine::new(kind, text);
+        if kind == ChatKind::Error {
+            self.fail(Failure::refusal(line.text.clone()));
+        }
+        self.events.push_back(Event::Chat(line));
     }
 
     /// Says something in the chat log, and its first line in the middle of the screen too.

@@ -9,6 +9,7 @@ mod command;
 mod context;
 mod creation;
 mod event;
+mod failure;
 mod features;
 mod link;
 mod lobby;
@@ -40,7 +41,7 @@ pub use crate::{
     bindings::{Bindings, Control, Preset, Rebinds, SLOTS},
     camera::CameraMode,
     character::{Expertise, Gauge, Sheet, SheetLine, Stat, Vitae},
-    chat::{ChatKind, ChatLine, ChatTab, StaffChannel},
+    chat::{ChatKind, ChatLine, ChatTab, StaffChannel, typed::is_chat_command},
     command::{Command, Destination, ItemCommand, Panel, Sex, Verb},
     context::Question,
     creation::{
@@ -48,12 +49,14 @@ pub use crate::{
         SkillField,
     },
     event::{Effect, Event},
+    failure::{Failure, FailureReason},
     features::{
         activity::{CombatBar, Stance},
         barber::{BarberCommand, BarberView},
         book::{BookCommand, BookView},
         bulk::BulkCommand,
         career::{CareerView, Title},
+        changes::{Change, Delta},
         chess::{ChessCommand, ChessPiece, ChessSide, ChessStage, ChessView, Square},
         contracts::{ContractCommand, ContractPlace, ContractStage, ContractView},
         examine::{Comparison, Difference, Examination, Row, Section},
@@ -67,6 +70,7 @@ pub use crate::{
         milestones::Milestone,
         name_tags::NameTag,
         pointer::Hover,
+        properties::{Properties, PropertyTable},
         radar::{Blip, BlipColour, BlipShape, Radar},
         social::{
             Allegiance, Fellow, Fellowship, Friend, Member, Preference, SocialCommand, SocialView,
@@ -88,10 +92,10 @@ pub use crate::{
     lobby::{DataIterations, Ending, Login, Outlook},
     map::{Coordinates, DungeonPlan, Tile},
     numbers::grouped,
-    options::{Options, Trace, ViewLoaded},
+    options::{Options, ScriptOptions, Trace, ViewLoaded},
     patching::{MAX_OVERLAY_BYTES, PatchFault, PatchProgress},
     search::Search,
-    session::Session,
+    session::{Permission, Session},
     world::{Class, Object},
 };
 use crate::{event::Outbox, link::Link, lobby::Lobby, patching::Patcher};
@@ -180,6 +184,27 @@ impl Game {
             (command, None) => self.out.events.extend(command.refusal_outside_world()),
         }
         self.flush();
+    }
+
+    /// Carries out a command, and tells of its end by [`Event::Attempted`]. It fails at once, with
+    /// no event, unless the player is in the world and idle.
+    pub fn attempt(&mut self, now: f64, command: Command) -> Result<(), Failure> {
+        let session = self.session.as_mut().ok_or_else(Failure::outside_world)?;
+        session.attempt(now, command, &self.options)?;
+        self.flush();
+        Ok(())
+    }
+
+    /// Has the server appraise an object, with no window. [`Event::Appraised`] brings the answer.
+    pub fn appraise(&mut self, guid: Guid) -> Result<(), Failure> {
+        self.session.as_mut().ok_or_else(Failure::outside_world)?.appraise(guid);
+        Ok(())
+    }
+
+    pub fn open_add_on_window(&mut self, number: u8) {
+        if let Some(session) = &mut self.session {
+            session.open(Panel::AddOn(number));
+        }
     }
 
     /// The renderer runs scripts, and hands over the hooks in them that are sounds.

@@ -1,5 +1,7 @@
 //! The settings that the page keeps up to date, as against the commands that it sends.
 
+use std::rc::Rc;
+
 use glam::Vec2;
 
 /// What the page tells the game about itself, and the debug switches.
@@ -18,6 +20,15 @@ pub struct Options {
     /// Off, attackers do not follow their targets between the server's positions: only for
     /// measuring what sticking is worth. Read on entering the world.
     pub sticking: bool,
+    pub scripts: Rc<ScriptOptions>,
+}
+
+/// What scripts and add-ons want to be told of.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptOptions {
+    pub hear_changes: bool,
+    /// The add-ons' chat commands, in lower case and without the slash.
+    pub commands: Vec<String>,
 }
 
 impl Default for Options {
@@ -30,6 +41,7 @@ impl Default for Options {
             time_of_day: None,
             traces: Vec::new(),
             sticking: true,
+            scripts: Rc::default(),
         }
     }
 }

@@ -3,7 +3,8 @@
 
 use portalspace_base::Guid;
 use portalspace_game::{
-    self as game, CameraMode, ChatLine, Class, Gauge, Item, Object, Session, SpellChoice, Stance,
+    self as game, CameraMode, Change, ChatLine, Class, Control, Delta, Gauge, Item, Object,
+    Session, SpellChoice, Stance,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -20,6 +21,10 @@ pub struct State {
     pub status: Option<String>,
     pub stance: Option<Stance>,
     pub camera: Option<CameraMode>,
+    /// The chest or corpse that is open.
+    pub container: Option<Guid>,
+    /// The name that the server gives itself.
+    pub server: Option<String>,
 }
 
 /// A teleport is also `loading`.
@@ -63,6 +68,8 @@ pub struct WorldObject {
     #[serde(flatten)]
     placed: Placed,
     kind: Class,
+    /// In metres, from the player.
+    distance: f32,
     physics_state: u32,
     /// From 0 to 1, once the server has said.
     health: Option<f32>,
@@ -82,6 +89,8 @@ pub struct Belonging {
     #[serde(flatten)]
     item: Item,
     place: Whereabouts,
+    /// The pack, chest or corpse that it is in, or else the player.
+    holder: Guid,
 }
 
 #[derive(Clone, Copy, Serialize, TS)]
@@ -147,11 +156,31 @@ pub enum Event {
     Status { text: String },
     Chat(ChatLine),
     Trace { text: String },
+    Control { control: Control },
+    Objects(Delta),
+    Items(Delta),
+    Enchantments(Delta),
+    Vitals { health: Gauge, stamina: Gauge, mana: Gauge },
 }
 
 impl Event {
-    pub const NAMES: [&str; 8] =
-        ["sent", "received", "phase", "selection", "toast", "status", "chat", "trace"];
+    pub const NAMES: [&str; 13] = [
+        "sent",
+        "received",
+        "phase",
+        "selection",
+        "toast",
+        "status",
+        "chat",
+        "trace",
+        "control",
+        "objects",
+        "items",
+        "enchantments",
+        "vitals",
+    ];
+    /// The game works these out only while they have a listener.
+    pub const CHANGES: &[&str] = Self::NAMES.split_at(9).1;
 
     /// `None` for what is the page's own business.
     pub fn of(event: &game::Event) -> Option<Self> {
@@ -165,6 +194,13 @@ impl Event {
             Game::Status(text) => Self::Status { text: text.clone() },
             Game::Chat(line) => Self::Chat(line.clone()),
             Game::Trace(text) => Self::Trace { text: text.clone() },
+            &Game::Pressed(control) => Self::Control { control },
+            Game::Changed(Change::Objects(delta)) => Self::Objects(delta.clone()),
+            Game::Changed(Change::Items(delta)) => Self::Items(delta.clone()),
+            Game::Changed(Change::Enchantments(delta)) => Self::Enchantments(delta.clone()),
+            &Game::Changed(Change::Vitals([health, stamina, mana])) => {
+                Self::Vitals { health, stamina, mana }
+            }
             _ => return None,
         })
     }
@@ -183,7 +219,8 @@ impl From<game::Phase> for Phase {
 }
 
 impl State {
-    pub fn of(phase: Phase, session: Option<&Session>) -> Self {
+    pub fn of(phase: Phase, game: Option<&game::Game>) -> Self {
+        let session = game.and_then(game::Game::session);
         let player = session.and_then(|session| {
             let placed = Placed::of(session.object(session.player())?, session)?;
             let [health, stamina, mana] = session.gauges();
@@ -196,6 +233,8 @@ impl State {
             status: session.and_then(Session::status).map(str::to_owned),
             stance: session.map(|session| session.combat_bar().stance),
             camera: session.map(Session::camera_mode),
+            container: session.and_then(|session| Some(session.container()?.0.guid())),
+            server: game.map(|game| game.server_name().to_owned()).filter(|it| !it.is_empty()),
         }
     }
 }
@@ -223,6 +262,7 @@ impl WorldObject {
             Some(Self {
                 placed,
                 kind: object.class(),
+                distance: session.distance(object.guid()).unwrap_or(0.0),
                 physics_state: object.physics_state(),
                 health: object.health(),
                 screen: pixels.find(&is_uncovered),
@@ -236,7 +276,11 @@ impl Belonging {
     /// What is worn, carried, or in the open container.
     pub fn all(session: &Session) -> Vec<Self> {
         let offered = session.container().into_iter().flat_map(|(_, items)| items);
-        let at = |place| move |it: &Object| Some(Self { item: session.item(it.guid())?, place });
+        let at = |place| {
+            move |it: &Object| {
+                Some(Self { item: session.item(it.guid())?, place, holder: it.owner()? })
+            }
+        };
         (session.equipped().filter_map(at(Whereabouts::Equipped)))
             .chain(session.carried().filter_map(at(Whereabouts::Pack)))
             .chain(offered.filter_map(at(Whereabouts::Container)))

@@ -149,3 +149,14 @@ fn saved_choices_give_the_same_layout_and_a_reset_gives_the_first() {
     reloaded.arrange(&BTreeMap::new(), &BTreeMap::new());
     assert_eq!(rects(&reloaded), first);
 }
+
+#[test]
+fn a_toolbar_that_gains_a_row_covers_no_fixture() {
+    let mut layout = playing_at(900.0, 560.0);
+    let before = rects(&layout);
+    layout.reshape(TOOLBAR, "toolbar", vec2(24.0, 6.0));
+    assert!(layout.rect(TOOLBAR).size.y > before[TOOLBAR].size.y);
+    assert_eq!(overlaps(&layout), 0.0);
+    layout.reshape(TOOLBAR, "toolbar", vec2(24.0, 3.0));
+    assert_eq!(rects(&layout), before);
+}

@@ -13,7 +13,7 @@ mod quick_bar;
 mod radar;
 mod spell_bar;
 mod target;
-mod toolbar;
+pub(super) mod toolbar;
 mod vitals;
 
 use super::window::Window;

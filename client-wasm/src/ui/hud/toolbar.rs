@@ -1,5 +1,6 @@
-//! The toolbar. Add-ons may append buttons of their own to `#toolbar`.
+//! The toolbar. Scripts may append buttons of their own to `#toolbar`.
 
+use glam::Vec2;
 use leptos::prelude::*;
 use portalspace_game::{Command, Control, Session, Stance};
 
@@ -8,22 +9,30 @@ use crate::{
     ui::{
         poll::watch,
         widgets::{icon::glyph, key_of, sends, taps},
-        window::Window,
+        window::{Window, reshape},
         windows::WINDOWS,
     },
 };
 
-/// In rem, with the gap after it.
-const BUTTON: f32 = 2.38;
+const ID: &str = "tools";
+/// In rem, each with the gap after it.
+const BUTTON: f32 = 2.16;
+const ROW: f32 = 2.63;
+const SIZE: Vec2 = Vec2::new(BUTTON * buttons() as f32 + 0.5, 3.2);
 const SWORD: &str = "M20 4h-4.5L7 13l4 4 9-8.5zM5 11l8 8M8.5 15.5 4 20M16.5 7.5 9 15";
 const LIFESTONE: &str = "M12 2l5.5 7L12 18 6.5 9zM6.5 9h11M12 2v16M6 21.5h12";
 const DOOR: &str = "M13 4H5v16h8M10 12h11m-4-4 4 4-4 4";
 
-pub(super) const WINDOW: Window = Window::fixture("tools", "Toolbar", view)
-    .size(BUTTON * buttons() as f32 + 0.5, 3.2)
+pub(super) const WINDOW: Window = Window::fixture(ID, "Toolbar", view)
+    .size(SIZE.x, SIZE.y)
     .near(1.0, 1.0)
     .weight(4.0)
     .outlasting_accounts();
+
+/// Makes room for add-ons' buttons.
+pub(crate) fn set_extra_rows(rows: u8) {
+    reshape(ID, ID, SIZE + Vec2::Y * ROW * f32::from(rows));
+}
 
 /// One for each window that asks for it, and three more.
 const fn buttons() -> usize {

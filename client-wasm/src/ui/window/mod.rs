@@ -4,6 +4,9 @@ mod declaration;
 mod frame;
 mod placement;
 
+use std::cell::Cell;
+
+use glam::Vec2;
 use leptos::prelude::*;
 use portalspace_game::Event;
 use portalspace_page::layout::Layout;
@@ -16,6 +19,17 @@ use super::{
     poll::{on_event, watch_app},
 };
 use crate::dom;
+
+thread_local!(static MANAGER: Cell<Option<WindowManager>> = const { Cell::new(None) });
+
+/// Gives the frame with this `id` a size in rem, and the `name` that the settings keep its place under.
+pub(crate) fn reshape(id: &str, name: &str, size: Vec2) {
+    if let Some(WindowManager { windows, layout }) = MANAGER.get()
+        && let Some(index) = windows.iter().position(|window| window.shape.id == id)
+    {
+        Placement { layout, index, id: windows[index].shape.id }.reshape(name, size);
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct WindowManager {
@@ -47,6 +61,7 @@ impl WindowManager {
             }
         });
         let manager = Self { windows, layout };
+        MANAGER.set(Some(manager));
         manager.follow_keys();
         manager
     }

@@ -75,12 +75,22 @@ impl Placement {
         self.store(None, None);
     }
 
+    /// `name` is what the settings keep its place under, and `size` is in rem.
+    pub(super) fn reshape(self, name: &str, size: Vec2) {
+        let known = self.layout.read_untracked().shape(self.index).id;
+        // Only a few add-ons' windows are ever named, and each keeps its name while it has this frame.
+        let id = if known == name { known } else { String::from(name).leak() };
+        self.layout.write().reshape(self.index, id, size);
+        self.restore();
+    }
+
     fn store(self, place: Option<Vec2>, size: Option<Vec2>) {
+        let name = self.layout.read_untracked().shape(self.index).id;
         settings::change(|settings| {
             for (all, own) in [(&mut settings.places, place), (&mut settings.sizes, size)] {
                 match own {
-                    Some(own) => all.insert(self.id.into(), own),
-                    None => all.remove(self.id),
+                    Some(own) => all.insert(name.into(), own),
+                    None => all.remove(name),
                 };
             }
         });

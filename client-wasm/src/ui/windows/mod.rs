@@ -1,5 +1,6 @@
 //! The windows that the player opens and closes. Each is one file, and one row of the table.
 
+mod addons;
 mod barber;
 mod book;
 mod chat_tabs;
@@ -20,6 +21,7 @@ mod spellbook;
 mod trade;
 mod vendor;
 
+pub(super) use self::addons::FOR_ADD_ONS;
 use super::window::Window;
 
 /// In the order of the toolbar. Of windows that open together, the earlier chooses its place first.
@@ -32,6 +34,7 @@ pub(super) const WINDOWS: &[Window] = &[
     map::WINDOW,
     options::WINDOW,
     keys::WINDOW,
+    addons::WINDOW,
     chat_tabs::WINDOW,
     container::WINDOW,
     vendor::WINDOW,

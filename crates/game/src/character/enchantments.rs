@@ -33,7 +33,7 @@ pub(crate) struct Enchantments(Vec<Active>);
 pub(crate) struct Active {
     pub(crate) cast: Enchantment,
     /// By our own clock.
-    began: f64,
+    pub(crate) began: f64,
 }
 
 impl Active {

@@ -202,6 +202,18 @@ pub(crate) fn parse(typed: &str) -> Result<Typed, ChatLine> {
     meaning(rest).ok_or_else(|| ChatLine::new(ChatKind::Error, format!("Type {}", usage(entry))))
 }
 
+/// The name and the rest of a line that is one of the add-ons' `commands`. The game's own come first,
+/// and a line that begins with @ always goes to the server.
+pub(crate) fn claimed<'a>(typed: &'a str, commands: &[String]) -> Option<(String, &'a str)> {
+    let (word, rest) = split(typed.strip_prefix('/')?);
+    (commands.contains(&word) && !is_chat_command(&word)).then_some((word, rest))
+}
+
+/// Whether a word is a command of the game's own. `passwd` is ACE's, and is typed with a password.
+pub fn is_chat_command(word: &str) -> bool {
+    matches!(word, "help" | "passwd") || entry(word).is_some()
+}
+
 fn entry(word: &str) -> Option<&'static Entry> {
     let mut all = TOPICS.iter().flat_map(|(_, entries)| *entries);
     all.find(|(names, ..)| names.split(' ').any(|name| name == word))

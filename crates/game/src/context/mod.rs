@@ -99,7 +99,9 @@ impl Context {
     }
 
     pub(crate) fn select_and_announce(&mut self, guid: Guid) {
-        let Some(object) = self.world.get(guid) else { return self.out.toast("Nothing to select") };
+        let Some(object) = self.world.get(guid) else {
+            return self.out.refuse("Nothing to select");
+        };
         self.out.toast(format!("Selected: {}", object.full_name()));
         self.select(Some(guid));
     }

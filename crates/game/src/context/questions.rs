@@ -7,7 +7,7 @@ use portalspace_protocol::message::{Action, ClientMessage, Confirmation, GameEve
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::event::Outbox;
+use crate::{FailureReason, event::Outbox};
 
 /// ACE asks at most one of each kind at a time.
 const MAX_WAITING: usize = 16;
@@ -77,6 +77,11 @@ impl Questions {
         self.waiting.iter().any(|question| question.id == id && question.asker == Asker::Bulk)
     }
 
+    /// Whether something of ours is held back until the player answers.
+    pub(crate) fn has_own(&self) -> bool {
+        self.waiting.iter().any(|question| !matches!(question.asker, Asker::Server { .. }))
+    }
+
     /// Drops our own question, whose answer would come too late to mean what it did.
     pub(crate) fn withdraw_own(&mut self) {
         self.waiting.retain(|question| matches!(question.asker, Asker::Server { .. }));
@@ -85,10 +90,14 @@ impl Questions {
     /// Gives the message that was held back, if the player has said yes to it.
     pub(crate) fn answer(&mut self, id: u32, yes: bool, out: &mut Outbox) -> Option<ClientMessage> {
         let Some(at) = self.waiting.iter().position(|question| question.id == id) else {
-            out.toast("That question has lapsed");
+            out.refuse("That question has lapsed");
             return None;
         };
-        match self.waiting.remove(at).asker {
+        let asker = self.waiting.remove(at).asker;
+        if !yes && !matches!(asker, Asker::Server { .. }) {
+            out.fail(FailureReason::Declined);
+        }
+        match asker {
             Asker::Server { about, context } => {
                 out.act(Action::ConfirmationResponse { about, context, accepted: yes });
                 None

@@ -125,10 +125,13 @@ impl PendingRequests {
         self.merged_away.take_if(|&mut stack| stack == object.guid).is_some()
     }
 
-    pub(crate) fn update(&mut self, now: f64) {
+    /// Gives whether an answer has been given up on.
+    pub(crate) fn update(&mut self, now: f64) -> bool {
+        let before = (self.moves.len(), self.uses);
         self.moves.retain(|it| now - it.since < ANSWER_LIMIT);
         if now - self.last_use > ANSWER_LIMIT {
             self.uses = 0;
         }
+        before != (self.moves.len(), self.uses)
     }
 }

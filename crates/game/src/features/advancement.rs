@@ -61,7 +61,7 @@ impl Advancement {
                     self.awaited = Some((stat, cx.now));
                     cx.send(action);
                 }
-                Err(refusal) => cx.out.toast(refusal),
+                Err(refusal) => cx.out.refuse(refusal),
             }
         }
     }

@@ -1,5 +1,5 @@
 //! What the server says of the player's belongings, asked for in the background so that they can be
-//! searched and sorted by it, and of the player, for their ratings.
+//! searched and sorted by it, of the player, for their ratings, and of whatever a script asks about.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use portalspace_protocol::message::{
 };
 
 use super::examine;
-use crate::{Examination, Panel, Row, context::Context};
+use crate::{Event, Examination, Failure, FailureReason, Panel, Properties, Row, context::Context};
 
 /// How many requests wait for their answers at once.
 const AT_ONCE: usize = 4;
@@ -26,6 +26,8 @@ pub(crate) struct Appraisals {
     wanted: bool,
     /// What is still to be asked for, and the revision of the game at which that was worked out.
     missing: (Vec<Guid>, Option<u32>),
+    /// What scripts await, asked for or not, the oldest first.
+    for_scripts: Vec<Guid>,
     /// Each with the time of its request.
     asked: Vec<(Guid, f64)>,
     /// The server has been left pointing at something that the player did not examine.
@@ -54,7 +56,8 @@ impl Appraisals {
 
     /// How many belongings have yet to be appraised.
     pub(crate) fn awaited(&self) -> usize {
-        self.missing.0.len() + self.asked.iter().filter(|it| !it.0.is_player()).count()
+        let is_for_pack = |guid: Guid| !guid.is_player() && !self.for_scripts.contains(&guid);
+        self.missing.0.len() + self.asked.iter().filter(|it| is_for_pack(it.0)).count()
     }
 
     pub(crate) fn is_wanted(&self) -> bool {
@@ -65,14 +68,21 @@ impl Appraisals {
         (self.wanted, self.missing.1) = (true, None);
     }
 
-    pub(crate) fn handle_message(&mut self, message: &ServerMessage, cx: &Context) {
+    pub(crate) fn want_for_script(&mut self, guid: Guid) {
+        if !self.for_scripts.contains(&guid) {
+            self.for_scripts.push(guid);
+        }
+    }
+
+    pub(crate) fn handle_message(&mut self, message: &ServerMessage, cx: &mut Context) {
         match *message {
             ServerMessage::Event {
                 event: GameEvent::IdentifyObjectResponse { object, ref appraisal },
                 ..
-            } if self.asked.iter().any(|it| it.0 == object) => {
+            } if self.is_asked(object) => {
                 self.asked.retain(|it| it.0 != object);
                 self.keep(object, appraisal, cx);
+                self.answer_script(object, Some(appraisal), cx);
             }
             ServerMessage::UpdateObject(ref changed) => _ = self.items.remove(&changed.guid),
             ServerMessage::InventoryRemoveObject { object }
@@ -85,8 +95,19 @@ impl Appraisals {
 
     /// `examined` is what the Examine window shows.
     pub(crate) fn update(&mut self, examined: Option<Guid>, cx: &mut Context) {
-        for (item, _) in self.asked.extract_if(.., |it| cx.now - it.1 > ANSWER_LIMIT) {
+        while self.asked.first().is_some_and(|it| cx.now - it.1 > ANSWER_LIMIT) {
+            let (item, _) = self.asked.remove(0);
             self.items.insert(item, Appraised::default());
+            self.answer_script(item, None, cx);
+        }
+        while self.asked.len() < AT_ONCE
+            && let Some(&guid) = self.for_scripts.iter().find(|&&guid| !self.is_asked(guid))
+            && has_tables(cx)
+        {
+            match cx.world.get(guid) {
+                Some(_) => self.ask(guid, cx),
+                None => self.answer_script(guid, None, cx),
+            }
         }
         if !cx.panels.is_open(Panel::Sheet) {
             self.ratings_due = cx.now;
@@ -121,6 +142,21 @@ impl Appraisals {
         }
     }
 
+    fn is_asked(&self, guid: Guid) -> bool {
+        self.asked.iter().any(|it| it.0 == guid)
+    }
+
+    fn answer_script(&mut self, guid: Guid, appraisal: Option<&Appraisal>, cx: &mut Context) {
+        let Some(at) = self.for_scripts.iter().position(|&it| it == guid) else { return };
+        self.for_scripts.remove(at);
+        let answer = match (cx.world.get(guid), appraisal) {
+            (Some(object), Some(appraisal)) => Ok(Box::new(Properties::of(object, appraisal, cx))),
+            (Some(_), None) => Err(FailureReason::Unanswered.into()),
+            (None, _) => Err(Failure::refusal("That is gone")),
+        };
+        cx.out.events.push_back(Event::Appraised(guid, answer));
+    }
+
     fn ask(&mut self, object: Guid, cx: &mut Context) {
         self.asked.push((object, cx.now));
         self.has_strayed = true;
@@ -134,6 +170,9 @@ impl Appraisals {
         if guid == cx.world.player {
             let ratings = sections.into_iter().find(|it| it.title == examine::RATINGS);
             return self.ratings = ratings.map(|it| it.rows).unwrap_or_default();
+        }
+        if !cx.world.is_carried(guid) {
+            return;
         }
         // A label that everything has would make its word find everything.
         let mut words = inscription;

@@ -73,17 +73,17 @@ impl Book {
 
     pub(crate) fn handle_command(&mut self, command: BookCommand, cx: &mut Context) {
         let Some((view, open)) = self.view(cx).zip(self.0.as_mut()) else {
-            return cx.out.toast("No book is open");
+            return cx.out.refuse("No book is open");
         };
         let (book, page) = (view.guid, view.page as i32);
         match command {
             BookCommand::TurnTo(page) if page < view.page_count => open.turn_to(page, cx),
-            BookCommand::TurnTo(_) => cx.out.toast("There is no such page"),
+            BookCommand::TurnTo(_) => cx.out.refuse("There is no such page"),
             BookCommand::AddPage if view.can_add => cx.send(Action::BookAddPage { book }),
-            BookCommand::AddPage => cx.out.toast("You cannot add a page to this"),
-            _ if !view.can_write => cx.out.toast("You cannot change this page"),
+            BookCommand::AddPage => cx.out.refuse("You cannot add a page to this"),
+            _ if !view.can_write => cx.out.refuse("You cannot change this page"),
             BookCommand::Write(text) if text.chars().count() > view.max_length => {
-                cx.out.toast(format!("A page holds {} characters", view.max_length));
+                cx.out.refuse(format!("A page holds {} characters", view.max_length));
             }
             BookCommand::Write(text) => cx.send(Action::BookModifyPage { book, page, text }),
             BookCommand::TearOut => cx.send(Action::BookDeletePage { book, page }),
@@ -141,7 +141,7 @@ impl OpenBook {
             }
             GameEvent::BookAddPageResponse { success: false, .. }
             | GameEvent::BookDeletePageResponse { success: false, .. } => {
-                cx.out.toast("The book could not be changed");
+                cx.out.refuse("The book could not be changed");
             }
             _ => {}
         }

@@ -2,15 +2,17 @@
 //! [`Context`](crate::context::Context), and none knows `Session`. One that needs another takes it
 //! as an argument, and those needs run one way: `speech` on `social`; that, `chess`, `inventory`,
 //! `milestones` and `staff` on `activity`; `inventory` and `housing` on `trade`; `bulk` on those and
-//! `vendor`; `environs` on `sound`; and `name_tags` on `chess`.
+//! `vendor`; `changes` on `inventory`; `environs` on `sound`; and `name_tags` on `chess`.
 
 pub(crate) mod activity;
 pub(crate) mod advancement;
 pub(crate) mod appraisals;
+pub(crate) mod attempt;
 pub(crate) mod barber;
 pub(crate) mod book;
 pub(crate) mod bulk;
 pub(crate) mod career;
+pub(crate) mod changes;
 pub(crate) mod chess;
 pub(crate) mod contracts;
 pub(crate) mod environs;
@@ -25,6 +27,7 @@ pub(crate) mod name_tags;
 pub(crate) mod ping;
 pub(crate) mod pointer;
 pub(crate) mod popups;
+pub(crate) mod properties;
 pub(crate) mod radar;
 pub(crate) mod salvage;
 pub(crate) mod shortcuts;

@@ -51,7 +51,7 @@ impl Salvage {
     pub(crate) fn salvage_listed(&self, cx: &mut Context) {
         match self.tool.filter(|_| !self.listed.is_empty()) {
             Some(tool) => cx.send(Action::Salvage { tool, items: self.listed.clone() }),
-            None => cx.out.toast("Nothing is listed for salvage"),
+            None => cx.out.refuse("Nothing is listed for salvage"),
         }
     }
 

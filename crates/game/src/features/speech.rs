@@ -9,7 +9,7 @@ use portalspace_protocol::message::{
 
 use super::{activity::Activity, social::Social};
 use crate::{
-    ChatKind, Class, Command, Coordinates, Event, Preference,
+    ChatKind, Class, Command, Coordinates, Preference,
     chat::{
         plain_name, poses, room_name,
         typed::{self, Typed},
@@ -75,7 +75,7 @@ impl Speech {
             Ok(Typed::LocateCorpse) => say_where_corpse(cx),
             Ok(Typed::Open(panel)) => cx.panels.open(panel),
             Ok(Typed::Command(command)) => return Some(command),
-            Err(line) => cx.out.events.push_back(Event::Chat(line)),
+            Err(line) => cx.out.log(line.kind, line.text),
         }
         None
     }

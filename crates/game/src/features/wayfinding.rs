@@ -46,7 +46,7 @@ impl Wayfinding {
 
     pub(crate) fn show(&mut self, place: Coordinates, cx: &mut Context) {
         if !place.is_in_world() {
-            return cx.out.toast("That is beyond the edge of the world");
+            return cx.out.refuse("That is beyond the edge of the world");
         }
         self.waypoint = Some((place, self.waypoint.map_or(0, |it| it.1.wrapping_add(1))));
         cx.panels.open(Panel::Map);

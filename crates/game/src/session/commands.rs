@@ -5,7 +5,8 @@ use portalspace_protocol::message::{Action, ClientMessage};
 
 use super::Session;
 use crate::{
-    Command, Destination, ItemCommand, Object, Options, Preference, Verb,
+    Command, Destination, Event, ItemCommand, Object, Options, Preference, Verb,
+    chat::typed,
     features::{
         Refusal,
         activity::{Cast, Request},
@@ -23,7 +24,7 @@ impl Session {
         use crate::Panel::*;
         for &panel in panels {
             if let Inventory | Sheet | Spellbook | Social | House | Contracts | Map | Options
-            | Keys | ChatTabs | Debug = panel
+            | Keys | ChatTabs | AddOns | Debug = panel
             {
                 self.cx.panels.open(panel);
             }
@@ -40,14 +41,19 @@ impl Session {
             return self.cx.out.events.push_back(refusal);
         }
         if let Some(objection) = command.objection() {
-            return self.cx.out.toast(objection);
+            return self.cx.out.refuse(objection);
+        }
+        if let Command::Say(line) = &command
+            && let Some((name, rest)) = typed::claimed(line.trim(), &options.scripts.commands)
+        {
+            return self.cx.out.events.push_back(Event::AddOnCommand(name, rest.into()));
         }
         self.advance(now, options);
         if !matches!(command, Command::Point(_) | Command::Drag(_) | Command::Release(_)) {
             self.cx.revise();
         }
         if let Err(refusal) = self.dispatch(command) {
-            self.cx.out.toast(refusal);
+            self.cx.out.refuse(refusal);
         }
         self.close_what_has_ended();
     }
@@ -55,7 +61,10 @@ impl Session {
     fn dispatch(&mut self, command: Command) -> Result<(), Refusal> {
         let Self { cx, activity, .. } = self;
         match command {
-            Command::Press(control) => self.press(control)?,
+            Command::Press(control) => {
+                cx.out.events.push_back(Event::Pressed(control));
+                self.press(control)?
+            }
             Command::Release(control) => self.release(control),
             Command::ReleaseAll => {
                 self.pointer.release_all();
@@ -108,6 +117,10 @@ impl Session {
             Command::Staff(command) => self.staff.handle_command(command, activity, cx)?,
             Command::Recall => activity.halt_and_send(Action::TeleToLifestone, cx),
             Command::Cast(spell) => activity.cast(Cast::of(spell, cx), cx),
+            Command::CastOn(spell, target) => {
+                cx.world.get(target).ok_or("That is gone")?;
+                activity.cast(Cast { target: Some(target), ..Cast::of(spell, cx) }, cx)
+            }
             Command::Spells(command) => self.spellbook.handle_command(command, cx),
             Command::Raise { stat, points } => self.advancement.raise(stat, points, cx),
             Command::Train(skill) => Advancement::train(skill, cx)?,

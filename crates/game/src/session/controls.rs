@@ -6,7 +6,7 @@ use portalspace_protocol::message::AttackHeight;
 
 use super::Session;
 use crate::{
-    CameraMode, Control, Event, Panel, SpellCommand, Stance, Verb,
+    CameraMode, Control, Event, FailureReason, Panel, SpellCommand, Stance, Verb,
     features::{
         Refusal,
         activity::{Cast, armed_for},
@@ -98,6 +98,7 @@ impl Session {
             Control::Options => cx.panels.toggle(Panel::Options),
             Control::Keys => cx.panels.toggle(Panel::Keys),
             Control::ChatTabs => cx.panels.toggle(Panel::ChatTabs),
+            Control::AddOns => cx.panels.toggle(Panel::AddOns),
             Control::Debug => cx.panels.toggle(Panel::Debug),
             numbered => self.press_numbered(numbered)?,
         }
@@ -211,7 +212,9 @@ impl Session {
             cx.panels.close(Panel::Popup);
         } else if self.bulk.stop() {
             // It says how far it got once the step that is under way has been answered.
-        } else if self.activity.cancel(cx) {
+        } else if self.activity.cancel(cx) || self.attempt.is_pending() {
+            // A script that acts again and again stops at this failure.
+            cx.out.fail(FailureReason::Interrupted);
             cx.out.toast("Cancelled");
         } else if let Some(&newest) = cx.panels.all().last() {
             cx.panels.close(newest);

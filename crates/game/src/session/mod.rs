@@ -2,10 +2,12 @@
 //!
 //! `Session` has no rules of its own. This file lists what each feature is told of, `commands.rs`,
 //! `controls.rs` and `verbs.rs` send the player's wishes to the right one, and `views.rs` is what
-//! panels read.
+//! panels read. `scripts.rs` and `permissions.rs` do the like for scripts and add-ons.
 
 mod commands;
 mod controls;
+mod permissions;
+mod scripts;
 mod verbs;
 mod views;
 
@@ -16,8 +18,9 @@ use portalspace_dat::Library;
 use portalspace_physics::EventKind;
 use portalspace_protocol::message::ServerMessage;
 
+pub use self::permissions::Permission;
 use crate::{
-    Effect, Event, Options, Panel, Phase, Radar, Voice,
+    Effect, Event, FailureReason, Options, Panel, Phase, Radar, Voice,
     chat::{self, Listener},
     context::{Arrival, Context},
     event::Outbox,
@@ -25,10 +28,12 @@ use crate::{
         activity::Activity,
         advancement::Advancement,
         appraisals::Appraisals,
+        attempt::Attempt,
         barber::Barber,
         book::Book,
         bulk::{Bulk, Handlers},
         career::Career,
+        changes::Changes,
         chess::Chess,
         contracts::Contracts,
         environs::Environs,
@@ -77,6 +82,8 @@ pub struct Session {
     advancement: Advancement,
     barber: Barber,
     appraisals: Appraisals,
+    attempt: Attempt,
+    changes: Changes,
     book: Book,
     bulk: Bulk,
     career: Career,
@@ -124,6 +131,8 @@ impl Session {
             advancement: Advancement::default(),
             barber: Barber::default(),
             appraisals: Appraisals::default(),
+            attempt: Attempt::default(),
+            changes: Changes::default(),
             book: Book::default(),
             bulk: Bulk::default(),
             career: Career::default(),
@@ -197,6 +206,7 @@ impl Session {
             cx.character.sheet(&cx.world.library);
             Spellbook::fetch_tables(cx);
         }
+        self.changes.update(options.scripts.hear_changes, &self.inventory, cx);
         cx.world.physics.draw_at(now);
         // The view moves the camera, which is where sounds are heard from.
         self.view.update(server_time, options, &self.pointer, &self.activity, cx);
@@ -210,6 +220,9 @@ impl Session {
     pub(crate) fn handle_message(&mut self, now: f64, message: ServerMessage, options: &Options) {
         // Physics goes first, so that an order is not applied to time that passed before it came.
         self.advance(now, options);
+        if let ServerMessage::PlayerTeleport { .. } = message {
+            self.end_attempt_at_teleport();
+        }
         let cx = &mut self.cx;
         if cx.requests.is_ghost(&message) {
             return;
@@ -237,6 +250,10 @@ impl Session {
             cx.select(cx.selection.guid().filter(comes_along));
         }
 
+        // The server's own reason for a failure is better than the one that a feature would give.
+        if let ServerMessage::Event { event, .. } = &message {
+            self.attempt.handle_event(event, cx);
+        }
         // The milestones ask what the activity was waiting for. The other features need no order.
         self.milestones.handle_message(&message, moved, &self.activity, cx);
         self.activity.handle_message(&message, moved, cx);
@@ -312,7 +329,9 @@ impl Session {
         self.close_what_has_ended();
         let cx = &mut self.cx;
         if cx.arrival.is_done() {
-            cx.requests.update(now);
+            if cx.requests.update(now) {
+                cx.out.fail(FailureReason::Unanswered);
+            }
             // The activity reports the position, by which the server judges the requests after it.
             self.activity.update(cx);
             self.advancement.update(cx);
@@ -329,6 +348,7 @@ impl Session {
             self.wayfinding.update(radar, cx);
             self.milestones.update(&self.activity, cx);
             self.social.update(cx);
+            self.end_attempt_if_idle();
         }
     }
 

@@ -56,6 +56,11 @@ impl Session {
         self.cx.world.position(guid)
     }
 
+    /// In metres, from the player.
+    pub fn distance(&self, guid: Guid) -> Option<f32> {
+        self.cx.world.distance(guid)
+    }
+
     /// Where the server last said that the player is, which is a round trip old.
     pub fn confirmed_position(&self) -> Option<Position> {
         self.cx.world.confirmed

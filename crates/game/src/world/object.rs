@@ -281,7 +281,7 @@ impl Object {
     }
 
     /// The container or creature that has it.
-    pub(crate) fn owner(&self) -> Option<Guid> {
+    pub fn owner(&self) -> Option<Guid> {
         self.info.wielder.or(self.info.container)
     }
 

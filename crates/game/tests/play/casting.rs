@@ -6,14 +6,14 @@ use portalspace_protocol::message::*;
 
 use crate::{script::ground, stage::Stage};
 
-const MIGHT_OTHER: u32 = 1;
-const MIGHT_SELF: u32 = 2;
+pub(crate) const MIGHT_OTHER: u32 = 1;
+pub(crate) const MIGHT_SELF: u32 = 2;
 const MEND_SELF: u32 = 6;
-const EMBER_DART: u32 = 27;
+pub(crate) const EMBER_DART: u32 = 27;
 const SHARED_MIGHT: u32 = 3000;
 
 /// In the magic stance, with these spells on the first bar.
-fn mage(bar: &[u32]) -> Stage {
+pub(crate) fn mage(bar: &[u32]) -> Stage {
     let mut stage = Stage::entered("d1_use_far");
     let player = stage.player();
     stage.command(Command::Close(Panel::Popup));

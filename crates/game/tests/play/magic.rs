@@ -16,7 +16,7 @@ const EMBER_DART: u32 = 27;
 const SHARED_MIGHT: u32 = 3000;
 
 /// `player` holds more keys for that table.
-fn world(player: &str) -> String {
+pub(crate) fn world(player: &str) -> String {
     let spells = [(MIGHT_OTHER, 10), (MIGHT_SELF, 10), (SHARED_MIGHT, 25)].map(|(id, by)| {
         format!("\n[[spells]]\nid = {id}\neffect.enchant = {{ raises.attribute = 1, by = {by}, seconds = 50 }}\n")
     });
@@ -24,7 +24,7 @@ fn world(player: &str) -> String {
         + &spells.concat()
 }
 
-fn armed(world: &str) -> Stage {
+pub(crate) fn armed(world: &str) -> Stage {
     let mut stage = Stage::playing(world);
     stage.command(Command::Do(Verb::Wield, stage.find("Wand")));
     stage.run(1.0);

@@ -1,7 +1,7 @@
 //! Using things from near and far, counting what is sent. Each runs without and with latency.
 
 mod dealing;
-mod inventory;
+pub(crate) mod inventory;
 mod many;
 
 use portalspace_game::*;

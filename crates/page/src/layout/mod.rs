@@ -124,6 +124,20 @@ impl Layout {
         }
     }
 
+    pub fn shape(&self, index: usize) -> Shape {
+        self.windows[index].shape
+    }
+
+    /// Gives a window another size, and another name under which [`Self::arrange`] finds its place.
+    /// The fixtures after one that has grown find new homes.
+    pub fn reshape(&mut self, index: usize, id: &'static str, size: Vec2) {
+        let shape = &mut self.windows[index].shape;
+        (shape.id, shape.size) = (id, size);
+        if shape.fixture {
+            self.set_screen(self.screen);
+        }
+    }
+
     /// Takes the player's choices from the settings. An open window that loses its place finds another.
     pub fn arrange(&mut self, places: &BTreeMap<String, Vec2>, sizes: &BTreeMap<String, Vec2>) {
         let mut displaced = Vec::new();

@@ -7,7 +7,7 @@ codes! {
         /// Also the normal end of a fight, and of a walk that the player broke off.
         ACTION_CANCELLED = 0x36,
         OBJECT_GONE = 0x37, TELEPORTED = 0x3C, MOVED_TOO_FAR = 0x498, CHANNEL_ENTERED = 0x51B,
-        CHAT_ROOMS_ENABLED = 0x51D, NOT_ENOUGH_MANA = 0x401, FIZZLED = 0x402,
+        CHAT_ROOMS_ENABLED = 0x51D, NO_COMPONENTS = 0x400, NOT_ENOUGH_MANA = 0x401, FIZZLED = 0x402,
     }
 }
 

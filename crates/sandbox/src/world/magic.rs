@@ -35,7 +35,7 @@ impl World {
             _ if self.is_busy(who) => WeenieError::TOO_BUSY,
             None => refusal::UNKNOWN_SPELL,
             Some(_) if !self.things.contains_key(&target) => refusal::NO_TARGET,
-            Some(_) if !self.has_components(who, id) => refusal::NO_COMPONENTS,
+            Some(_) if !self.has_components(who, id) => WeenieError::NO_COMPONENTS,
             Some(spell) if !self.suits(who, target, &spell) => {
                 self.hint(who, format!("That spell cannot be cast on {}.", self.name(target)?));
                 WeenieError::NONE

@@ -5,7 +5,6 @@ use portalspace_protocol::message::WeenieError;
 pub(super) const CHARGED_TOO_FAR: WeenieError = WeenieError(0x3D);
 pub(super) const WRONG_SLOT: WeenieError = WeenieError(0x3F0);
 pub(super) const UNKNOWN_SPELL: WeenieError = WeenieError(0x3FE);
-pub(super) const NO_COMPONENTS: WeenieError = WeenieError(0x400);
 pub(super) const NO_MANA: WeenieError = WeenieError(0x401);
 pub(super) const NO_TARGET: WeenieError = WeenieError(0x42C);
 pub(super) const ALREADY_UNLOCKED: WeenieError = WeenieError(0x4AF);

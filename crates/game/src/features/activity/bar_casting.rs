@@ -47,7 +47,7 @@ impl BarCasting {
             |id: &u32| table.spells.get(id).is_some_and(|it| !is_harmful(it) && !weakens(it));
         let spells: Vec<u32> = bar.iter().copied().filter(helps).collect();
         if spells.is_empty() {
-            return cx.out.toast("That bar has no helpful spell on it");
+            return cx.out.refuse("That bar has no helpful spell on it");
         }
         let target = cx.selected().filter(|it| {
             it.class() == Class::Player
@@ -106,6 +106,8 @@ impl BarCasting {
         }
         (run.next, run.tries) = (run.next + 1, 0);
         if let Some(run) = self.running.take_if(|run| run.next == run.spells.len()) {
+            // A fizzle that was tried again is no failure to a script.
+            cx.out.failure.take_if(|_| run.failed.is_empty());
             cx.out.report(ChatKind::System, run.report(""));
         }
     }

@@ -65,6 +65,10 @@ impl Casting {
         self.queued.is_some()
     }
 
+    pub(super) fn has_unsent(&self) -> bool {
+        self.waiting.is_some() || self.has_queued()
+    }
+
     /// Gives the request to send, unless the spell is refused or must wait.
     pub(super) fn prepare(&mut self, cast: Cast, cx: &mut Context) -> Option<Action> {
         let Cast { spell, wand, target, .. } = cast;
@@ -75,7 +79,7 @@ impl Casting {
             _ if armed_for(&cx.world) != Stance::Magic => Err("Wield a wand to cast spells"),
             Some(rules) => Ok(rules),
         };
-        let rules = rules.map_err(|refusal| cx.out.toast(refusal)).ok()?;
+        let rules = rules.map_err(|refusal| cx.out.refuse(refusal)).ok()?;
         if cx.character.stance() != Stance::Magic {
             self.waiting = Some((cast, cx.now));
             cx.send(Action::ChangeCombatMode { mode: CombatMode::MAGIC });
@@ -161,7 +165,7 @@ fn target_for(spell: &Spell, cx: &mut Context) -> Option<Guid> {
     let fits = |class| class == Class::Player || !is_for_creatures(spell);
     let chosen = cx.selected().filter(|it| fits(it.class())).map(|it| it.guid());
     if chosen.is_none() && !spell.flags.contains(SpellFlags::BENEFICIAL) {
-        cx.out.toast("Select what to cast it on");
+        cx.out.refuse("Select what to cast it on");
         return None;
     }
     chosen.or(Some(cx.world.player))

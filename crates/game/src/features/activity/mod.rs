@@ -41,7 +41,7 @@ pub(crate) use self::{
     targeting::{SELECTION_RANGE, nearest_first},
 };
 use crate::{
-    Control,
+    Control, FailureReason,
     context::{Context, MoveAnswer},
     world::PlayerUpdate,
 };
@@ -66,6 +66,11 @@ impl Activity {
     /// Whether something is being approached, used, taken or given.
     pub(crate) fn is_using(&self) -> bool {
         self.interaction.is_pending()
+    }
+
+    /// Whether a use or a spell has yet to end.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_using() || !self.casting.is_idle() || self.bar.status().is_some()
     }
 
     /// The item that the next click will be used on.
@@ -209,6 +214,9 @@ impl Activity {
 
     /// Moving by oneself ends whatever was being approached or attacked.
     fn take_control(&mut self, cx: &mut Context) {
+        if self.is_using() {
+            cx.out.fail(FailureReason::Interrupted);
+        }
         self.interaction.abandon(cx.now);
         self.cancel_attack(cx);
     }
@@ -329,6 +337,9 @@ impl Activity {
     }
 
     fn cancel_attack(&mut self, cx: &mut Context) {
+        if self.casting.has_unsent() || self.bar.status().is_some() {
+            cx.out.fail(FailureReason::Interrupted);
+        }
         self.casting.abandon();
         self.bar.stop("", cx);
         self.combat.cancel(cx);
@@ -405,8 +416,13 @@ impl Activity {
     pub(crate) fn update(&mut self, cx: &mut Context) {
         self.reports.report_if_due(cx);
         self.interaction.update(&mut self.reports, cx);
-        if let Some((cast, outcome)) = self.casting.take_ended(cx).filter(|it| it.0.of_bar) {
-            self.bar.handle_outcome(cast.spell, outcome, cx);
+        match self.casting.take_ended(cx) {
+            Some((cast, outcome)) if cast.of_bar => {
+                self.bar.handle_outcome(cast.spell, outcome, cx)
+            }
+            Some((_, Outcome::Failed(_))) => cx.out.fail(FailureReason::Refused),
+            Some((_, Outcome::Unanswered)) => cx.out.fail(FailureReason::Unanswered),
+            Some((_, Outcome::Cast)) | None => {}
         }
         let next = self.casting.take_ready(cx);
         if let Some(cast) = next.or_else(|| self.casting.is_idle().then(|| self.bar.next(cx))?) {

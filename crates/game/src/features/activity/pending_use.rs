@@ -7,7 +7,7 @@ use portalspace_protocol::message::{Action, GameEvent, WeenieError};
 
 use super::reports::PositionReports;
 use crate::{
-    ChatKind, Event, Object, Trace,
+    ChatKind, Event, Failure, FailureReason, Object, Trace,
     context::{Context, MoveAnswer},
     world::World,
 };
@@ -207,10 +207,11 @@ impl Interaction {
             (cx.now - pending.since, cx.world.position(pending.request.target()).is_none());
         let turning = cx.world.player_body().is_some_and(|body| body.is_moving_to());
         if pending.progress != Progress::Acting && gone {
-            self.end(format!("{} is gone", pending.name), cx);
+            self.fail(format!("{} is gone", pending.name), cx);
         } else if pending.progress == Progress::Turning && (waited > TURN_LIMIT || !turning) {
             self.walk_ended(reports, cx);
         } else if waited > ANSWER_LIMIT {
+            cx.out.fail(FailureReason::Unanswered);
             self.end("The server did not answer".into(), cx);
         }
     }
@@ -275,6 +276,11 @@ impl Interaction {
         } else {
             format!("Did not reach {}", pending.name)
         };
+        if there && !refused { self.end(last_word, cx) } else { self.fail(last_word, cx) }
+    }
+
+    fn fail(&mut self, last_word: String, cx: &mut Context) {
+        cx.out.fail(Failure::refusal(last_word.clone()));
         self.end(last_word, cx);
     }
 

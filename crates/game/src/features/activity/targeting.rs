@@ -30,7 +30,7 @@ pub(super) fn enemy(cx: &mut Context) -> Option<Guid> {
     let closest = nearest_first(&cx.world, &Object::is_living_monster).first().copied();
     match closest {
         Some(monster) => cx.select_and_announce(monster),
-        None => cx.out.toast("No monster nearby"),
+        None => cx.out.refuse("No monster nearby"),
     }
     closest
 }

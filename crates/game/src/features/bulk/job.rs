@@ -200,6 +200,8 @@ impl Job {
     }
 
     fn report(&self, cx: &mut Context) {
+        // A step that failed may have worked at its next try, so only the whole counts for a script.
+        cx.out.failure = None;
         let (verb, all) = (self.aim.verbs()[2], counted(self.total));
         match &self.ending {
             // Looting is too common to be worth a line.

@@ -233,7 +233,7 @@ impl Match {
                     self.play(from, to, cx);
                 } else {
                     self.stage = ChessStage::OurTurn;
-                    cx.out.toast("The server refused that move");
+                    cx.out.refuse("The server refused that move");
                 }
             }
             GameEvent::OpponentTurn { board, turn: ChessMove { player, from, to, .. }, .. }

@@ -9,7 +9,7 @@ use super::{
 use crate::{character::attribute_name, grouped, names, world::hook_kinds};
 
 /// On a spell that has been cast on the item, and is not its own.
-const CAST_ON_IT: u32 = 0x8000_0000;
+pub(crate) const CAST_ON_IT: u32 = 0x8000_0000;
 /// Each is followed by two more properties: what is measured, and how much it takes.
 const WIELD_REQUIREMENTS: [u32; 4] = [158, 270, 273, 276];
 /// The game's highest is 50. The limit keeps a server's figure from being counted up to.

@@ -16,6 +16,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::comparison::{Comparison, Difference};
+pub(crate) use self::item::CAST_ON_IT;
 use self::sheet::Sheet;
 use super::inventory::worn_in_place_of;
 use crate::{Object, Panel, context::Context, world::World};
@@ -110,7 +111,7 @@ impl Examine {
     /// Empty text rubs the inscription out.
     pub(crate) fn inscribe(&self, text: &str, cx: &mut Context) {
         let Some(object) = self.view().filter(|it| it.can_inscribe).map(|it| it.guid) else {
-            return cx.out.toast("You cannot inscribe that");
+            return cx.out.refuse("You cannot inscribe that");
         };
         // ACE gives no answer to an inscription.
         cx.send(Action::SetInscription { object, text: text.trim().to_owned() });

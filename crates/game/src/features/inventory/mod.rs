@@ -55,6 +55,11 @@ impl Inventory {
         self.inner_pack.filter(|&pack| self.is_in_open_container(pack, world)).or(self.container)
     }
 
+    /// Whether it has more to send, or a refusal to tell of.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.swap.is_some() || self.purchase.is_some() || self.refusals.awaits_reason()
+    }
+
     /// Whether an object is carried, or in the open container.
     pub(crate) fn is_at_hand(&self, guid: Guid, world: &World) -> bool {
         world.is_carried(guid) || self.is_in_open_container(guid, world)

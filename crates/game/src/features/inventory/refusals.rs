@@ -45,10 +45,14 @@ impl Refusals {
         }
     }
 
+    pub(super) fn awaits_reason(&self) -> bool {
+        self.unexplained.is_some()
+    }
+
     pub(super) fn update(&mut self, cx: &mut Context) {
         if let Some((words, at)) = self.unexplained.take_if(|(_, at)| cx.now - *at > REASON_GAP) {
             let reason = self.reason.take().filter(|(_, given)| at - given < REASON_GAP);
-            cx.out.toast(reason.map_or(words, |(reason, _)| reason));
+            cx.out.refuse(reason.map_or(words, |(reason, _)| reason));
         }
     }
 }

@@ -71,7 +71,7 @@ impl Spellbook {
     pub(super) fn set_desired(component: u32, amount: u32, cx: &mut Context) {
         let classes = cx.world.library.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
         let Some(&class) = classes.ids.get(&component) else {
-            return cx.out.toast("There is no such component");
+            return cx.out.refuse("There is no such component");
         };
         if amount > MOST_STOCKED {
             cx.out.toast(format!("At most {MOST_STOCKED} of a component can be restocked"));

@@ -75,6 +75,14 @@ pub struct SpellChoice {
     /// It is cast at an enemy.
     pub harmful: bool,
     pub target: SpellTarget,
+    /// It helps whatever it is cast on.
+    pub beneficial: bool,
+    /// Of the spells in force that share a category, only the one of most `power` counts.
+    pub category: u32,
+    /// It is also the difficulty, against which the skill of its school is tried.
+    pub power: u32,
+    /// How long it lasts, or 0 if it is no enchantment.
+    pub seconds: u32,
 }
 
 /// A spell in force on the player.
@@ -90,6 +98,15 @@ pub struct ActiveSpell {
     pub surpassed: bool,
     /// `None` for what lasts as long as an item is worn, and for vitae.
     pub seconds_left: Option<f64>,
+    pub category: u32,
+    pub power: u32,
+}
+
+impl SpellChoice {
+    /// One that the table lacks has only its id.
+    pub(crate) fn of(id: u32, table: &SpellTable) -> Self {
+        choice(id, table.spells.get(&id).unwrap_or(&Spell::default()))
+    }
 }
 
 impl Spellbook {
@@ -133,11 +150,10 @@ impl Spellbook {
 
     /// The number of the bar that is showing, and its spells.
     pub(crate) fn bar(&self, cx: &Context) -> (usize, Vec<SpellChoice>) {
-        let (bar, unlisted) = (self.bar, Spell::default());
         let table = cx.world.library.get::<SpellTable>(()).unwrap_or_default();
         // One that the table lacks keeps its place, or the keys would not match the picture.
-        let describe = |&id| choice(id, table.spells.get(&id).unwrap_or(&unlisted));
-        (bar, cx.character.spell_bar(bar).iter().map(describe).collect())
+        let describe = |&id| SpellChoice::of(id, &table);
+        (self.bar, cx.character.spell_bar(self.bar).iter().map(describe).collect())
     }
 
     /// The spell that is built into the wielded wand, and that wand.
@@ -167,6 +183,8 @@ impl Spellbook {
                 beneficial: active.is_beneficial(),
                 surpassed,
                 seconds_left: active.seconds_left(cx.now),
+                category: active.cast.category.into(),
+                power: active.cast.power,
             }
         };
         let mut all: Vec<_> = all.map(describe).collect();
@@ -189,12 +207,12 @@ impl Spellbook {
         let bar = self.bar;
         match command {
             SpellCommand::ShowBar(bar) if bar < SPELL_BARS => self.bar = bar,
-            SpellCommand::ShowBar(_) => cx.out.toast("There is no such spell bar"),
+            SpellCommand::ShowBar(_) => cx.out.refuse("There is no such spell bar"),
             SpellCommand::Remove(spell) => take_off_bar(bar, spell, cx),
             SpellCommand::Add { spell, .. } | SpellCommand::Forget(spell)
                 if !cx.character.knows(spell) =>
             {
-                cx.out.toast("You do not know that spell")
+                cx.out.refuse("You do not know that spell")
             }
             // The server answers neither of the bars' messages, and ignores a spell that is there already.
             SpellCommand::Add { spell, place } => {
@@ -265,6 +283,10 @@ fn choice(id: u32, spell: &Spell) -> SpellChoice {
         level: components::level(spell),
         mana: spell.mana,
         harmful: is_harmful(spell),
+        beneficial: spell.flags.contains(SpellFlags::BENEFICIAL),
+        category: spell.category,
+        power: spell.power,
+        seconds: spell.enchantment.map_or(0, |it| it.duration as u32),
         target: match spell.flags {
             flags if flags.contains(SpellFlags::FELLOWSHIP) => SpellTarget::Fellowship,
             flags if flags.contains(SpellFlags::SELF_TARGETED) => SpellTarget::Caster,
