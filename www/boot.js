@@ -1,4 +1,4 @@
-// Starts the client. Everything else that the page does is in Rust.
+// Starts the client. Everything else that the page does is in Rust, but for the add-ons.
 
 /**
  * @typedef {{ requiredLimits?: Record<string, number> }} DeviceRequest
@@ -46,10 +46,30 @@ async function chooseBuild() {
   return smaller || import("./portalspace-client-wasm.js");
 }
 
+/**
+ * The host of add-ons is fetched only for a player who has one switched on, or who opens their window.
+ * @param {typeof import("./portalspace-client-wasm.js")} client
+ */
+function awaitAddOns(client) {
+  const start = () =>
+    void import("./addons/host.js")
+      .then((host) => host.start(client))
+      .catch((error) =>
+        client.print_line(`The add-ons could not be started (${String(error)}). Reload the page to try again.`, true),
+      );
+  addEventListener("addonframe", start, { once: true });
+  try {
+    if (localStorage.getItem("portalspace.addons")) start();
+  } catch {
+    // A browser that stores nothing has no add-ons.
+  }
+}
+
 try {
   const client = await chooseBuild();
   await client.default();
   client.run_page();
+  awaitAddOns(client);
 } catch (error) {
   const step = document.getElementById("loading-step");
   if (step) {

@@ -1,3 +1,4 @@
 // The build without WebGL2 exports the same.
 
-export { default, run_page, run_worker } from "./portalspace-client-wasm.js";
+export * from "./portalspace-client-wasm.js";
+export { default } from "./portalspace-client-wasm.js";

@@ -1,20 +1,30 @@
-// An add-on: a toolbar button that picks up the nearest loose item.
-// Paste it into the browser's console, or run it as a user script once the page has loaded.
+// ==AddOn==
+// @name         Gather
+// @version      1.0
+// @interface    1
+// @description  Picks up the nearest loose item, and keeps count.
+// @permissions  read, items
+// @commands     gather
+// ==/AddOn==
 
-function gather() {
-  const game = window.portalspace;
-  const { player } = game.state();
-  if (!player) return;
-  /** @param {Portalspace.Placed} it */
-  const metresAway = (it) => {
-    const east = it.position[0] - player.position[0] + 192 * ((it.cell >>> 24) - (player.cell >>> 24));
-    const north = it.position[1] - player.position[1] + 192 * (((it.cell >>> 16) & 255) - ((player.cell >>> 16) & 255));
-    return Math.hypot(east, north);
-  };
-  const loose = game.objects().filter((it) => game.verbs(it.guid).includes("pickUp"));
-  const [nearest] = loose.sort((a, b) => metresAway(a) - metresAway(b));
-  if (nearest) game.perform("pickUp", nearest.guid);
+/** @param {Portalspace.AddOn} game */
+export default async function (game) {
+  let count = Number((await game.storage.get("count")) ?? 0);
+  const window = await game.window({ id: "main", width: 16, height: 8 });
+  const draw = () => window.show([`Gathered so far: ${count}`, { button: "Gather", onClick: gather }]);
+
+  async function gather() {
+    const items = (await game.objects()).filter((it) => it.kind === "item");
+    const [nearest] = items.sort((a, b) => a.distance - b.distance);
+    if (!nearest) return game.print("There is nothing to gather.");
+
+    await game.act({ do: ["pickUp", nearest.guid] });
+    await game.storage.set("count", ++count);
+    await game.print(`You gathered ${nearest.name}.`);
+    await draw();
+  }
+
+  await game.command("gather", gather);
+  await game.button({ label: "Gather", onClick: window.toggle });
+  await draw();
 }
-
-const button = Object.assign(document.createElement("button"), { id: "gather", textContent: "Gather", onclick: gather });
-document.querySelector("#toolbar")?.append(button);
