@@ -50,6 +50,9 @@ fn axe_finds_nothing_serious() {
         check_tabs(&format!("#{id}"));
         browser.click(&format!("#{id} .close"));
     }
+    browser.click("[data-control=addOns]");
+    check("#addons [data-id=rebuff]");
+    browser.click("#addons .close");
     browser.type_text("ic");
     browser.click_element(&cell("pack-items", "Ember Wand"), RIGHT, 1);
     check("#menu");

@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod accounts;
+mod addons;
 mod character;
 mod chat;
 mod combat;

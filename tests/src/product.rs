@@ -72,10 +72,18 @@ impl Product {
 
     /// `change` rewrites the world file, as in [`Self::in_practice_world_with`].
     pub fn on_reference_pack_with(change: impl Fn(&str) -> String) -> Self {
+        Self::on_reference_files(&change(REFERENCE_WORLD), &[])
+    }
+
+    pub fn on_reference_pack_and(flags: &[&str]) -> Self {
+        Self::on_reference_files(REFERENCE_WORLD, flags)
+    }
+
+    fn on_reference_files(world: &str, flags: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         portalspace_fixtures::write_pack(folder.path());
         let data = folder.path().to_str().unwrap().to_owned();
-        Self::with_world(folder, &change(REFERENCE_WORLD), &["--data", &data])
+        Self::with_world(folder, world, &[&["--data", &data], flags].concat())
     }
 
     /// The practice world, with players who can stand in a pack for as long as a test takes.

@@ -13,6 +13,8 @@ use crate::shell::{self, Run, Tool, cargo};
 pub(crate) enum Part {
     /// What plain `cargo test` runs.
     Native,
+    /// The add-ons' JavaScript that needs no browser, with Node.js.
+    Addons,
     /// The browser-only code, with wasm-bindgen-test.
     Wasm,
     /// The whole product, with real clicks and keys.
@@ -20,13 +22,14 @@ pub(crate) enum Part {
 }
 
 pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
-    if !matches!(only, Some(Part::Native)) {
+    if !matches!(only, Some(Part::Native | Part::Addons)) {
         // Fail now rather than after the native tests.
         chromium::driver().map_err(anyhow::Error::msg)?;
     }
     for &part in only.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
         match part {
             Part::Native => shell::stage("native tests", || native(filter))?,
+            Part::Addons => shell::stage("add-on tests", || add_ons(filter))?,
             Part::Wasm => shell::stage("wasm tests", || wasm(filter))?,
             Part::Browser => shell::stage("browser tests", || browser(filter))?,
         }
@@ -34,10 +37,24 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-/// The only native tests that are ignored are those that read other people's captures.
+/// The only native tests that are ignored are those that read other people's captures, and the one
+/// that reads their loot profiles too.
 fn native(filter: Option<&str>) -> Result<()> {
     let captures = env::var_os("PORTALSPACE_CAPTURES").map(|_| "--include-ignored");
-    cargo("test --").args(captures).args(filter).run()
+    if captures.is_none() || env::var_os("PORTALSPACE_PROFILES").is_some() {
+        return cargo("test --").args(captures).args(filter).run();
+    }
+    cargo("test -- --skip real_profiles").args(captures).args(filter).run()?;
+    // This reports it as ignored.
+    cargo("test --package portalspace-game --test content real_profiles").run()
+}
+
+fn add_ons(filter: Option<&str>) -> Result<()> {
+    let folder = fs::read_dir(shell::root().join("tests/addons"))?;
+    let files = folder.flatten().map(|entry| entry.path());
+    let tests = files.filter(|path| path.to_string_lossy().ends_with(".test.mjs"));
+    let pattern = filter.map(|filter| format!("--test-name-pattern={filter}"));
+    shell::command("node").arg("--test").args(pattern).args(tests).run()
 }
 
 /// The only browser test that is ignored is the one that needs axe-core.

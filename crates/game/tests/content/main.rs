@@ -3,6 +3,7 @@
 
 mod expected;
 mod housing;
+mod loot_rules;
 mod pastimes;
 mod patching;
 mod replay;
