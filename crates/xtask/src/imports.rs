@@ -13,8 +13,15 @@ use syn::{Item, Type, UseTree};
 use crate::shell;
 
 /// The only modules of the game that may name `Session`, the crate's root aside.
-const SESSION_MODULES: [&str; 5] =
-    ["session", "session::commands", "session::controls", "session::verbs", "session::views"];
+const SESSION_MODULES: [&str; 7] = [
+    "session",
+    "session::commands",
+    "session::controls",
+    "session::permissions",
+    "session::scripts",
+    "session::verbs",
+    "session::views",
+];
 
 /// A path from the crate's root.
 type Names = Vec<String>;
