@@ -3,6 +3,7 @@
 use portalspace_game::{Ending, Game, Login, Outlook};
 
 use crate::{
+    app::Inbox,
     data::Data,
     dom,
     socket::{Socket, SocketEvent},
@@ -80,6 +81,7 @@ impl Failure {
 
 pub(crate) struct Connection {
     pub(crate) socket: Socket,
+    pub(crate) inbox: Inbox,
     /// It starts once the socket and the data files are both open.
     pub(crate) game: Option<Game>,
     /// `None` once the socket is open.
@@ -97,6 +99,7 @@ impl Connection {
     pub(crate) fn open(url: &str, handler: fn(SocketEvent)) -> Result<Self, String> {
         Ok(Self {
             socket: Socket::open(url, handler)?,
+            inbox: Inbox::default(),
             game: None,
             opening_since: Some(dom::now()),
             heard_at: None,

@@ -24,7 +24,7 @@ impl App {
             sets::with(|sets| sets.note = note);
             return self.leave();
         };
-        let handler = |event| change(|app| app.handle_socket(event));
+        let handler = |event| change(|app| app.receive(event));
         let opened = relay.socket_url(server).and_then(|url| Connection::open(&url, handler));
         let overlay = relay.overlay_of(server);
         self.account = Some(account);
@@ -192,7 +192,7 @@ impl App {
         self.announce(Event::Chat(ChatLine { kind: ChatKind::System, text, speaker: None }));
     }
 
-    fn handle_socket(&mut self, event: SocketEvent) {
+    pub(super) fn handle_socket(&mut self, event: SocketEvent) {
         // After a sleep, the socket's closing may be the first thing that the page hears of.
         if let Some(Err(failure)) = (self.connection.as_mut())
             .map(|it| it.check_for_sleep().and_then(|()| it.handle_socket(event)))

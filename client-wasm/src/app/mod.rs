@@ -5,6 +5,7 @@
 //! so does a change that is asked for in the middle of another.
 
 mod delays;
+mod inbox;
 mod login;
 mod sources;
 
@@ -21,6 +22,7 @@ use portalspace_page::reconnect::Reconnection;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
 
+pub(crate) use self::inbox::Inbox;
 use crate::{
     audio,
     connection::{Account, Connection, Failure},
@@ -148,6 +150,9 @@ fn run_frame() {
     let started = dom::now();
     change(App::frame);
     (OBSERVER.get().draw)(APP.with_borrow_mut(|app| std::mem::take(&mut app.stirred)));
+    if APP.with_borrow_mut(App::begin_inbox_turn) {
+        change(App::read_inbox);
+    }
     let ended = dom::now();
     APP.with_borrow_mut(|app| {
         (app.frames, app.updated_at) = (app.frames.wrapping_add(1), ended);
@@ -192,6 +197,9 @@ impl App {
             Reply::OverlayWarning(text) => notices::post(Topic::Patches, text.clone()),
             Reply::Unfetched => self.handle_unfetched_worker(),
             Reply::Tick { .. } if dom::now() - self.updated_at > FRAME_OVERDUE => {
+                if self.begin_inbox_turn() {
+                    self.read_inbox();
+                }
                 self.update();
                 self.updated_at = dom::now();
             }

@@ -85,7 +85,7 @@ fn picture(library: &Library, layers: &[RecordId]) -> Option<String> {
         return None;
     }
     let url = layers.into_iter().flatten().reduce(cover).and_then(|image| data_url(&image));
-    Some(url.map(|url| format!("url({url}), var(--behind, none)")).unwrap_or_default())
+    Some(url.map(|url| format!("url({url})")).unwrap_or_default())
 }
 
 fn load(library: &Library, id: RecordId) -> Result<Image, Missing> {

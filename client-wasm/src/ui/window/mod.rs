@@ -54,7 +54,11 @@ impl WindowManager {
                 layout.close(index);
             }
             for index in (0..shown.len()).filter(|&index| shown[index]) {
-                if !layout.stack().contains(&index) {
+                // Laying one window out is enough for a frame. A shop opens with the pack.
+                if windows[index].is_built_ahead && !layout.stack().contains(&index) {
+                    if !pace::has_time() {
+                        continue;
+                    }
                     pace::spend_frame();
                 }
                 layout.open(index);

@@ -37,8 +37,13 @@ const COLUMNS: &[(ItemOrder, &str)] = &[(ItemOrder::Name, "Name"), (ItemOrder::V
 fn view() -> AnyView {
     let (vendor, till) = (watch(Session::vendor), watch_changes(Session::till));
     // A search that suited one shop would hide the goods of the next.
+    let visits = Memo::new(move |before: Option<&(u32, Option<Guid>)>| {
+        let (count, last) = before.copied().unwrap_or_default();
+        (count + u32::from(last.is_some()), vendor.get())
+    });
+    let shops_left = Memo::new(move |_| visits.get().0);
     let shelves = move || {
-        vendor.track();
+        shops_left.track();
         shelves(till)
     };
     view! {
