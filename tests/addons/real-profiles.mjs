@@ -1,4 +1,4 @@
-// Judges the real loot, which comes on standard input, by the ten profiles in PORTALSPACE_PROFILES.
+// Judges the real loot, which comes on standard input, by the ten profiles in PORTALSPACE_LOOT_PROFILES.
 // The test `real_profiles_judge_the_real_loot` runs it; docs/testing.md says what that folder holds.
 
 import assert from "node:assert/strict";
@@ -10,8 +10,8 @@ import { load } from "./load.mjs";
 
 const { flawsOf, judge, readUtl } = await load("www/addons/shipped/loot-rules.js");
 const loot = await json(stdin);
-const folder = env.PORTALSPACE_PROFILES;
-assert(folder, "PORTALSPACE_PROFILES names no folder");
+const folder = env.PORTALSPACE_LOOT_PROFILES;
+assert(folder, "PORTALSPACE_LOOT_PROFILES names no folder");
 
 // The tests' data files lack the game's spells, and profiles go by their names.
 const lines = readFileSync(join(folder, "Spells.csv"), "latin1").split("\n");

@@ -7,8 +7,8 @@ use portalspace_game::{Game, Phase};
 use super::App;
 use crate::socket::SocketEvent;
 
-/// A thousand running players take a quarter of this.
-const DATAGRAMS_A_TURN: usize = 32;
+/// A thousand running players take half of this.
+const DATAGRAMS_A_TURN: usize = 16;
 /// What is beyond this many is a stream and not a burst, and does not wait.
 const MOST_WAITING: usize = 256;
 

@@ -6,10 +6,10 @@ use leptos::prelude::*;
 
 use crate::dom;
 
-/// The browser then takes as long again to lay out and paint what was made.
-const LEAST_SECONDS: f64 = 0.003;
+/// The browser then takes twice as long again to lay out and paint what was made.
+const LEAST_SECONDS: f64 = 0.002;
 /// Where frames are slow anyway, this share of each is taken, so that a list fills as soon.
-const SHARE_OF_A_FRAME: f64 = 0.15;
+const SHARE_OF_A_FRAME: f64 = 0.1;
 
 thread_local! {
     static NEXT_FRAME: ArcTrigger = ArcTrigger::new();

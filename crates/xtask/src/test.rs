@@ -41,7 +41,7 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
 /// that reads their loot profiles too.
 fn native(filter: Option<&str>) -> Result<()> {
     let captures = env::var_os("PORTALSPACE_CAPTURES").map(|_| "--include-ignored");
-    if captures.is_none() || env::var_os("PORTALSPACE_PROFILES").is_some() {
+    if captures.is_none() || env::var_os("PORTALSPACE_LOOT_PROFILES").is_some() {
         return cargo("test --").args(captures).args(filter).run();
     }
     cargo("test -- --skip real_profiles").args(captures).args(filter).run()?;

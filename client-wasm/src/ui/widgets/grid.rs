@@ -13,11 +13,7 @@ use super::{
 };
 use crate::{
     app, clicks, dom,
-    ui::{
-        carry,
-        pace::paced,
-        poll::{watch, watch_changes},
-    },
+    ui::{carry, pace::paced, poll::watch_changes},
 };
 
 /// The place of the first cell that is in the page, and those cells.
@@ -59,7 +55,7 @@ pub(crate) fn long_grid(
     let count = Memo::new(move |_| items.read().len().max(places.get()));
     let shown = RwSignal::new((0, Vec::new()));
     let list = long_list(names, pitch, count, &|in_view| {
-        let read = watch(move |session| {
+        let read = watch_changes(move |session| {
             let items = items.read();
             let cells = in_view.get().map(|place| cell(items.get(place).copied(), session));
             (in_view.get().start, cells.collect())

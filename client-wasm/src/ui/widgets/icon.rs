@@ -49,7 +49,7 @@ pub(crate) fn paint_arrivals(app: &App) {
         }
         BLANK.with_borrow_mut(|blank| {
             blank.retain(|(icon, names, layers)| {
-                if !pictures.contains_key(names) && pace::has_time() {
+                if !pictures.contains_key(names) && untrack(pace::has_time) {
                     pictures.extend(picture(&data.library, layers).map(|url| (names.clone(), url)));
                 }
                 let shown = pictures.get(names).map(|image| dom::set_style(icon, PICTURE, image));

@@ -107,10 +107,12 @@ impl World {
 
     /// Makes a vendor's goods known as its contents. No ObjectCreate comes for them.
     pub(crate) fn stock(&mut self, shop: &Shop) {
-        let listed: BTreeSet<Guid> = shop.items.iter().map(|good| good.item).collect();
-        self.remove_where(|_, object| {
-            object.info.container == Some(shop.vendor) && !listed.contains(&object.guid)
-        });
+        if self.objects.held_by(shop.vendor).any(|it| it.info.wielder.is_none()) {
+            let listed: BTreeSet<Guid> = shop.items.iter().map(|good| good.item).collect();
+            self.remove_where(|_, object| {
+                object.info.container == Some(shop.vendor) && !listed.contains(&object.guid)
+            });
+        }
         for good in &shop.items {
             let mut info = good.info.clone();
             (info.container, info.wielder) = (Some(shop.vendor), None);

@@ -129,7 +129,7 @@ impl World {
         }
         let strangers = &mut self.visibility.strangers;
         strangers
-            .retain(|it| !self.objects.contains_key(&it.guid) && now - it.since < ASKING_INTERVAL);
+            .retain(|it| self.objects.get(&it.guid).is_none() && now - it.since < ASKING_INTERVAL);
         for stranger in strangers.iter_mut().filter(|it| now - it.since > DESCRIPTION_DELAY) {
             ask(stranger.guid, &mut stranger.asked);
         }

@@ -68,7 +68,7 @@ fn scripts_get_every_property_of_real_loot_under_aces_number() {
 }
 
 #[test]
-#[ignore = "needs PORTALSPACE_CAPTURES, and Virindi Tank profiles in PORTALSPACE_PROFILES"]
+#[ignore = "needs PORTALSPACE_CAPTURES, and Virindi Tank profiles in PORTALSPACE_LOOT_PROFILES"]
 fn real_profiles_judge_the_real_loot() {
     let loot: Vec<_> = appraised_loot().into_iter().map(|(_, properties)| properties).collect();
     let mut node =
