@@ -3,9 +3,9 @@
 use portalspace_game::{Ending, Game, Login, Outlook};
 
 use crate::{
-    app::Inbox,
     data::Data,
     dom,
+    inbox::Inbox,
     socket::{Socket, SocketEvent},
 };
 

@@ -13,6 +13,7 @@ mod crash;
 mod data;
 mod dom;
 mod guest;
+mod inbox;
 mod input;
 mod json;
 mod log;

@@ -192,7 +192,29 @@ impl App {
         self.announce(Event::Chat(ChatLine { kind: ChatKind::System, text, speaker: None }));
     }
 
-    pub(super) fn handle_socket(&mut self, event: SocketEvent) {
+    fn receive(&mut self, event: SocketEvent) {
+        if let Some(connection) = &mut self.connection {
+            connection.inbox.push(event);
+        }
+        self.read_inbox();
+    }
+
+    /// After each frame, and at each of the worker's ticks while there are no frames. Gives whether
+    /// anything is waiting.
+    pub(super) fn begin_inbox_turn(&mut self) -> bool {
+        self.connection.as_mut().is_some_and(|connection| connection.inbox.begin_turn())
+    }
+
+    pub(super) fn read_inbox(&mut self) {
+        let is_playing = self.game().map(Game::phase) == Some(Phase::World);
+        while let Some(event) = self.connection.as_mut().and_then(|it| it.inbox.take(is_playing)) {
+            self.handle_socket(event);
+            // A boot must be noticed before the socket's closing that follows it.
+            self.flush();
+        }
+    }
+
+    fn handle_socket(&mut self, event: SocketEvent) {
         // After a sleep, the socket's closing may be the first thing that the page hears of.
         if let Some(Err(failure)) = (self.connection.as_mut())
             .map(|it| it.check_for_sleep().and_then(|()| it.handle_socket(event)))

@@ -5,7 +5,6 @@
 //! so does a change that is asked for in the middle of another.
 
 mod delays;
-mod inbox;
 mod login;
 mod sources;
 
@@ -22,7 +21,6 @@ use portalspace_page::reconnect::Reconnection;
 use wasm_bindgen::{JsCast, UnwrapThrowExt, closure::Closure};
 use wasm_bindgen_futures::spawn_local;
 
-pub(crate) use self::inbox::Inbox;
 use crate::{
     audio,
     connection::{Account, Connection, Failure},
