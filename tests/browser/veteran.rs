@@ -39,14 +39,13 @@ fn a_whole_pack_shows_and_what_a_search_finds_is_marked_and_salvaged() {
     browser.wait("/^[1-9]\\d+ found$/.test($('#pack-count').textContent)");
     browser.click("#pack-list");
     browser.click("#inventory [data-order=strength]");
-    browser.wait_for(&place("pack-items", 5));
+    // The rows change over a few frames.
     let level = |at| {
-        browser
-            .text(&format!("{} em:nth-of-type(2)", place("pack-items", at)))
-            .parse::<u32>()
-            .unwrap()
+        format!("Number($('#pack-items [data-place=\"{at}\"] em:nth-of-type(2)')?.textContent)")
     };
-    assert!(level(0) > level(5) && level(5) > 100);
+    let falling: Vec<_> = (0..5).map(|at| format!("{} >= {}", level(at), level(at + 1))).collect();
+    let (first, last) = (level(0), level(5));
+    browser.wait(&format!("{} && {first} > {last} && {last} > 100", falling.join(" && ")));
 
     browser.click(&place("pack-items", 1));
     click_with(&browser, Key::Shift, &place("pack-items", 5));
