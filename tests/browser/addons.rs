@@ -5,7 +5,7 @@ use std::fs;
 use portalspace_tests::{Browser, Graphics, Key, Product};
 use tempfile::TempDir;
 
-use crate::{hosting::StaticHost, on_reference_pack};
+use crate::{hosting::StaticHost, on_reference_pack, veteran::veteran_in};
 
 const GATHER: &str = include_str!("../../docs/examples/gather.js");
 const THIEF: &str = include_str!("addons/thief.js");
@@ -127,12 +127,7 @@ fn the_three_that_ship_serve_the_veteran_and_outlast_a_reload() {
         let loot = r#"loot = [{ kind = "coins", count = 4 }"#;
         usual.replace(loot, &format!(r#"{loot}, "shield", "cap", "potion""#)) + QUARRY
     });
-    let browser = Browser::open(Graphics::Unpainted);
-    browser.resize(1400, 800);
-    browser.visit(&product.url);
-    browser.click("#play-veteran");
-    browser.wait_for_world();
-    browser.click("#hints-close");
+    let (product, browser) = veteran_in(product);
     browser.type_text("t2");
     open_add_ons(&browser);
     for id in ["rebuff", "loot-rules", "find-it"] {

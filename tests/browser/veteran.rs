@@ -9,7 +9,7 @@ fn veteran() -> (Product, Browser) {
     veteran_in(Product::in_practice_world())
 }
 
-fn veteran_in(product: Product) -> (Product, Browser) {
+pub(crate) fn veteran_in(product: Product) -> (Product, Browser) {
     let browser = Browser::open(Graphics::Unpainted);
     browser.resize(1400, 800);
     browser.visit(&product.url);

@@ -37,7 +37,13 @@ thread_local! {
 
 /// Given as context, it stops the reading for a window while that is closed.
 #[derive(Clone, Copy)]
-pub(crate) struct Showing(pub(crate) Memo<bool>);
+pub(super) struct Showing(pub(super) Memo<bool>);
+
+/// Tells whether the calling view's window is open. A view in no window always shows.
+pub(super) fn follow_showing() -> impl Fn() -> bool + Copy {
+    let showing = use_context::<Showing>();
+    move || showing.is_none_or(|Showing(showing)| showing.get())
+}
 
 pub(super) fn install() {
     // This executor runs only when it is polled.
@@ -97,10 +103,9 @@ where
 
 fn each_change(act: Box<dyn Fn(&Session)>) {
     let revision = watch_app(|app| Some((app.visit, app.session()?.revision())));
-    let showing = use_context::<Showing>();
+    let is_showing = follow_showing();
     Effect::new(move || {
-        let is_showing = showing.is_none_or(|Showing(showing)| showing.get());
-        if is_showing && revision.get().is_some() && pace::has_time() {
+        if is_showing() && revision.get().is_some() && pace::has_time() {
             app::read(|app| app.session().map(&act));
         }
     });
@@ -133,9 +138,9 @@ pub(super) fn each_tick(act: impl FnMut() + 'static) {
 }
 
 fn repeat(mut act: Box<dyn FnMut()>) {
-    let showing = use_context::<Showing>();
+    let is_showing = follow_showing();
     Effect::new(move || {
-        if showing.is_none_or(|Showing(showing)| showing.get()) {
+        if is_showing() {
             TICK.with(Track::track);
             act();
         }

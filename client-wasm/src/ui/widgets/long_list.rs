@@ -6,7 +6,7 @@ use leptos::{html::Div, prelude::*};
 
 use crate::{
     dom,
-    ui::poll::{Showing, each_tick},
+    ui::poll::{each_tick, follow_showing},
 };
 
 /// The room that each entry takes, in rem. With no width, the entries are rows.
@@ -78,10 +78,7 @@ pub(crate) fn keyed(
     places: Memo<Range<usize>>,
     entry: Arc<dyn Fn(usize) -> AnyView + Send + Sync>,
 ) -> AnyView {
-    let showing = use_context::<Showing>();
-    let places = move || match showing {
-        Some(Showing(showing)) if !showing.get() => 0..0,
-        _ => places.get(),
-    };
+    let is_showing = follow_showing();
+    let places = move || if is_showing() { places.get() } else { 0..0 };
     view! { <For each=places key=|&place| place children=move |it| entry(it) /> }.into_any()
 }
