@@ -15,6 +15,7 @@ pub(crate) struct Notice {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Topic {
     DamagedFiles,
+    Gamepad,
     Patches,
     UnsavedFiles,
     UnreadableSettings,

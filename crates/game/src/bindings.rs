@@ -54,6 +54,9 @@ controls! {
         Stop "Stop" [] ["KeyS"];
         Jump "Jump (hold to charge)" ["Space"] ["Space"];
         Wave "Wave" ["KeyJ"] ["KeyJ"];
+        Crouch "Crouch" ["Shift+KeyH"] ["Shift+KeyH"];
+        Sit "Sit" ["Shift+KeyJ"] ["Shift+KeyJ"];
+        LieDown "Lie down, to rest quickest" ["Shift+KeyL"] ["Shift+KeyL"];
     }
     "Selecting and using" {
         Select "Select; drag to orbit" ["Mouse0"] ["Mouse0"];
@@ -78,6 +81,8 @@ controls! {
         ClosestPlayer "Closest player" ["Slash"] ["Slash"];
         NextPlayer "Next player" ["Period"] ["Period"];
         PreviousPlayer "Previous player" ["Comma"] ["Comma"];
+        NextInView "Next thing to use ahead" [] [];
+        PreviousInView "Previous thing to use ahead" [] [];
         Yourself "Yourself" ["F1"] ["Backspace"];
         Fellow1 "Fellow 1" ["Shift+F1"] ["Shift+F1"];
         Fellow2 "Fellow 2" ["Shift+F2"] ["Shift+F2"];

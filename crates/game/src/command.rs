@@ -43,6 +43,12 @@ pub enum Command {
     /// The pointer moved by this many pixels.
     #[serde(skip)]
     Drag(Vec2),
+    /// Turns the view right and up by these degrees, and with it a player who is on the move.
+    #[serde(skip)]
+    Look(Vec2),
+    /// Multiplies the camera's distance.
+    #[serde(skip)]
+    Zoom(f32),
     /// Turns the player to a compass heading, as steering with the mouse does.
     Face(f32),
 
@@ -97,6 +103,12 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it only moves the pointer or the view. These come many times a second, and change
+    /// nothing that a window shows.
+    pub fn is_aiming(&self) -> bool {
+        matches!(self, Self::Point(_) | Self::Drag(_) | Self::Look(_) | Self::Zoom(_))
+    }
+
     /// Why the text in this command will not be sent. A field keeps such text, to be mended.
     pub fn objection(&self) -> Option<String> {
         use HouseCommand::{Boot, SetGuest, SetStorage};
@@ -170,6 +182,8 @@ impl Command {
             | Self::ReleaseAll
             | Self::Point(_)
             | Self::Drag(_)
+            | Self::Look(_)
+            | Self::Zoom(_)
             | Self::Close(_)
             | Self::Answer(..)
             | Self::SetPower(_)

@@ -89,7 +89,7 @@ impl MotionCommand {
             0x04..=0x39 | 0xD3 | 0xE0 | 0xE1 | 0xE4..=0xE6 | 0x136..=0x139 => 0x40,
             0x4C | 0x79..=0x9A | 0xCA..=0xCC | 0x119 | 0x135 | 0x14A..=0x152 => 0x13,
             0x9B | 0xD4 | 0xDF => 0x12,
-            0x4A..=0xA1 | 0xCD..=0xD2 | 0xE2 | 0xE3 | 0x10E | 0x10F | 0x11E..=0x134 => 0x10,
+            0x4A..=0xA1 | 0xCD..=0xD2 | 0xE2 | 0xE3 | 0x10E..=0x111 | 0x11E..=0x134 => 0x10,
             0x13A | 0x153 | 0x165..=0x167 | 0x171..=0x19B => 0x10,
             _ => 0,
         };
@@ -123,9 +123,9 @@ impl MotionCommand {
         self.0 & EMOTE != 0 || matches!(self, Self::CROUCH | Self::SITTING | Self::SLEEPING)
     }
 
-    /// Lying, sitting, reloading, picking up, aiming or casting.
+    /// Lying, sitting, reloading, picking up, aiming, attuning to a lifestone or casting.
     pub(crate) fn forbids_jump(self) -> bool {
-        matches!(self.to_wire(), 0x08 | 0x11..=0x14 | 0x16..=0x18 | 0x1E..=0x39 | 0x6F..=0x78 | 0x12B..=0x134)
+        matches!(self.to_wire(), 0x08 | 0x11..=0x14 | 0x16..=0x18 | 0x1E..=0x39 | 0x57 | 0x6F..=0x78 | 0x12B..=0x134 | 0x19B)
     }
 }
 
@@ -135,5 +135,16 @@ impl fmt::Debug for MotionCommand {
             Some((name, _)) => f.write_str(name),
             None => write!(f, "{:#010X}", self.0),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nobody_jumps_while_attuning_to_a_lifestone() {
+        let [sanctuary, wave] = [0x57, 0x87].map(MotionCommand::from_wire);
+        assert!(sanctuary.forbids_jump() && !wave.forbids_jump());
     }
 }

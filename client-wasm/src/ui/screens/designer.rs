@@ -53,6 +53,9 @@ pub(super) fn view() -> AnyView {
     let page = move || {
         form.read().as_ref().map(|form| match tab.get() {
             "clothes" => looks(form).rows(CLOTHES),
+            "attributes" | "skills" if form.attributes.is_empty() => {
+                crate::ui::widgets::hint("The server decides these for this heritage.").into_any()
+            }
             "attributes" => attributes(form).into_any(),
             "skills" => skills(form).into_any(),
             _ => looks(form).rows(BODY),

@@ -165,7 +165,7 @@ impl Character {
         goal.checked_sub(spent).filter(|&cost| cost > 0)
     }
 
-    fn vitae(&self) -> Option<Vitae> {
+    pub(crate) fn vitae(&self) -> Option<Vitae> {
         let (share, level) =
             (f64::from(self.enchantments.vitae()), self.count(IntProperty::DEATH_LEVEL));
         let percent = ((1.0 - share) * 100.0).round() as u32;

@@ -19,6 +19,7 @@ pub struct CreationForm {
     pub name: String,
     pub choices: Vec<ChoiceField>,
     pub shades: Vec<(Shade, f64)>,
+    /// Like the vitals and the skills, it is empty for a heritage whose figures the server decides.
     pub attributes: Vec<AttributeField>,
     pub attribute_range: [u32; 2],
     pub attribute_credits: u32,
@@ -55,28 +56,45 @@ pub struct SkillField {
     pub value: u32,
 }
 
+/// The game's files hold a few names that were never meant to be shown.
+pub(super) fn readable(name: &str) -> String {
+    match name {
+        "Gear" => "Gear Knight",
+        "OlthoiAcid" => "Olthoi Spitter",
+        "OlthoiLair" => "Olthoi Lair",
+        name => name,
+    }
+    .into()
+}
+
 impl Creation {
     pub(crate) fn form(&self) -> CreationForm {
         let attribute =
             |id: u32| self.attributes.get(id.wrapping_sub(1) as usize).map_or(0, |&it| it);
         let derive = |formula: Formula| formula.apply(attribute);
-        let skills = self.skills.iter().filter_map(|(&id, &expertise)| {
-            let rules = self.skill_table.skills.get(&id).filter(|it| it.offered_at_creation)?;
-            let all = [Expertise::Untrained, Expertise::Trained, Expertise::Specialised];
-            Some(SkillField {
-                id,
-                name: rules.name.clone(),
-                about: about_skill(rules),
-                expertise,
-                prices: all.into_iter().filter_map(|it| Some((it, self.price(id, it)?))).collect(),
-                value: match expertise {
-                    Expertise::Specialised => derive(rules.formula).saturating_add(10),
-                    Expertise::Trained => derive(rules.formula).saturating_add(5),
-                    Expertise::Untrained if rules.is_usable_untrained() => derive(rules.formula),
-                    Expertise::Untrained => 0,
-                },
-            })
-        });
+        let skills =
+            self.skills.iter().filter(|_| self.has_talents()).filter_map(|(&id, &expertise)| {
+                let rules = self.skill_table.skills.get(&id).filter(|it| it.offered_at_creation)?;
+                let all = [Expertise::Untrained, Expertise::Trained, Expertise::Specialised];
+                Some(SkillField {
+                    id,
+                    name: rules.name.clone(),
+                    about: about_skill(rules),
+                    expertise,
+                    prices: all
+                        .into_iter()
+                        .filter_map(|it| Some((it, self.price(id, it)?)))
+                        .collect(),
+                    value: match expertise {
+                        Expertise::Specialised => derive(rules.formula).saturating_add(10),
+                        Expertise::Trained => derive(rules.formula).saturating_add(5),
+                        Expertise::Untrained if rules.is_usable_untrained() => {
+                            derive(rules.formula)
+                        }
+                        Expertise::Untrained => 0,
+                    },
+                })
+            });
         let mut skills: Vec<_> = skills.collect();
         skills.shared_sort_by(|a, b| a.name.cmp(&b.name));
         let listed = |id| AttributeField {
@@ -89,10 +107,18 @@ impl Creation {
             name: self.name.clone(),
             choices: Choice::ALL.map(|choice| self.field(choice)).into(),
             shades: Shade::ALL.into_iter().zip(self.shades).collect(),
-            attributes: LISTED_ATTRIBUTES.map(listed).into(),
+            attributes: LISTED_ATTRIBUTES
+                .into_iter()
+                .filter(|_| self.has_talents())
+                .map(listed)
+                .collect(),
             attribute_range: ATTRIBUTE_RANGE.into_inner().into(),
             attribute_credits: self.attribute_credits(),
-            vitals: VITAL_NAMES.into_iter().zip(vitals.map(derive)).collect(),
+            vitals: VITAL_NAMES
+                .into_iter()
+                .zip(vitals.map(derive))
+                .filter(|_| self.has_talents())
+                .collect(),
             skills,
             skill_credits: self.skill_credits(),
         }
@@ -108,13 +134,13 @@ impl Creation {
         match choice {
             Choice::Heritage => {
                 let all = self.heritages.iter().filter_map(|id| self.tables.heritages.get(id));
-                all.map(|heritage| heritage.name.clone()).collect()
+                all.map(|heritage| readable(&heritage.name)).collect()
             }
             Choice::Sex => self.sexes().iter().map(|(_, sex)| sex.name.clone()).collect(),
             Choice::Profession => {
                 self.heritage().professions.iter().map(|it| it.name.clone()).collect()
             }
-            Choice::Town => self.towns().map(|(_, town)| town.name.clone()).collect(),
+            Choice::Town => self.towns().map(|(_, town)| readable(&town.name)).collect(),
             Choice::Hair => numbered(self.body().hair_styles.len()),
             Choice::HairColour => numbered(self.body().hair_colours.len()),
             Choice::Eyes => numbered(self.body().eyes.len()),

@@ -40,6 +40,11 @@ impl Creation {
         Ok(())
     }
 
+    /// ACE gives the two kinds of Olthoi attributes and skills of its own, whatever is asked for.
+    pub(crate) fn has_talents(&self) -> bool {
+        !matches!(self.heritages[self.pick(Choice::Heritage)], 12 | 13)
+    }
+
     pub(crate) fn attribute_credits(&self) -> u32 {
         self.heritage().attribute_credits.saturating_sub(self.attributes.iter().sum())
     }
@@ -86,7 +91,7 @@ impl Creation {
     /// Buys the same attributes and skills again after a change of heritage, since prices differ.
     /// The error says what could not be kept.
     pub(super) fn keep_talents(&mut self, credits_before: u32) -> Result<(), String> {
-        let heritage = self.heritage().name.clone();
+        let heritage = super::form::readable(&self.heritage().name);
         if self.heritage().attribute_credits != credits_before {
             self.take_first_profession();
             return Err(format!(

@@ -1,10 +1,7 @@
 //! What a server sets over a whole area: the fogs and sounds of `AdminEnvirons`, and portal storms.
 
 use glam::Vec3;
-use portalspace_base::{
-    RecordId,
-    scene::{Fog, Scene},
-};
+use portalspace_base::scene::{Fog, Scene};
 use portalspace_protocol::message::{GameEvent, ServerMessage};
 
 use super::sound::Sounds;
@@ -25,8 +22,6 @@ const FOGS: [([u8; 3], f32, [u8; 3], f32); 6] = [
 ];
 /// Seconds in which a fog comes or lifts.
 const FADE: f64 = 2.0;
-/// The sounds of the game's own interface, among which are those for events.
-const INTERFACE_SOUNDS: RecordId = RecordId(0x2000_004B);
 /// The entry of a script table that shows a portal storm.
 const STORM_SCRIPT: u32 = 0x73;
 
@@ -56,10 +51,10 @@ impl Environs {
             }
             // The table has the sounds in the same order, without the two numbers that are unused.
             ServerMessage::AdminEnvirons { change: change @ 101..=114 } => {
-                sounds.play_all_round(INTERFACE_SOUNDS, change + 17, cx)
+                sounds.play_all_round(change + 17, cx)
             }
             ServerMessage::AdminEnvirons { change: change @ 117..=123 } => {
-                sounds.play_all_round(INTERFACE_SOUNDS, change + 15, cx)
+                sounds.play_all_round(change + 15, cx)
             }
             ServerMessage::Event { ref event, .. } => warn_of_storm(event, cx),
             _ => {}

@@ -40,6 +40,7 @@ pub(crate) mod targeting;
 pub(crate) mod trade;
 pub(crate) mod vendor;
 pub(crate) mod view;
+pub(crate) mod vitae;
 pub(crate) mod wayfinding;
 
 /// Why something cannot be done, in words for a toast.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
 use portalspace_base::Guid;
 use portalspace_protocol::message::{
     GameEvent, ObjectProperty, Property, PropertyUpdate, ServerMessage,
@@ -14,6 +15,8 @@ use crate::{Class, Fellowship, Object, Preference, Stance, context::Context};
 const FIGHT_RANGE: f32 = 20.0;
 /// More corpses than lie in view at once.
 const MOST_OPENED: usize = 256;
+/// The cosine of the widest angle from the middle of the view at which a thing counts as ahead.
+const AHEAD: f32 = 0.7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sought {
@@ -22,6 +25,8 @@ pub(crate) enum Sought {
     Player,
     Item,
     Corpse,
+    /// Anything but an enemy that the camera faces, such as a door or a shopkeeper.
+    InView,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +61,7 @@ impl Targeting {
             Sought::Player => it.class() == Class::Player,
             Sought::Item => it.class() == Class::Item,
             Sought::Corpse => it.class() == Class::Corpse,
+            Sought::InView => !cx.world.is_hostile(it) && is_ahead(it.guid, cx),
         });
         let at = near.iter().position(|&guid| cx.selection.is(guid));
         let found = match step {
@@ -68,6 +74,7 @@ impl Targeting {
             Sought::Player => "No player nearby",
             Sought::Item => "No item nearby",
             Sought::Corpse => "No corpse nearby",
+            Sought::InView => "Nothing to use ahead",
         })?);
         Ok(())
     }
@@ -145,4 +152,11 @@ impl Targeting {
         (is_near && attacker.is_selectable() && cx.world.is_hostile(attacker))
             .then_some(attacker.guid)
     }
+}
+
+fn is_ahead(guid: Guid, cx: &Context) -> bool {
+    let eye = cx.camera.position();
+    let ahead = (eye.frame.rotation * Vec3::Y).truncate().normalize_or_zero();
+    let way = cx.world.position(guid).map(|it| eye.offset_to(&it).truncate());
+    way.is_some_and(|way| way.normalize_or_zero().dot(ahead) > AHEAD)
 }

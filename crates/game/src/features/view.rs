@@ -115,6 +115,7 @@ impl View {
         scene.camera.position = camera.position();
         scene.subject = camera.subject();
         scene.camera.aspect = options.viewport.x / options.viewport.y.max(1.0);
+        scene.camera.vertical_fov = field_of_view(scene.camera.aspect).to_radians();
         scene.objects.clear();
         scene.parts.clear();
         scene.lines.clear();
@@ -198,6 +199,12 @@ impl View {
     }
 }
 
+/// From top to bottom, in degrees. The original's rule keeps the width near 90 degrees, but it never
+/// met an upright phone, and on a very wide screen it would cut off the player's feet.
+fn field_of_view(aspect: f32) -> f32 {
+    (90.0 / (aspect - 0.1).max(0.1)).clamp(50.0, 85.0)
+}
+
 fn move_camera(seconds: f32, pointer: &Pointer, activity: &Activity, cx: &mut Context) {
     cx.camera.turn(pointer.orbit() * ORBIT_SPEED * seconds);
     if activity.is_steering(cx) && !pointer.holds_camera() {
@@ -206,5 +213,19 @@ fn move_camera(seconds: f32, pointer: &Pointer, activity: &Activity, cx: &mut Co
     let flight = if cx.camera.mode() == CameraMode::Free { activity.flight() } else { Vec3::ZERO };
     if let Some(player) = cx.world.player_body() {
         cx.camera.update(&cx.world.physics, player, flight, seconds);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_field_of_view_follows_the_screens_shape_within_limits() {
+        let shapes = [16.0 / 9.0, 16.0 / 10.0, 4.0 / 3.0, 32.0 / 9.0, 390.0 / 844.0, 0.0];
+        assert_eq!(
+            shapes.map(|it| field_of_view(it).round()),
+            [54.0, 60.0, 73.0, 50.0, 85.0, 85.0]
+        );
     }
 }

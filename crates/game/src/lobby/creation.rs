@@ -108,7 +108,7 @@ impl Lobby {
             CreationCommand::Finish(name) => {
                 let character = creation.request(&creation::tidy_name(&name)?);
                 // Skill credits that are left over can be spent later, but these cannot.
-                match creation.attribute_credits() {
+                match if creation.has_talents() { creation.attribute_credits() } else { 0 } {
                     0 => self.ask_for(now, character, out),
                     points => self.questions.confirm(
                         format!(

@@ -5,7 +5,7 @@ use portalspace_protocol::message::{Action, ClientMessage};
 
 use super::Session;
 use crate::{
-    Command, Destination, Event, ItemCommand, Object, Options, Preference, Verb,
+    CameraMode, Command, Destination, Event, ItemCommand, Object, Options, Preference, Verb,
     chat::typed,
     features::{
         Refusal,
@@ -49,7 +49,7 @@ impl Session {
             return self.cx.out.events.push_back(Event::AddOnCommand(name, rest.into()));
         }
         self.advance(now, options);
-        if !matches!(command, Command::Point(_) | Command::Drag(_) | Command::Release(_)) {
+        if !command.is_aiming() && !matches!(command, Command::Release(_)) {
             self.cx.revise();
         }
         if let Err(refusal) = self.dispatch(command) {
@@ -76,6 +76,13 @@ impl Session {
                     activity.face_with_camera(cx);
                 }
             }
+            Command::Look(degrees) => {
+                cx.camera.turn(degrees);
+                if activity.is_steering(cx) || cx.camera.mode() == CameraMode::FirstPerson {
+                    activity.face_with_camera(cx);
+                }
+            }
+            Command::Zoom(factor) => cx.camera.zoom(factor),
             Command::Face(heading) => activity.face(heading, cx),
             Command::Select(Some(guid)) => self.click(guid),
             Command::Select(None) => cx.select(None),

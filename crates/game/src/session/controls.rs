@@ -34,12 +34,19 @@ impl Session {
             Control::Stop => activity.stop(cx),
             Control::Jump => activity.charge_jump(cx),
             Control::Wave => activity.emote(MotionCommand::WAVE, cx),
+            Control::Crouch => activity.emote(MotionCommand::CROUCH, cx),
+            Control::Sit => activity.emote(MotionCommand::SITTING, cx),
+            Control::LieDown => activity.emote(MotionCommand::SLEEPING, cx),
 
             Control::Select | Control::Menu => self.pointer.press(control),
             Control::SelectAndUse => {
                 if let Some(guid) = self.pointer.take_double_clicked() {
                     self.perform(self.default_verb(guid), guid)?;
                 }
+            }
+            // Without a pointer, this is how a tool is given its target.
+            Control::Use if activity.armed_tool().is_some_and(|tool| Ok(tool) != selected) => {
+                self.click(selected?)
             }
             Control::Use => self.perform(self.default_verb(selected?), selected?)?,
             Control::PickUp => self.perform(Verb::PickUp, selected?)?,
@@ -56,6 +63,8 @@ impl Session {
             Control::ClosestPlayer => self.seek(Sought::Player, Step::Closest)?,
             Control::NextPlayer => self.seek(Sought::Player, Step::Next)?,
             Control::PreviousPlayer => self.seek(Sought::Player, Step::Previous)?,
+            Control::NextInView => self.seek(Sought::InView, Step::Next)?,
+            Control::PreviousInView => self.seek(Sought::InView, Step::Previous)?,
             Control::LastAttacker => self.targeting.select_last_attacker(cx)?,
             // These count as clicks, so that a healing kit can be aimed by key.
             Control::Yourself => self.click(self.cx.world.player),

@@ -57,6 +57,7 @@ use crate::{
         trade::Trade,
         vendor::Vendor,
         view::View,
+        vitae::VitaeWatch,
         wayfinding::Wayfinding,
     },
 };
@@ -97,6 +98,7 @@ pub struct Session {
     menu: ContextMenu,
     milestones: Milestones,
     ping: Ping,
+    vitae: VitaeWatch,
     pointer: Pointer,
     popups: Popups,
     salvage: Salvage,
@@ -146,6 +148,7 @@ impl Session {
             menu: ContextMenu::default(),
             milestones: Milestones::default(),
             ping: Ping::default(),
+            vitae: VitaeWatch::default(),
             pointer: Pointer::default(),
             popups: Popups::default(),
             salvage: Salvage::default(),
@@ -283,6 +286,7 @@ impl Session {
             self.staff.handle_event(event, cx);
             self.trade.handle_event(event, cx);
             self.vendor.handle_event(event, cx);
+            self.vitae.handle_event(event, cx);
         }
 
         // The world comes last, so that a feature can still name an object that the message removes.

@@ -76,14 +76,14 @@ impl Session {
         use Control::*;
         Some(match control {
             Forward | Backward | SidestepLeft | SidestepRight | TurnLeft | TurnRight | Walk
-            | Autorun | Stop | Jump => Permission::Move,
+            | Autorun | Stop | Jump | Crouch | Sit | LieDown => Permission::Move,
             Wave => Permission::Speak,
             ToggleCombat if armed_for(&self.cx.world) == Stance::Magic => Permission::Cast,
             ToggleCombat | AttackLow | AttackMedium | AttackHigh => Permission::Fight,
             ClosestMonster | NextMonster | PreviousMonster | LastAttacker | ClosestCorpse
             | NextCorpse | PreviousCorpse | ClosestItem | NextItem | PreviousItem
-            | ClosestPlayer | NextPlayer | PreviousPlayer | Inventory | Sheet | Spellbook
-            | Social | Contracts | Map => Permission::Read,
+            | ClosestPlayer | NextPlayer | PreviousPlayer | NextInView | PreviousInView
+            | Inventory | Sheet | Spellbook | Social | Contracts | Map => Permission::Read,
             _ => return None,
         })
     }

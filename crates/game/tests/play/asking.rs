@@ -126,7 +126,7 @@ fn a_kit_is_used_on_the_player_by_a_click_on_their_body_or_main_pack() {
     assert!(stage.session().click_points(player).next().is_none());
     for by_body in [true, false] {
         stage.command(Command::Activate(kit));
-        assert!(stage.session().status().unwrap().ends_with("click your body or your vitals."));
+        assert!(stage.session().status().unwrap().ends_with("select your body or your vitals."));
         match by_body {
             true => stage.click(player),
             false => stage.command(Command::Items(ItemCommand::ShowPack(player))),

@@ -174,6 +174,13 @@ fn a_gear_knight_is_offered_and_shown_no_clothes_since_ace_gives_none() {
 }
 
 #[test]
+fn an_olthoi_is_offered_no_attributes_or_skills_since_ace_decides_them() {
+    let forms = [1, 12, 13].map(|it| designing_with_two_shirts(it).game.creation().unwrap());
+    let offered = forms.map(|it| (it.attributes.len(), !it.skills.is_empty()));
+    assert_eq!(offered, [(6, true), (0, false), (0, false)]);
+}
+
+#[test]
 fn what_a_design_cannot_have_is_refused_in_words_and_the_design_stays() {
     let mut stage = at_the_list();
     assert!(

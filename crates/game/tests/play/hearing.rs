@@ -82,7 +82,25 @@ fn the_servers_sounds_come_from_the_objects_table_and_a_flood_is_cut_short() {
     assert!(ask(Guid(0x8000_1000), 0xFFFF, 5).is_empty() && ask(Guid(7), PICK_UP.0, 5).is_empty());
     let heard = ask(Guid(0x8000_1000), PICK_UP.0, 500);
     assert!((45..64).contains(&heard.len()), "{}", heard.len());
-    assert!(heard.iter().all(|it| it.id == PICK_UP.1 && (it.gain - 0.5 * PICK_UP.2).abs() < 1e-3));
+    // As in the original, the server's volume takes the place of the table's.
+    assert!(PICK_UP.2 < 1.0);
+    assert!(heard.iter().all(|it| it.id == PICK_UP.1 && (it.gain - 0.5).abs() < 1e-3));
+}
+
+#[test]
+fn portal_space_is_entered_and_left_with_a_sound() {
+    use portalspace_dat::{Sound, SoundChoice, SoundTable};
+    let mut stage = Stage::entered(TOWN);
+    let waves = [RecordId(0x0A00_0200), RecordId(0x0A00_0202)];
+    let [going, coming] = waves.map(|wave| Sound {
+        choices: vec![SoundChoice { wave, priority: 0.0, probability: 1.0, volume: 1.0 }],
+        child_count: 0,
+    });
+    let sounds = [(0x6A, going), (0x6B, coming)].into();
+    stage.supply(RecordId(0x2000_004B), &SoundTable { sounds, ..Default::default() });
+    stage.command(portalspace_game::Command::Recall);
+    let heard = stage.listen(25.0).0;
+    assert_eq!(heard.iter().map(|it| it.id).collect::<Vec<_>>(), waves);
 }
 
 #[test]

@@ -148,6 +148,29 @@ fn a_kindly_spell_goes_to_the_selected_player_and_otherwise_to_the_caster() {
 }
 
 #[test]
+fn a_helpful_spell_for_gear_goes_to_selected_gear_and_otherwise_to_the_caster() {
+    use portalspace_dat::{Answer, Record, SpellTable};
+    use portalspace_protocol::message::ItemType;
+    let mut stage = armed(&world(""));
+    let table = stage.library.get::<SpellTable>(()).unwrap();
+    let spells = table.spells.iter().cloned().map(|(id, mut spell)| {
+        spell.target_types = ItemType::CASTER.bits();
+        (id, spell)
+    });
+    let (key, changed) =
+        (SpellTable::key(()), SpellTable { spells: spells.collect(), ..(*table).clone() });
+    stage.library.supply(key, Answer::Bytes(changed.encode(key.id)));
+    let (me, wand) = (stage.player(), stage.find("Wand"));
+    for (selected, target) in [(stage.find("Greeter"), me), (stage.find("Door"), me), (wand, wand)]
+    {
+        stage.command(Command::Select(Some(selected)));
+        cast(&mut stage, MIGHT_OTHER);
+        let wanted = Action::CastTargetedSpell { target, spell: MIGHT_OTHER };
+        assert!(stage.actions().any(|(_, action)| *action == wanted), "{wanted:?}");
+    }
+}
+
+#[test]
 fn components_are_counted_and_a_cast_without_them_is_refused_in_words() {
     // Mend Self takes 1, 8, 26, 41 and 51; Might Self shares only the first.
     let ids = [1, 8, 26, 41, 51];

@@ -10,6 +10,7 @@ mod chess;
 mod circling;
 mod combat;
 mod contracts;
+mod devices;
 mod duties;
 mod examining;
 mod finding;

@@ -387,3 +387,39 @@ fn a_landblock_border_is_crossed_without_a_pause_and_the_server_follows() {
     assert_eq!((there.cell.landblock().0, stage.phase()), (0xA9B3, Phase::World));
     assert!(there.offset_to(&stage.peers[other].body(stage.player()).position()).length() < 0.1);
 }
+
+#[test]
+fn crouching_sitting_and_lying_are_sent_as_ace_counts_them_for_rest() {
+    let mut stage = Stage::playing(REFERENCE);
+    for (control, motion) in
+        [(Control::Crouch, 0x12), (Control::Sit, 0x13), (Control::LieDown, 0x14)]
+    {
+        stage.clear();
+        stage.tap(control);
+        stage.run(3.0);
+        let mut states = stage.actions().filter_map(|(_, action)| match action {
+            Action::MoveToState(state) => Some(state.motion.forward),
+            _ => None,
+        });
+        assert_eq!(states.by_ref().last(), Some(Some(0x4100_0000 | motion)));
+    }
+}
+
+#[test]
+fn a_server_that_stops_answering_movement_is_noticed_once() {
+    const ADVICE: &str = "stopped following your movement";
+    let mut answering = Stage::playing(REFERENCE);
+    answering.hold(Control::TurnLeft, 40.0);
+    assert!(!answering.heard(ADVICE));
+
+    let mut silent = Stage::entered("d1_use_far");
+    let here = silent.session().position(silent.player()).unwrap();
+    silent.reposition(crate::script::position(silent.player(), here, 100));
+    silent.hold(Control::TurnLeft, 15.0);
+    assert!(!silent.heard(ADVICE));
+    silent.hold(Control::TurnLeft, 15.0);
+    assert!(silent.heard(ADVICE));
+    silent.clear();
+    silent.hold(Control::TurnLeft, 30.0);
+    assert!(!silent.heard(ADVICE));
+}

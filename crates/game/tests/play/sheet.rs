@@ -110,6 +110,16 @@ fn only_the_strongest_of_a_category_counts_and_the_newest_among_equals() {
 }
 
 #[test]
+fn vitae_is_announced_when_it_deepens_and_not_as_it_wears_off() {
+    let mut stage = sixties();
+    for (share, words) in [(0.95, Some("by 5%")), (0.96, None), (0.91, Some("by 9%"))] {
+        stage.clear();
+        enchant(&mut stage, [666, 204], 30, VITAE, 0, share);
+        assert_eq!(stage.heard(words.unwrap_or("Vitae")), words.is_some(), "{share}");
+    }
+}
+
+#[test]
 fn vitae_scales_some_bonuses_and_not_others() {
     let mut stage = sixties();
     // Before vitae: 3 on all skills, 10 on melee, and 2 enlightenments. After it: 4 on specialised ones.

@@ -42,6 +42,8 @@ use crate::{
     world::World,
 };
 
+/// In the original an object's lamp reaches 1.5 times its falloff, and a static's 1.3 times.
+const OBJECT_LAMP_REACH: f32 = 1.5 / 1.3;
 pub(crate) const BATCHES: usize = 4;
 /// The shaders' clock starts again after this many seconds, to keep its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
@@ -218,7 +220,8 @@ impl Plan {
             let Some(model) = actor.visuals.model() else { continue };
             for lamp in model.lamps.iter().filter(|_| !actor.visuals.effects.lamps_out) {
                 let place = object.frame.to_parent(lamp.place * object.scale);
-                add(&mut self.lamps, lamp, place, object.cell.is_outdoors());
+                let lamp = Lamp { reach: lamp.reach * OBJECT_LAMP_REACH, ..*lamp };
+                add(&mut self.lamps, &lamp, place, object.cell.is_outdoors());
             }
             if object.emphasis == Emphasis::Selected {
                 let radius = (model.footprint * object.scale).max(SMALLEST_RING);

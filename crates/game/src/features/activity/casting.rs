@@ -9,7 +9,7 @@ use super::{
     combat::{PATIENCE, Stance, armed_for},
     targeting,
 };
-use crate::{Class, context::Context};
+use crate::{Class, Object, context::Context};
 
 /// The kinds of spell that recall the caster or summon a portal. They are listed as being for a
 /// portal, but ACE takes only a creature as their target.
@@ -161,10 +161,13 @@ fn target_for(spell: &Spell, cx: &mut Context) -> Option<Guid> {
     if is_harmful(spell) {
         return targeting::enemy(cx);
     }
-    // The server passes a spell for weapons or armour on from a creature to what it wears.
-    let fits = |class| class == Class::Player || !is_for_creatures(spell);
-    let chosen = cx.selected().filter(|it| fits(it.class())).map(|it| it.guid());
-    if chosen.is_none() && !spell.flags.contains(SpellFlags::BENEFICIAL) {
+    // The server passes a spell for weapons or armour on from a creature to what it wears, but
+    // refuses a helpful one on any creature that is not a player.
+    let helps = spell.flags.contains(SpellFlags::BENEFICIAL);
+    let suits = |it: &Object| !helps || spell.target_types & it.info.item_type.bits() != 0;
+    let fits = |it: &&Object| it.class() == Class::Player || !is_for_creatures(spell) && suits(it);
+    let chosen = cx.selected().filter(fits).map(|it| it.guid());
+    if chosen.is_none() && !helps {
         cx.out.refuse("Select what to cast it on");
         return None;
     }

@@ -358,6 +358,9 @@ impl Activity {
             self.interaction.handle_move(answer, cx);
         }
         match message {
+            ServerMessage::UpdatePosition(update) if update.object == cx.world.player => {
+                self.reports.note_answer()
+            }
             ServerMessage::PlayerTeleport { .. } => {
                 self.steering.stop(cx);
                 self.interaction.abandon(cx.now);

@@ -134,7 +134,7 @@ impl Interaction {
     pub(super) fn arm(&mut self, tool: Guid, cx: &mut Context) {
         let Some(object) = cx.world.get(tool) else { return };
         let hint = match object.works_on_user() {
-            true => " For yourself, click your body or your vitals.",
+            true => " For yourself, select your body or your vitals.",
             false => "",
         };
         self.set_status(format!("Use {} on what?{hint}", object.the_name()), cx);

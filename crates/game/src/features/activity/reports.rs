@@ -4,7 +4,7 @@ use portalspace_base::{Position, shortest_turn};
 use portalspace_physics::Plane;
 use portalspace_protocol::message::{Action, ReportSequences};
 
-use crate::{Trace, context::Context, world::World};
+use crate::{ChatKind, Trace, context::Context, world::World};
 
 /// Seconds between reports while only the position or heading changes.
 const INTERVAL: f64 = 1.0;
@@ -15,9 +15,16 @@ const TURNED: f32 = 0.01;
 /// the heading is this many degrees off the last, but at most once in so many seconds.
 const STEERED: (f32, f64) = (4.0, 0.2);
 
+/// ACE answers each report with the player's position. It stops when it has lost the player, as it
+/// can in a landblock that it is unloading. This many reports, over this many seconds, show that.
+const UNANSWERED: (u32, f64) = (20, 20.0);
+
 #[derive(Default)]
 pub(super) struct PositionReports {
     last: Option<Report>,
+    /// How many reports have had no answer, and when the first of them went. It is `None` until a
+    /// server has answered one, and after the player has been told.
+    unanswered: Option<(u32, f64)>,
 }
 
 /// A position that was sent, by either message.
@@ -57,6 +64,10 @@ impl PositionReports {
         }
     }
 
+    pub(super) fn note_answer(&mut self) {
+        self.unanswered = Some((0, 0.0));
+    }
+
     pub(super) fn note_steering(&mut self) {
         if let Some(last) = &mut self.last {
             last.steered = true;
@@ -79,6 +90,18 @@ impl PositionReports {
         cx.out.trace(Trace::Position, player, format_args!("reported {cell} {:.2}", frame.origin));
         cx.send(Action::AutonomousPosition { position, sequences, contact: true });
         self.note_sent(false, cx);
+        self.await_answer(cx);
+    }
+
+    fn await_answer(&mut self, cx: &mut Context) {
+        let Some((count, since)) = self.unanswered else { return };
+        let since = if count == 0 { cx.now } else { since };
+        let is_lost = count >= UNANSWERED.0 && cx.now - since >= UNANSWERED.1;
+        self.unanswered = (!is_lost).then_some((count + 1, since));
+        if is_lost {
+            let advice = "The server has stopped following your movement. Log off and on again.";
+            cx.out.log(ChatKind::Error, advice.to_owned());
+        }
     }
 }
 

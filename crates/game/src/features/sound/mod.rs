@@ -24,6 +24,11 @@ const LATEST: f64 = 0.6;
 /// Of sounds that wait for records, and of those that wait to be played.
 const MAX_WAITING: usize = 64;
 
+/// The sounds of the game's own interface, among which are those for events.
+const INTERFACE_SOUNDS: RecordId = RecordId(0x2000_004B);
+const INTO_PORTAL_SPACE: u32 = 0x6A;
+const OUT_OF_PORTAL_SPACE: u32 = 0x6B;
+
 /// A sound to play now.
 pub struct Voice {
     pub id: RecordId,
@@ -41,6 +46,7 @@ pub(crate) struct Sounds {
     ambience: Ambience,
     loading: Vec<Cue>,
     ready: VecDeque<Voice>,
+    was_in_portal_space: bool,
 }
 
 /// A sound, as far as it has been looked up.
@@ -51,18 +57,29 @@ enum Name {
     Wave(RecordId),
 }
 
+#[derive(Clone, Copy)]
 struct Cue {
     name: Name,
     since: f64,
     gain: f32,
     pan: f32,
-    ambient: bool,
+    cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Hook,
+    /// Its volume takes the place of the one in the sound table.
+    Server,
+    Land,
+    /// Only these are heard in portal space.
+    Interface,
 }
 
 impl Default for Sounds {
     fn default() -> Self {
         let (ambience, loading, ready) = Default::default();
-        Self { rng: Rng::with_seed(1), ambience, loading, ready }
+        Self { rng: Rng::with_seed(1), ambience, loading, ready, was_in_portal_space: false }
     }
 }
 
@@ -81,37 +98,38 @@ impl Sounds {
                 (Name::Wave(wave), volume)
             }
             (Action::TableSound { sound }, Source::Object(guid)) => {
-                return self.play_from_table(guid, sound, 1.0, cx);
+                return self.play_from_table(guid, sound, 1.0, Cause::Hook, cx);
             }
             (Action::TableSound { sound }, Source::Fixture { model, .. }) => {
                 (Name::OfSetup { setup: model, sound }, 1.0)
             }
             _ => return,
         };
-        self.play_from(source, name, volume, cx);
+        self.play_from(source, name, volume, Cause::Hook, cx);
     }
 
     pub(crate) fn handle_message(&mut self, message: &ServerMessage, cx: &Context) {
         if let ServerMessage::Sound { object, sound, volume } = *message {
-            self.play_from_table(object, sound, volume, cx);
+            self.play_from_table(object, sound, volume, Cause::Server, cx);
         }
     }
 
-    /// Plays a sound that has no place in the world.
-    pub(crate) fn play_all_round(&mut self, table: RecordId, sound: u32, cx: &Context) {
-        self.cue(Name::InTable { table, sound }, Vec3::ZERO, 1.0, false, cx);
+    /// Plays one of the interface's sounds, which have no place in the world.
+    pub(crate) fn play_all_round(&mut self, sound: u32, cx: &Context) {
+        let name = Name::InTable { table: INTERFACE_SOUNDS, sound };
+        self.cue(name, Vec3::ZERO, 1.0, Cause::Interface, cx);
     }
 
-    fn play_from_table(&mut self, guid: Guid, sound: u32, volume: f32, cx: &Context) {
+    fn play_from_table(&mut self, guid: Guid, sound: u32, volume: f32, cause: Cause, cx: &Context) {
         let Some(object) = cx.world.get(guid) else { return };
         let name = match object.physics.sound_table.and_then(RecordId::some) {
             Some(table) => Name::InTable { table, sound },
             None => Name::OfSetup { setup: object.look.setup, sound },
         };
-        self.play_from(Source::Object(guid), name, volume, cx);
+        self.play_from(Source::Object(guid), name, volume, cause, cx);
     }
 
-    fn play_from(&mut self, source: Source, name: Name, volume: f32, cx: &Context) {
+    fn play_from(&mut self, source: Source, name: Name, volume: f32, cause: Cause, cx: &Context) {
         let place = match source {
             Source::Fixture { position, .. } => Some(position),
             // What is carried sounds from its bearer.
@@ -120,28 +138,32 @@ impl Sounds {
             }
         };
         if let Some(place) = place {
-            self.cue(name, cx.camera.position().offset_to(&place), volume, false, cx);
+            self.cue(name, cx.camera.position().offset_to(&place), volume, cause, cx);
         }
     }
 
     /// `offset` is from the camera, along the world's axes.
-    fn cue(&mut self, name: Name, offset: Vec3, volume: f32, ambient: bool, cx: &Context) {
+    fn cue(&mut self, name: Name, offset: Vec3, volume: f32, cause: Cause, cx: &Context) {
         let distance = offset.length().max(NEAR);
         let gain = (volume * (NEAR / distance).powi(2)).clamp(0.0, 1.0);
         let pan =
             WIDEST_PAN * (cx.camera.position().frame.rotation.conjugate() * offset).x / distance;
         if gain >= FAINTEST
             && pan.is_finite()
-            && cx.arrival.is_done()
+            && (cx.arrival.is_done() || cause == Cause::Interface)
             && self.loading.len() < MAX_WAITING
         {
-            self.loading.push(Cue { name, since: cx.now, gain, pan, ambient });
+            self.loading.push(Cue { name, since: cx.now, gain, pan, cause });
         }
     }
 
     pub(crate) fn update(&mut self, cx: &Context) {
+        let is_away = !cx.arrival.is_done();
+        if std::mem::replace(&mut self.was_in_portal_space, is_away) != is_away {
+            self.play_all_round(if is_away { INTO_PORTAL_SPACE } else { OUT_OF_PORTAL_SPACE }, cx);
+        }
         for (name, offset, volume) in self.ambience.take_due(&mut self.rng, cx) {
-            self.cue(name, offset, volume, true, cx);
+            self.cue(name, offset, volume, Cause::Land, cx);
         }
         let Self { rng, loading, ready, .. } = self;
         loading.retain(|cue| cx.now - cue.since < LATEST);
@@ -171,8 +193,11 @@ impl Cue {
                     let choice = table.sounds.get(&sound).and_then(|it| rng.choice(&it.choices));
                     let choice =
                         choice.filter(|it| rng.f32() < it.probability).ok_or(Missing::Absent)?;
-                    self.gain = (self.gain * choice.volume.max(0.0)).min(1.0);
-                    if !self.ambient && library.get::<Wave>(choice.wave).is_err() {
+                    if self.cause != Cause::Server {
+                        self.gain = (self.gain * choice.volume.max(0.0)).min(1.0);
+                    }
+                    let is_objects = matches!(self.cause, Cause::Hook | Cause::Server);
+                    if is_objects && library.get::<Wave>(choice.wave).is_err() {
                         // The table's other sounds will be wanted, and might come too late then.
                         let all = table.sounds.values().flat_map(|sound| &sound.choices);
                         all.take(MAX_WAITING).for_each(|it| _ = library.get::<Wave>(it.wave));
@@ -180,7 +205,7 @@ impl Cue {
                     Name::Wave(choice.wave)
                 }
                 Name::Wave(id) => {
-                    let Self { gain, pan, ambient, .. } = *self;
+                    let (Self { gain, pan, .. }, ambient) = (*self, self.cause == Cause::Land);
                     return Ok(Voice { id, wave: library.get(id)?, gain, pan, ambient });
                 }
             };
