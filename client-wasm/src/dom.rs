@@ -95,6 +95,37 @@ pub(crate) fn showing(parent: &Element, selector: &str) -> Vec<HtmlElement> {
     all.map(JsCast::unchecked_into::<HtmlElement>).filter(|it| it.offset_width() > 0).collect()
 }
 
+/// The first element of the page that matches a CSS selector and is showing.
+pub(crate) fn find(selector: &str) -> Option<HtmlElement> {
+    showing(&document().document_element()?, selector).into_iter().next()
+}
+
+/// Sets an attribute of the page's root, for the style sheets to follow.
+pub(crate) fn mark_page(name: &str, value: &str) {
+    if let Some(root) = document().document_element() {
+        root.set_attribute(name, value).unwrap_throw();
+    }
+}
+
+/// Gives an element the event that a mouse would. `detail` counts the clicks.
+pub(crate) fn send_mouse_event(to: &Element, name: &str, at: Vec2, detail: i32) {
+    let init = web_sys::MouseEventInit::new();
+    init.set_bubbles(true);
+    init.set_cancelable(true);
+    init.set_client_x(at.x as i32);
+    init.set_client_y(at.y as i32);
+    init.set_detail(detail);
+    let _ =
+        to.dispatch_event(&MouseEvent::new_with_mouse_event_init_dict(name, &init).unwrap_throw());
+}
+
+/// Gives an element an event that says nothing but its name.
+pub(crate) fn send_event(to: &Element, name: &str) {
+    let init = web_sys::EventInit::new();
+    init.set_bubbles(true);
+    let _ = to.dispatch_event(&Event::new_with_event_init_dict(name, &init).unwrap_throw());
+}
+
 pub(crate) fn matches(element: &Element, selector: &str) -> bool {
     element.matches(selector).unwrap_or(false)
 }

@@ -1,10 +1,11 @@
-//! Turns keys and the mouse into the game's named controls. What happens in a window stays there.
+//! Turns keys and the mouse into the game's named controls, and knows which are held on any device.
+//! What happens in a window stays there.
 
 use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
 use portalspace_game::{Command, Control, Session};
-use portalspace_page::keys;
+use portalspace_page::{keys, stick::Stick};
 use web_sys::{Event, KeyboardEvent, MouseEvent, WheelEvent};
 
 use crate::{app, clicks, dom, settings};
@@ -87,8 +88,22 @@ fn press(key: &str) {
     }
 }
 
+/// Holds the keys that a stick stands for. `name` tells that stick from others.
+pub(crate) fn push(name: &str, stick: &mut Stick, push: Vec2) {
+    for (control, is_down) in stick.push(push) {
+        let key = format!("{name} {}", control.label());
+        if is_down {
+            hold(&key, control, false);
+            // The player sets out the way that the camera looks.
+            app::command(Command::Look(Vec2::ZERO));
+        } else {
+            release(&key);
+        }
+    }
+}
+
 /// Gives whether the game is running, in which case the browser should leave the key alone.
-fn hold(key: &str, control: Control, repeat: bool) -> bool {
+pub(crate) fn hold(key: &str, control: Control, repeat: bool) -> bool {
     if !repeat && !HELD.with_borrow(|held| held.iter().any(|(down, _)| down == key)) {
         HELD.with_borrow_mut(|held| held.push((key.to_owned(), control)));
         app::command(Command::Press(control));
@@ -97,7 +112,7 @@ fn hold(key: &str, control: Control, repeat: bool) -> bool {
 }
 
 /// Gives whether the key was down. A control stays pressed while another of its keys is.
-fn release(key: &str) -> bool {
+pub(crate) fn release(key: &str) -> bool {
     let released = HELD.with_borrow_mut(|held| {
         let (_, control) = held.remove(held.iter().position(|(down, _)| down == key)?);
         Some((control, held.iter().all(|&(_, other)| other != control)))

@@ -1,8 +1,25 @@
-//! The mouse, the cameras, jumping and the debug overlay.
+//! The mouse, the cameras, jumping and the debug overlay; and below, the other devices.
 
-use portalspace_tests::{Key, Pixel};
+mod fingers;
+mod gamepad;
+mod touch;
+
+use portalspace_tests::{Key, Pixel, Product};
 
 use crate::{LEFT, RIGHT, on_reference_pack};
+
+/// The practice world, with the shopkeeper, a portal and a monster that minds its own business in the
+/// square, so that all of the guide is close by.
+fn guides_world() -> Product {
+    Product::in_practice_world_with(|usual| {
+        let place =
+            |kind, at| format!("\n[[place]]\nkind = {kind:?}\ncell = 0xA9B4001B\nat = {at}\n");
+        let added = place("capling", "[89, 63]") + &place("portal_out", "[86, 56]");
+        let swapped = usual.replace("kind = \"shopkeeper\"", "kind = 'grocer'");
+        let swapped = swapped.replace("kind = \"grocer\"", "kind = 'shopkeeper'");
+        swapped.replace("sight = 14", "sight = 0.1") + &added
+    })
+}
 
 #[test]
 fn the_left_button_orbits_and_the_right_steers() {

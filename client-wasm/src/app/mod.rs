@@ -178,7 +178,7 @@ impl App {
     }
 
     fn command(&mut self, command: Command) {
-        self.stirred |= !matches!(command, Command::Point(_) | Command::Drag(_));
+        self.stirred |= !command.is_aiming();
         if let Some(game) = self.game_mut() {
             game.handle_command(dom::now(), command);
         } else if let Some(refusal) = command.refusal_outside_world() {

@@ -6,8 +6,8 @@
 use glam::Vec2;
 use leptos::prelude::*;
 use portalspace_base::{Guid, RecordId};
-use portalspace_game::{BulkCommand, Command, Destination, ItemCommand};
-use web_sys::{Element, Event, EventInit, KeyboardEvent, PointerEvent};
+use portalspace_game::{BulkCommand, Command, Destination, ItemCommand, Panel};
+use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
 
 use super::{
     drag::{self, Step},
@@ -47,7 +47,10 @@ pub(super) fn drags(cargo: Option<Cargo>) -> impl Fn(PointerEvent) {
             return;
         };
         drag::start(&event, move |step| match step {
-            Step::Move { at, .. } => lift(&cargo, at),
+            Step::Move { at, .. } => {
+                lift(&cargo, at);
+                raise_sheet_at(at);
+            }
             Step::Drop { at } => {
                 let under = dom::document().element_from_point(at.x, at.y);
                 match &cargo.taken_off {
@@ -130,8 +133,18 @@ pub(super) fn ghost() -> impl IntoView {
 fn lift(cargo: &Cargo, at: Vec2) {
     if untrack(carried) != Some(cargo.thing) {
         CARRIED.with(|carried| carried.set(Some(cargo.clone())));
+        // A long press may have opened it.
+        app::command(Command::Close(Panel::Menu));
     }
     PLACE.with(|place| place.set(at));
+}
+
+/// On a phone one window shows at a time, and carrying something over another's tab shows that.
+fn raise_sheet_at(at: Vec2) {
+    let under = dom::document().element_from_point(at.x, at.y);
+    if let Some(tab) = under.filter(|it| dom::matches(it, ".handheld .title")) {
+        dom::send_event(&tab, "focusin");
+    }
 }
 
 fn put_down() {
@@ -145,10 +158,8 @@ fn beside_focus() -> Vec2 {
 }
 
 fn deliver(to: Option<Element>) {
-    let init = EventInit::new();
-    init.set_bubbles(true);
-    if let (Some(to), Ok(event)) = (to, Event::new_with_event_init_dict("carried", &init)) {
-        let _ = to.dispatch_event(&event);
+    if let Some(to) = to {
+        dom::send_event(&to, "carried");
     }
 }
 

@@ -3,11 +3,13 @@
 use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
+use portalspace_page::touch;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent};
 
+use super::device;
 use crate::dom;
 
-/// A press that moves further than this many pixels is a drag.
+/// A mouse's press that moves further than this many pixels is a drag.
 const SLOP: f32 = 5.0;
 
 thread_local! {
@@ -34,6 +36,8 @@ struct Press {
     pointer: i32,
     from: Vec2,
     is_drag: bool,
+    /// A finger rested before it moved, so the list under it must not scroll.
+    has_grip: bool,
     handler: Box<dyn FnMut(Step)>,
 }
 
@@ -41,7 +45,15 @@ struct Press {
 pub(super) fn start(event: &PointerEvent, handler: impl FnMut(Step) + 'static) {
     if event.button() == 0 && PRESS.with_borrow(Option::is_none) {
         let (pointer, from) = (event.pointer_id(), dom::place(event));
-        PRESS.set(Some(Press { pointer, from, is_drag: false, handler: Box::new(handler) }));
+        let handler = Box::new(handler);
+        PRESS.set(Some(Press { pointer, from, is_drag: false, has_grip: false, handler }));
+    }
+}
+
+/// Says that this finger rested before it moved.
+pub(super) fn grip(event: &PointerEvent) {
+    if let Some(press) = take(event) {
+        PRESS.set(Some(Press { has_grip: true, ..press }));
     }
 }
 
@@ -58,11 +70,17 @@ pub(super) fn install() {
     dom::intercept("pointermove", |event: &PointerEvent| {
         let Some(mut press) = take(event) else { return };
         let at = dom::place(event);
-        press.is_drag |= at.distance(press.from) > SLOP;
+        let slop = if device::is_finger(event) { touch::SLOP } else { SLOP };
+        press.is_drag |= at.distance(press.from) > slop;
         if press.is_drag {
             (press.handler)(Step::Move { at, by: at - press.from });
         }
         PRESS.set(Some(press));
+    });
+    dom::intercept("touchmove", |event: &Event| {
+        if event.cancelable() && PRESS.with_borrow(|it| it.as_ref().is_some_and(|it| it.has_grip)) {
+            event.prevent_default();
+        }
     });
     dom::intercept("pointerup", |event: &PointerEvent| {
         end(take(event), Step::Drop { at: dom::place(event) })

@@ -10,6 +10,9 @@ use web_sys::{Event, HtmlElement, KeyboardEvent, MouseEvent};
 use super::poll::after_draw;
 use crate::dom;
 
+/// The pixels by which two controls may overlap, and one still count as beyond the other.
+const OVERLAP: f32 = 4.0;
+
 thread_local! {
     /// Whether a key has been pressed since the pointer last was, and whether that was so when the
     /// focus last moved.
@@ -23,7 +26,7 @@ pub(super) fn install() {
     dom::intercept("focusin", |_: &Event| MOVED_BY_KEYS.set(KEYS_IN_USE.get()));
     dom::listen(&dom::window(), "click", |event: &MouseEvent| {
         // A button that kept the focus would take the next Space for itself. Keyboard users keep theirs.
-        let clicked = "#hud :is(button, [type=checkbox], [type=range]):not([data-keeps-focus])";
+        let clicked = "#hud :is(button, [type=checkbox], [type=range]):not([data-keeps-focus], .handheld #chat *)";
         if event.detail() > 0 && current().is_some_and(|it| dom::matches(&it, clicked)) {
             world();
         }
@@ -38,6 +41,15 @@ pub(super) fn current() -> Option<HtmlElement> {
 /// Whether the keyboard has put the focus where it is.
 pub(super) fn is_by_keyboard() -> bool {
     MOVED_BY_KEYS.get()
+}
+
+/// The windows treat a gamepad's player as they do a keyboard's.
+pub(super) fn by_gamepad(element: Option<HtmlElement>) {
+    KEYS_IN_USE.set(true);
+    MOVED_BY_KEYS.set(true);
+    if let Some(element) = element {
+        let _ = element.focus();
+    }
 }
 
 pub(super) fn world() {
@@ -83,6 +95,30 @@ pub(super) fn arrow(event: &KeyboardEvent) -> Option<Vec2> {
     })
 }
 
+pub(super) fn middle(element: &HtmlElement) -> Vec2 {
+    let bounds = dom::bounds(element);
+    bounds.at + bounds.size / 2.0
+}
+
+/// Which of `all` comes next after `from`, going one way across the screen.
+pub(super) fn nearest<'a>(
+    from: &HtmlElement,
+    all: &'a [HtmlElement],
+    way: Vec2,
+) -> Option<&'a HtmlElement> {
+    let (start, size) = (middle(from), dom::bounds(from).size);
+    let cost = |it: &HtmlElement| {
+        let offset = middle(it) - start;
+        let gap = offset.abs() - (size + dom::bounds(it).size) / 2.0;
+        let (along, aside) = (gap.dot(way.abs()), gap.dot(way.perp().abs()).max(0.0));
+        // What is in line comes before what is nearer but off to one side.
+        let cost = along + 4.0 * aside + 0.05 * offset.perp_dot(way).abs();
+        (offset.dot(way) > 0.0 && along > -OVERLAP).then_some(cost)
+    };
+    let ahead = all.iter().filter_map(|it| Some((cost(it)?, it)));
+    ahead.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it)
+}
+
 /// An element with `data-list` is one stop for Tab, and the arrow keys move among its buttons.
 fn move_in_list(event: &KeyboardEvent) {
     let (Some(from), Some(list)) =
@@ -91,14 +127,9 @@ fn move_in_list(event: &KeyboardEvent) {
         return;
     };
     let buttons = dom::showing(&list, "button:enabled");
-    let middle = |it: &HtmlElement| dom::bounds(it).at + dom::bounds(it).size / 2.0;
     let to = if let Some(way) = arrow(event) {
         event.prevent_default();
-        let offsets = buttons.iter().map(|it| (middle(it) - middle(&from), it));
-        let ahead = offsets.filter(|(offset, _)| offset.dot(way) > 2.0);
-        // What is in line comes before what is nearer but off to one side.
-        let cost = |offset: Vec2| offset.dot(way) + 4.0 * offset.perp_dot(way).abs();
-        ahead.min_by(|a, b| cost(a.0).total_cmp(&cost(b.0))).map(|(_, it)| it)
+        nearest(&from, &buttons, way)
     } else if event.code() == "Tab" {
         // The browser goes on from there, out of the list.
         if event.shift_key() { buttons.first() } else { buttons.last() }

@@ -3,9 +3,11 @@
 
 mod ask;
 mod carry;
+mod device;
 mod dialogs;
 mod drag;
 mod focus;
+mod gamepad;
 mod hud;
 mod menu;
 mod notices;
@@ -15,6 +17,7 @@ mod screens;
 mod tell;
 mod title;
 mod tooltip;
+mod touch;
 mod widgets;
 mod window;
 mod windows;
@@ -30,7 +33,10 @@ use crate::{app, dom};
 
 pub(crate) fn install() {
     poll::install();
+    device::install();
     drag::install();
+    touch::install();
+    gamepad::install();
     focus::install();
     // The browser asks before Back, a reload or closing the tab takes the player away.
     dom::listen(&dom::window(), "beforeunload", |event: &Event| {
@@ -48,6 +54,8 @@ pub(crate) fn install() {
 
 /// Brings the page up to date. `stirred` says that something has happened which should show at once.
 pub(crate) fn draw(stirred: bool) {
+    touch::poll();
+    gamepad::poll();
     poll::draw(stirred);
     app::read(widgets::icon::paint_arrivals);
 }
@@ -87,6 +95,9 @@ fn page() -> impl IntoView {
         >
             {hud::names::view()}
             {manager.frames()}
+            {hud::thumbs::view()}
+            {touch::stick()}
+            {gamepad::legend()}
             {hud::hover::view()}
             {menu::view()}
             {carry::ghost()}

@@ -1,5 +1,5 @@
-//! The one tooltip. It explains whatever has a `data-tip`, under the pointer or in focus, and adds
-//! the `data-note` of an add-on's mark.
+//! The one tooltip. It explains whatever has a `data-tip`, under the pointer, in focus or under a
+//! long press, and adds the `data-note` of an add-on's mark.
 
 use glam::Vec2;
 use leptos::{html::P, prelude::*};
@@ -19,8 +19,10 @@ pub(super) fn view() -> impl IntoView {
         }
     };
     dom::intercept("pointerover", move |event: &Event| point(dom::around(event, "[data-tip]")));
+    dom::intercept("longpress", move |event: &Event| point(dom::around(event, "[data-tip]")));
     dom::intercept("focusin", move |event: &Event| {
-        point(dom::around(event, "[data-tip]:is(:focus-visible, :has(:focus-visible))"))
+        let seen = "[data-tip]:is(:focus-visible, :has(:focus-visible), [data-device=gamepad] *)";
+        point(dom::around(event, seen))
     });
     dom::intercept("pointerdown", move |_: &Event| point(None));
     // No event says that the subject has been hidden, or has new words.

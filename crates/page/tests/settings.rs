@@ -110,3 +110,15 @@ fn a_file_of_something_else_changes_nothing_and_is_refused_in_words() {
     }
     assert_eq!(settings, before);
 }
+
+#[test]
+fn a_gamepads_buttons_are_stored_and_a_name_that_is_no_button_is_refused() {
+    let (settings, refused) = stored(r#"{"gamepad":{"jump":["RT+B"],"use":["KeyA"],"cancel":[]}}"#);
+    assert!(matches!(&refused[..], [only] if only.starts_with("gamepad.use takes a button")));
+    let buttons = [Control::Jump, Control::Spell5, Control::Use, Control::Cancel];
+    assert_eq!(
+        buttons.map(|it| settings.gamepad.button(it)),
+        [Some("RT+B"), None, Some("A"), None]
+    );
+    assert_eq!(stored(&settings.to_json()), (settings, Vec::new()));
+}

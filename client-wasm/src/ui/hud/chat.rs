@@ -9,7 +9,7 @@ use leptos::{
 use portalspace_game::{Command, Event};
 use web_sys::{KeyboardEvent, SubmitEvent};
 
-use crate::ui::{focus, poll::on_event, tell, widgets::field, window::Window};
+use crate::ui::{device, focus, poll::on_event, tell, widgets::field, window::Window};
 
 pub(super) const WINDOW: Window =
     Window::fixture("chat", "Chat", view).size(26.0, 14.0).resizable_from(23.0, 8.0).near(0.0, 1.0);
@@ -89,12 +89,16 @@ fn input(log: NodeRef<Div>) -> impl IntoView {
                 maxlength="255"
                 autocomplete="off"
                 aria-label="Say"
-                placeholder="Enter to chat, or /help"
+                enterkeyhint="send"
+                placeholder=|| device::words(["Enter to chat, or /help", "Chat, or /help", "Chat, or /help"])
                 node_ref=input
                 on:keydown=browse
             />
             <button type="submit" hidden>
                 "Say"
+            </button>
+            <button id="chat-close" type="button" on:click=|_| focus::world()>
+                "Close"
             </button>
         </form>
     }

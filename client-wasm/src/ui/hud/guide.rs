@@ -7,6 +7,7 @@ use crate::{
     json::name_of,
     settings,
     ui::{
+        device::{self, Device},
         poll::{self, on_event},
         widgets::{key_cap, key_of},
         window::Window,
@@ -22,17 +23,57 @@ pub(super) const WINDOW: Window = Window::fixture("hints", "First steps", view)
         !settings::current().hints_dismissed && !super::fellows::WINDOW.is_shown(Some(it))
     });
 
-const STEPS: [(Milestone, &str, &[Control]); 6] = [
+/// Each has its words and controls for a mouse, a touch screen and a gamepad.
+type Step = (Milestone, [&'static str; 3], [&'static [Control]; 3]);
+
+const MOVING: &[Control] =
+    &[Control::Forward, Control::SidestepLeft, Control::Backward, Control::SidestepRight];
+const USING: &[Control] = &[Control::NextInView, Control::Use];
+const FIGHTING: &[Control] = &[Control::NextMonster, Control::AttackMedium];
+
+const STEPS: [Step; 6] = [
     (
         Milestone::Run,
-        "Run; right-drag to steer",
-        &[Control::Forward, Control::SidestepLeft, Control::Backward, Control::SidestepRight],
+        [
+            "Run; right-drag to steer",
+            "Drag in the lower left to run, and elsewhere to look",
+            "Left stick runs; right stick looks",
+        ],
+        [MOVING, &[], &[]],
     ),
-    (Milestone::OpenDoor, "Double-click a door to open it", &[]),
-    (Milestone::Talk, "Double-click someone to talk", &[]),
-    (Milestone::PickUp, "Click an item and pick it up", &[Control::PickUp]),
-    (Milestone::Kill, "Find a monster and kill it", &[Control::NextMonster, Control::AttackMedium]),
-    (Milestone::Portal, "Go through a portal", &[]),
+    (
+        Milestone::OpenDoor,
+        [
+            "Double-click a door to open it",
+            "Double-tap a door to open it",
+            "Choose a door and open it",
+        ],
+        [&[], &[], USING],
+    ),
+    (
+        Milestone::Talk,
+        ["Double-click someone to talk", "Double-tap someone to talk", "Choose someone and talk"],
+        [&[], &[], USING],
+    ),
+    (
+        Milestone::PickUp,
+        [
+            "Click an item and pick it up",
+            "Hold a finger on an item, and pick it up",
+            "Choose an item and take it",
+        ],
+        [&[Control::PickUp], &[], USING],
+    ),
+    (
+        Milestone::Kill,
+        [
+            "Find a monster and kill it",
+            "Find a monster and double-tap it to fight",
+            "Find a monster and kill it",
+        ],
+        [FIGHTING, &[], FIGHTING],
+    ),
+    (Milestone::Portal, ["Go through a portal"; 3], [&[]; 3]),
 ];
 
 fn view() -> AnyView {
@@ -43,24 +84,28 @@ fn view() -> AnyView {
         _ => {}
     });
     let is_complete = Memo::new(|_| poll::settings().first_steps.len() >= STEPS.len());
-    let step = |(milestone, words, controls): (Milestone, &'static str, &'static [Control])| {
+    let step = |(milestone, words, controls): Step| {
+        let caps = move || {
+            controls[device::in_hand() as usize].iter().copied().map(key_cap).collect_view()
+        };
         view! {
             <li
                 data-step=name_of(&milestone)
                 class:done=move || poll::settings().first_steps.contains(&milestone)
             >
-                <span>{words}</span>
-                {controls.iter().map(|&control| key_cap(control)).collect_view()}
+                <span>{move || device::words(words)}</span>
+                {caps}
             </li>
         }
     };
     let farewell = || {
         let keys = key_of(Control::Keys).map_or("Options".into(), |key| format!("The {key} key"));
-        view! {
-            <p id="hints-end">
-                "Well done: you have the basics. "{keys}" shows every key, and /help every command."
-            </p>
-        }
+        let rest = match device::in_hand() {
+            Device::Mouse => format!("{keys} shows every key, and /help every command."),
+            Device::Touch => "A long press explains most things, and ☰ opens the windows.".into(),
+            Device::Gamepad => "Options, then Keys, shows every button.".into(),
+        };
+        view! { <p id="hints-end">"Well done: you have the basics. "{rest}</p> }
     };
     view! {
         <div class="panel">

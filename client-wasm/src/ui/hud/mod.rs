@@ -13,6 +13,7 @@ mod quick_bar;
 mod radar;
 mod spell_bar;
 mod target;
+pub(super) mod thumbs;
 pub(super) mod toolbar;
 mod vitals;
 

@@ -19,7 +19,7 @@ const ID: &str = "tools";
 const BUTTON: f32 = 2.16;
 const ROW: f32 = 2.63;
 const SIZE: Vec2 = Vec2::new(BUTTON * buttons() as f32 + 0.5, 3.2);
-const SWORD: &str = "M20 4h-4.5L7 13l4 4 9-8.5zM5 11l8 8M8.5 15.5 4 20M16.5 7.5 9 15";
+pub(super) const SWORD: &str = "M20 4h-4.5L7 13l4 4 9-8.5zM5 11l8 8M8.5 15.5 4 20M16.5 7.5 9 15";
 const LIFESTONE: &str = "M12 2l5.5 7L12 18 6.5 9zM6.5 9h11M12 2v16M6 21.5h12";
 const DOOR: &str = "M13 4H5v16h8M10 12h11m-4-4 4 4-4 4";
 

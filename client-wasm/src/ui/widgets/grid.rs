@@ -13,7 +13,12 @@ use super::{
 };
 use crate::{
     app, clicks, dom,
-    ui::{carry, pace::paced, poll::watch_changes},
+    ui::{
+        carry,
+        device::{self, Device},
+        pace::paced,
+        poll::watch_changes,
+    },
 };
 
 /// The place of the first cell that is in the page, and those cells.
@@ -97,7 +102,7 @@ fn listening(shown: Shown, all: Signal<Vec<Guid>>, grid: AnyView) -> AnyView {
             (None, Some(_)) if event.shift_key() => {
                 Command::Bulk(BulkCommand::Mark(run(&all.read_untracked(), from, guid)))
             }
-            (None, Some(marked)) if event.ctrl_key() || event.meta_key() => {
+            (None, Some(marked)) if event.ctrl_key() || event.meta_key() || is_marking() => {
                 Command::Bulk(match marked {
                     true => BulkCommand::Unmark(guid),
                     false => BulkCommand::Mark(vec![guid]),
@@ -139,6 +144,12 @@ fn listening(shown: Shown, all: Signal<Vec<Guid>>, grid: AnyView) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// With no Ctrl key, the menu makes the first mark, and each tap after it makes another.
+fn is_marking() -> bool {
+    untrack(device::in_hand) != Device::Mouse
+        && app::read(|app| app.session().is_some_and(|it| !it.marked().is_empty())) == Some(true)
 }
 
 /// The items from one to another, or the second alone if the first is not there.

@@ -6,7 +6,10 @@ use leptos::{html::Div, prelude::*};
 
 use crate::{
     dom,
-    ui::poll::{each_tick, follow_showing},
+    ui::{
+        device,
+        poll::{each_tick, follow_showing},
+    },
 };
 
 /// The room that each entry takes, in rem. With no width, the entries are rows.
@@ -19,6 +22,13 @@ pub(crate) struct Pitch {
 impl Pitch {
     pub(crate) const CELLS: Self = Self { width: Some(2.3), height: 2.4 };
     pub(crate) const ROWS: Self = Self { width: None, height: 2.15 };
+    /// Room for a finger, and for the gap round it.
+    const LEAST_HANDHELD: f32 = 3.3;
+
+    fn on_this_screen(self) -> Self {
+        let least = if device::is_handheld() { Self::LEAST_HANDHELD } else { 0.0 };
+        Self { width: self.width.map(|it| it.max(least)), height: self.height.max(least) }
+    }
 }
 
 /// `entries` is given the places that are in view, and makes the views of those.
@@ -34,6 +44,7 @@ pub(crate) fn long_list(
         let Some(list) = node.try_get_untracked().flatten() else { return };
         let [left, top, height] = [list.client_width(), list.scroll_top(), list.client_height()]
             .map(|pixels| pixels as f32 / dom::rem());
+        let pitch = pitch.on_this_screen();
         let columns = pitch.width.map_or(1, |width| (left / width) as usize).max(1);
         // A row beyond each edge lets the arrow keys reach it.
         let [first, last] = [top, top + height].map(|edge| (edge / pitch.height) as usize);
@@ -47,7 +58,7 @@ pub(crate) fn long_list(
         let [columns, first, end] = frame.get();
         (first * columns).min(count.get())..(end * columns).min(count.get())
     });
-    let rem = move |rows: usize| format!("{}rem", rows as f32 * pitch.height);
+    let rem = move |rows: usize| format!("{}rem", rows as f32 * pitch.on_this_screen().height);
     view! {
         <div
             id=id
@@ -60,7 +71,7 @@ pub(crate) fn long_list(
         >
             <div
                 class:rows=pitch.width.is_none()
-                style:grid-auto-rows=rem(1)
+                style:grid-auto-rows=move || rem(1)
                 style:grid-template-columns=move || format!("repeat({}, 1fr)", frame.get()[0])
                 style:height=move || rem(count.get().div_ceil(frame.get()[0]))
                 style:padding-top=move || rem(in_view.get().start / frame.get()[0])

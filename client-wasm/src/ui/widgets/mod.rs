@@ -19,7 +19,10 @@ use portalspace_game::{Command, Control, Gauge};
 use portalspace_page::keys;
 use web_sys::MouseEvent;
 
-use super::poll;
+use super::{
+    device::{self, Device},
+    poll,
+};
 use crate::{app, dom, settings};
 
 /// A button that sends a command. Its `tip` may be empty.
@@ -117,9 +120,15 @@ pub(super) fn spoken(words: String) -> impl IntoView {
     view! { <span class="spoken">{words}</span> }
 }
 
-/// The label of a control's first key. A closure that calls this runs again when that changes.
+/// The label of a control's first key or its button, on the device in hand. A closure that calls
+/// this runs again when that changes.
 pub(super) fn key_of(control: Control) -> Option<String> {
-    poll::settings().bindings.keys(control).first().map(|key| keys::label(key))
+    let settings = poll::settings();
+    match device::in_hand() {
+        Device::Mouse => settings.bindings.keys(control).first().map(|key| keys::label(key)),
+        Device::Touch => None,
+        Device::Gamepad => settings.gamepad.button(control).map(str::to_owned),
+    }
 }
 
 pub(super) fn key_cap(control: Control) -> impl IntoView {
@@ -128,8 +137,19 @@ pub(super) fn key_cap(control: Control) -> impl IntoView {
 
 /// Like [`key_of`], short enough for the corner of a cell.
 pub(super) fn short_key_of(control: Control) -> Option<String> {
+    const SHORT: [(&str, &str); 9] = [
+        ("Shift+", "⇧"),
+        ("Alt+", "A·"),
+        ("Ctrl+", "^"),
+        ("T+Up", "T↑"),
+        ("T+Down", "T↓"),
+        ("T+Left", "T←"),
+        ("T+Right", "T→"),
+        ("LT+", "LT·"),
+        ("RT+", "RT·"),
+    ];
     key_of(control)
-        .map(|label| label.replace("Shift+", "⇧").replace("Alt+", "A·").replace("Ctrl+", "^"))
+        .map(|label| SHORT.iter().fold(label, |it, (long, short)| it.replace(long, short)))
 }
 
 /// Such as "1:05", from seconds.

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     app, dom,
     ui::{
+        device,
         drag::{self, Step},
         focus,
         poll::{Showing, watch, watch_app},
@@ -55,7 +56,15 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
         }
         Kind::Overlay => (window.view)(),
     };
-    let pixels = |length: f32| format!("{length}px");
+    // On a phone the style sheet places it.
+    let pixels = |length: f32| (!device::is_handheld()).then(|| format!("{length}px"));
+    // Which of the open windows' tabs is its own there, and how many there are.
+    let tab = Memo::new(move |_| {
+        let layout = layout.read();
+        let titled = layout.stack().iter().filter(|&&it| !layout.shape(it).fixture);
+        (titled.clone().filter(|&&it| it < index).count(), titled.count())
+    });
+    let is_in_front = move || layout.read().front() == Some(index);
     let is_low = move || rect.get().at.y > layout.read().screen().size.y / 2.0;
     view! {
         <section
@@ -65,6 +74,10 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
             tabindex="-1"
             hidden=move || !shown.get()
             class:low=is_low
+            class:titled=!window.shape.fixture
+            class:front=is_in_front
+            style=("--tab", move || tab.get().0.to_string())
+            style=("--tabs", move || tab.get().1.to_string())
             style:left=move || pixels(rect.get().at.x)
             style:top=move || pixels(rect.get().at.y)
             style:width=move || pixels(rect.get().size.x)
@@ -162,6 +175,9 @@ fn resizer(window: &Window, place: Placement) -> impl IntoView + use<> {
 
 fn drags(place: Placement, resize: bool) -> impl Fn(PointerEvent) {
     move |event| {
+        if untrack(device::is_handheld) {
+            return;
+        }
         let from = place.rect();
         drag::start(&event, move |step| match step {
             Step::Move { by, .. } => place.shift(from, by, resize, true),

@@ -15,8 +15,9 @@ use web_sys::KeyboardEvent;
 pub(super) use self::declaration::Window;
 use self::{declaration::Kind, placement::Placement};
 use super::{
-    pace,
-    poll::{on_event, watch_app},
+    device::{self, Device},
+    focus, pace,
+    poll::{after_draw, on_event, watch_app},
 };
 use crate::dom;
 
@@ -67,6 +68,7 @@ impl WindowManager {
         let manager = Self { windows, layout };
         MANAGER.set(Some(manager));
         manager.follow_keys();
+        manager.lead_gamepad();
         manager
     }
 
@@ -106,14 +108,27 @@ impl WindowManager {
         });
     }
 
+    /// A gamepad has no pointer, so its focus goes to each window that comes to the front.
+    fn lead_gamepad(self) {
+        let front = Memo::new(move |_| self.layout.read().front());
+        Effect::new(move || {
+            if let Some(index) = front.get().filter(|_| untrack(device::in_hand) == Device::Gamepad)
+            {
+                let frame = format!("#{}:not(:focus-within)", self.windows[index].shape.id);
+                after_draw(move || focus::by_gamepad(dom::find(&frame)));
+            }
+        });
+    }
+
     /// Gives whether there was a window to go to.
     fn focus_next(self) -> bool {
         let Some(body) = dom::document().body() else { return false };
-        let frames = dom::showing(&body, "#hud .frame");
+        let is_gamepad = untrack(device::in_hand) == Device::Gamepad;
+        let worked = ":is(.titled, #tools, #target, #combat, #quick-bar, #quick-bar-2, #hints, #fellows-vitals)";
+        let frames =
+            dom::showing(&body, &format!("#hud .frame{}", if is_gamepad { worked } else { "" }));
         let within = frames.iter().position(|frame| dom::matches(frame, ":focus-within"));
-        let stack = self.layout.read_untracked().stack().to_vec();
-        let mut in_front = stack.iter().rev().map(|&index| self.windows[index]);
-        let front = in_front.find(|window| matches!(window.kind, Kind::Titled(_)));
+        let front = self.layout.read_untracked().front().map(|index| self.windows[index]);
         let next = match (within, front) {
             (Some(at), _) => frames.get((at + 1) % frames.len()),
             (None, Some(window)) => frames.iter().find(|frame| frame.id() == window.shape.id),

@@ -6,7 +6,10 @@ use portalspace_page::layout::{Layout, Rect, Screen, Shape};
 use wasm_bindgen::JsCast;
 use web_sys::Event;
 
-use crate::{dom, settings, ui::poll};
+use crate::{
+    dom, settings,
+    ui::{device, poll},
+};
 
 /// One window's place in the layout.
 #[derive(Clone, Copy)]
@@ -21,12 +24,14 @@ pub(super) fn layout_of(shapes: impl IntoIterator<Item = Shape>) -> RwSignal<Lay
     dom::listen(&dom::window(), "resize", move |_: &Event| resized.notify());
     let screen = Memo::new(move |_| {
         resized.track();
-        Screen::new(dom::screen(), poll::settings().interface_scale)
+        let of = if device::is_touch_screen() { Screen::handheld } else { Screen::new };
+        of(dom::screen(), poll::settings().interface_scale)
     });
     let layout = RwSignal::new(Layout::new(screen.get_untracked(), shapes));
     Effect::new(move || {
         let screen = screen.get();
         layout.write().set_screen(screen);
+        device::set_handheld(screen.is_handheld);
         if let Some(root) = dom::document().document_element() {
             dom::set_style(root.unchecked_ref(), "font-size", &format!("{}px", screen.rem));
         }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use portalspace_game::{Command, Destination, Item, ItemCommand, ItemQuery, Panel, Session};
 
 use crate::ui::{
-    carry,
+    carry, device,
     poll::{watch, watch_changes},
     widgets::{
         cell::Cell,
@@ -77,7 +77,11 @@ fn footer() -> AnyView {
     let is_hook = watch(is_hook);
     let hint = move || match is_hook.get() && is_empty.get() {
         true => "Drag here to hang up.",
-        false => "Double-click to take.",
+        false => device::words([
+            "Double-click to take.",
+            "Double-tap to take.",
+            "Press A twice to take.",
+        ]),
     };
     view! {
         <div class="footer">

@@ -1,5 +1,7 @@
 //! The window in which keys are rebound. A slot listens only while it has the focus.
 
+mod gamepad;
+
 use leptos::prelude::*;
 use portalspace_game::{Control, Panel, Preset, Rebinds, SLOTS};
 use portalspace_page::keys::{self, MOUSE_ACTIONS};
@@ -9,7 +11,12 @@ use crate::{
     dom,
     json::name_of,
     settings,
-    ui::{ask::ask, focus, poll, window::Window},
+    ui::{
+        ask::ask,
+        device::{self, Device},
+        focus, poll,
+        window::Window,
+    },
 };
 
 pub(super) const WINDOW: Window =
@@ -25,30 +32,87 @@ struct Editor {
 }
 
 fn view() -> AnyView {
-    let editor = Editor { listening: RwSignal::new(None), note: RwSignal::new(USUAL_NOTE.into()) };
+    let of_gamepad = RwSignal::new(untrack(device::in_hand) == Device::Gamepad);
     let preset = |preset: Preset, label| {
+        let is_shown = move || !of_gamepad.get() && poll::settings().bindings.preset() == preset;
+        let show = move |_| {
+            of_gamepad.set(false);
+            settings::change(|it| it.bindings.switch_to(preset))
+        };
         view! {
             <button
                 id=format!("preset-{}", name_of(&preset))
-                aria-pressed=move || (poll::settings().bindings.preset() == preset).to_string()
-                on:click=move |_| settings::change(|it| it.bindings.switch_to(preset))
+                aria-pressed=move || is_shown().to_string()
+                on:click=show
             >
                 {label}
             </button>
         }
     };
-    let reset = |_| {
+    let reset = move |_| {
         let preset = settings::current().bindings.preset();
-        ask("Undo all your changes to this preset's keys?".into(), move || {
-            settings::change(|it| it.bindings.set_rebinds(preset, Rebinds::new()))
-        })
-    };
-    let group = move |controls: &'static [Control]| {
-        view! {
-            <h3>{controls[0].group()}</h3>
-            {controls.iter().map(|&control| editor.row(control)).collect_view()}
+        match of_gamepad.get_untracked() {
+            true => ask("Undo all your changes to the gamepad's buttons?".into(), || {
+                settings::change(|it| it.gamepad.0.clear())
+            }),
+            false => ask("Undo all your changes to this preset's keys?".into(), move || {
+                settings::change(|it| it.bindings.set_rebinds(preset, Rebinds::new()))
+            }),
         }
     };
+    let is_usual = move || match of_gamepad.get() {
+        true => poll::settings().gamepad.0.is_empty(),
+        false => !poll::settings().bindings.is_changed(),
+    };
+    let page = Memo::new(move |_| of_gamepad.get());
+    view! {
+        <div class="line">
+            {preset(Preset::Modern, "Modern")} {preset(Preset::Classic, "Classic")}
+            <button
+                id="preset-gamepad"
+                aria-pressed=move || of_gamepad.get().to_string()
+                on:click=move |_| of_gamepad.set(true)
+            >
+                "Gamepad"
+            </button>
+            <span class="hint growing">"Each keeps your changes."</span>
+            <button id="keys-reset" disabled=is_usual on:click=reset>
+                "Reset"
+            </button>
+        </div>
+        {move || if page.get() { gamepad::view() } else { keyboard() }}
+    }
+    .into_any()
+}
+
+/// Every control under its heading, each with the `slots` that hold its keys.
+fn table(slots: &dyn Fn(Control) -> AnyView) -> AnyView {
+    let row = |&control: &Control| {
+        view! {
+            <div class="binding compact" data-bind=name_of(&control)>
+                <span>{control.label()}</span>
+                {slots(control)}
+            </div>
+        }
+    };
+    let group = |controls: &'static [Control]| {
+        view! {
+            <h3>{controls[0].group()}</h3>
+            {controls.iter().map(row).collect_view()}
+        }
+    };
+    view! {
+        <div id="key-table" class="scroll growing" data-list>
+            {Control::ALL.chunk_by(|a, b| a.group() == b.group()).map(group).collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+fn keyboard() -> AnyView {
+    let editor = Editor { listening: RwSignal::new(None), note: RwSignal::new(USUAL_NOTE.into()) };
+    let slots =
+        |control| (0..SLOTS).map(|slot| editor.slot(control, slot)).collect_view().into_any();
     // These must not take the focus from the slot.
     let mouse = move |(action, label): (&'static str, &'static str)| {
         view! {
@@ -63,20 +127,7 @@ fn view() -> AnyView {
         }
     };
     view! {
-        <div class="line">
-            {preset(Preset::Modern, "Modern")} {preset(Preset::Classic, "Classic")}
-            <span class="hint growing">"Each keeps your changes."</span>
-            <button
-                id="keys-reset"
-                disabled=|| !poll::settings().bindings.is_changed()
-                on:click=reset
-            >
-                "Reset"
-            </button>
-        </div>
-        <div id="key-table" class="scroll growing" data-list>
-            {Control::ALL.chunk_by(|a, b| a.group() == b.group()).map(group).collect_view()}
-        </div>
+        {table(&slots)}
         <p id="keys-note" class="hint" role="status">
             {editor.note}
         </p>
@@ -92,15 +143,6 @@ fn view() -> AnyView {
 }
 
 impl Editor {
-    fn row(self, control: Control) -> impl IntoView {
-        view! {
-            <div class="binding compact" data-bind=name_of(&control)>
-                <span>{control.label()}</span>
-                {(0..SLOTS).map(|slot| self.slot(control, slot)).collect_view()}
-            </div>
-        }
-    }
-
     fn slot(self, control: Control, slot: usize) -> impl IntoView {
         let is_listening = move || self.listening.get() == Some((control, slot));
         let label =

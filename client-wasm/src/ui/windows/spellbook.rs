@@ -99,7 +99,7 @@ fn spells() -> AnyView {
     let levels = (1..).map(SpellGroup::Level).zip(spell::LEVELS);
     let footnote = move || match count.get() {
         0 => "No spell matches.".into(),
-        1 => "Drag it to the bar, or double-click.".into(),
+        1 => "One spell. Drag it to the bar.".into(),
         count => format!("{count} spells. Drag to the bar."),
     };
     view! {

@@ -12,6 +12,7 @@ use crate::{
     app,
     ui::{
         carry::{self, Thing},
+        device,
         poll::{watch, watch_changes},
         widgets::{
             button,
@@ -173,7 +174,12 @@ fn basket(till: ReadSignal<Option<Shop>>) -> impl IntoView {
         Some(((_, burden, _), share)) => {
             format!("Burden +{}, to {:.0}%", grouped(burden), share * 100.0)
         }
-        None => "Double-click goods to add.".into(),
+        None => device::words([
+            "Double-click goods to add.",
+            "Double-tap goods to add.",
+            "Press A twice to add goods.",
+        ])
+        .into(),
     };
     let restock = "Adds the spell components that you are short of, as /fillcomps does.\nThe spellbook has the amounts.";
     view! {

@@ -14,6 +14,9 @@ pub use self::rect::Rect;
 const LEAST_ROOM: Vec2 = vec2(54.0, 34.0);
 /// The smallest text, in pixels, whatever the room.
 const SMALLEST_TEXT: f32 = 9.0;
+/// On a phone: the text's usual size in pixels, and the width in rem that the sheets need.
+const HANDHELD_TEXT: f32 = 14.0;
+const HANDHELD_WIDTH: f32 = 27.5;
 /// In rem: between windows that place themselves, and how near an edge must be to snap.
 const GAP: f32 = 0.45;
 const SNAP: f32 = 0.7;
@@ -45,16 +48,28 @@ pub struct Screen {
     pub size: Vec2,
     /// The size of the text.
     pub rem: f32,
+    /// Windows are sheets, and the style sheets place everything in the stead of the [`Layout`].
+    pub is_handheld: bool,
 }
 
 impl Screen {
     /// `scale` is the player's interface size, which is honoured as far as there is room.
+    /// A screen that has no room for windows is laid out as a phone's.
     pub fn new(size: Vec2, scale: f32) -> Self {
         let (size, usual) = (size.floor().max(Vec2::ONE), (10.0 + size.y * 0.0055).min(26.0));
-        Self {
-            size,
-            rem: (usual * scale).min((size / LEAST_ROOM).min_element()).max(SMALLEST_TEXT),
+        match (size / LEAST_ROOM).min_element() {
+            ..SMALLEST_TEXT => Self::handheld(size, scale),
+            most => {
+                Self { size, rem: (usual * scale).clamp(SMALLEST_TEXT, most), is_handheld: false }
+            }
         }
+    }
+
+    /// A phone's or a tablet's. The text ignores the height, which the keyboard changes.
+    pub fn handheld(size: Vec2, scale: f32) -> Self {
+        let size = size.floor().max(Vec2::ONE);
+        let rem = (HANDHELD_TEXT * scale).min(size.x / HANDHELD_WIDTH).max(HANDHELD_TEXT);
+        Self { size, rem, is_handheld: true }
     }
 }
 
@@ -104,6 +119,11 @@ impl Layout {
     /// The open windows, from the back to the front.
     pub fn stack(&self) -> &[usize] {
         &self.stack
+    }
+
+    /// The window in front of all others, fixtures aside.
+    pub fn front(&self) -> Option<usize> {
+        self.stack.iter().copied().rfind(|&index| !self.windows[index].shape.fixture)
     }
 
     /// The place and the size that the player has given a window, as the settings hold them.
@@ -191,7 +211,7 @@ impl Layout {
     /// Moves a window's bottom right corner to `end`, if it can be resized.
     pub fn resize_to(&mut self, index: usize, mut end: Vec2, snap: bool) {
         let Some(least) = self.windows[index].shape.least else { return };
-        let (at, Screen { size: screen, rem }) = (self.rect(index).at, self.screen);
+        let (at, Screen { size: screen, rem, .. }) = (self.rect(index).at, self.screen);
         if snap {
             end += self.snap(index, Rect { at, size: end - at }, &[end]);
         }
@@ -220,7 +240,7 @@ impl Layout {
     }
 
     fn find_home(&mut self, index: usize, wanted: Rect, obstacles: &[Obstacle]) -> Rect {
-        let Screen { size: screen, rem } = self.screen;
+        let Screen { size: screen, rem, .. } = self.screen;
         let rect = wanted.in_free_space(screen, (GAP * rem).round(), obstacles);
         self.windows[index].home = rect.at / (screen - rect.size).max(Vec2::ONE);
         rect

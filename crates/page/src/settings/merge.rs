@@ -8,13 +8,18 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{SCALES, Settings, VERSION, Volumes};
-use crate::{chat_log::OwnTab, keys};
+use crate::{chat_log::OwnTab, gamepad, keys};
 
 /// No window is near this many times the text's size.
 const LARGEST_WINDOW: f32 = 1000.0;
 /// How much of a refused value is quoted.
 const QUOTED_CHARACTERS: usize = 40;
 const FOREIGN: &str = "it does not hold Portalspace's options";
+
+/// Which names a control can be bound to, and how those are described.
+type Names = (fn(&str) -> bool, &'static str);
+const KEYS: Names = (keys::exists, "a key's code, such as \"KeyT\", \"Digit1\" or \"F5\"");
+const BUTTONS: Names = (gamepad::exists, "a button, such as \"A\", \"Up\" or \"RT+X\"");
 
 /// Where JSON comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,6 +74,11 @@ impl Settings {
             "interfaceScale" => reader.set_number(&mut self.interface_scale, name, value, SCALES),
             "volumes" => reader.set_volumes(&mut self.volumes, value),
             "bindings" => reader.set_bindings(&mut self.bindings, value),
+            "gamepad" => {
+                if let Some(rebinds) = reader.rebinds(name, value, BUTTONS) {
+                    self.gamepad.0 = rebinds;
+                }
+            }
             "places" => reader.set_pairs(&mut self.places, name, value, 1.0),
             "sizes" => reader.set_pairs(&mut self.sizes, name, value, LARGEST_WINDOW),
             _ => {
@@ -176,7 +186,13 @@ impl Reader {
     }
 
     fn set_rebinds(&mut self, bindings: &mut Bindings, preset: Preset, path: &str, value: &Value) {
-        let Some(controls) = self.fields(path, value) else { return };
+        if let Some(rebinds) = self.rebinds(path, value, KEYS) {
+            bindings.set_rebinds(preset, rebinds);
+        }
+    }
+
+    fn rebinds(&mut self, path: &str, value: &Value, names: Names) -> Option<Rebinds> {
+        let controls = self.fields(path, value)?;
         let mut rebinds = Rebinds::new();
         for (name, value) in controls {
             let path = format!("{path}.{name}");
@@ -188,22 +204,23 @@ impl Reader {
                 continue;
             };
             let good: Vec<_> =
-                all.iter().filter_map(|key| self.key(&path, key, &rebinds)).collect();
+                all.iter().filter_map(|key| self.key(&path, key, &rebinds, names)).collect();
             // A control whose only key was refused keeps its usual ones, and does not go dead.
             if !good.is_empty() || all.is_empty() {
                 rebinds.insert(control, good);
             }
         }
-        bindings.set_rebinds(preset, rebinds);
+        Some(rebinds)
     }
 
-    fn key(&mut self, path: &str, value: &Value, others: &Rebinds) -> Option<String> {
+    fn key(&mut self, path: &str, value: &Value, others: &Rebinds, names: Names) -> Option<String> {
+        let (exists, wanted) = names;
         match value.as_str() {
             Some(key) if others.values().flatten().any(|taken| taken == key) => {
                 self.refuse(path, value, "a key that has no other job")
             }
-            Some(key) if keys::exists(key) => return Some(key.into()),
-            _ => self.refuse(path, value, "a key's code, such as \"KeyT\", \"Digit1\" or \"F5\""),
+            Some(key) if exists(key) => return Some(key.into()),
+            _ => self.refuse(path, value, wanted),
         }
         None
     }

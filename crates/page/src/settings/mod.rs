@@ -14,7 +14,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::merge::Origin;
-use crate::chat_log::OwnTab;
+use crate::{chat_log::OwnTab, gamepad::GamepadBindings};
 
 /// A field can be added without a new version, since whatever is missing keeps its default.
 const VERSION: u32 = 1;
@@ -30,6 +30,7 @@ const MOST_ACCOUNTS: usize = 12;
 pub struct Settings {
     version: u32,
     pub bindings: Bindings,
+    pub gamepad: GamepadBindings,
     /// The last server to be logged in to. Like `account`, `accounts` and `dataSets`, it belongs to this
     /// browser alone, so scripts and exports get it empty and cannot change it.
     pub server: String,
@@ -70,6 +71,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             bindings: Bindings::default(),
+            gamepad: GamepadBindings::default(),
             server: String::new(),
             account: String::new(),
             data_sets: BTreeMap::new(),
