@@ -1,4 +1,5 @@
-// Starts the client. Everything else that the page does is in Rust, but for the add-ons.
+// Starts the client. Everything else that the page does is in Rust, but for the add-ons, the server
+// chooser and the watch for a new release.
 
 /**
  * @typedef {{ requiredLimits?: Record<string, number> }} DeviceRequest
@@ -65,6 +66,17 @@ function awaitAddOns(client) {
   }
 }
 
+/** The chooser is fetched when the login screen's button is first pressed. */
+function awaitChooser() {
+  addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLElement && target.id === "choose-server")) return;
+    import("./chooser/chooser.js")
+      .then((chooser) => chooser.open(target.dataset.relay ?? ""))
+      .catch(() => alert("The list of servers could not be fetched. Reload the page to try again."));
+  });
+}
+
+awaitChooser();
 try {
   const client = await chooseBuild();
   await client.default();

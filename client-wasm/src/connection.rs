@@ -20,8 +20,8 @@ const STANDSTILL: f64 = 10.0;
 /// Who logs in where. It lives in memory only, so that the page can log in again.
 #[derive(Clone)]
 pub(crate) struct Account {
-    /// An index into the relay's servers.
-    pub(crate) server: usize,
+    /// The name of one of the relay's servers.
+    pub(crate) server: String,
     pub(crate) name: String,
     pub(crate) password: String,
     pub(crate) guest: bool,
@@ -29,8 +29,8 @@ pub(crate) struct Account {
 
 impl Account {
     /// What tells one account from another. Servers ignore the case of a name.
-    pub(crate) fn key(&self) -> (usize, String) {
-        (self.server, self.name.to_lowercase())
+    pub(crate) fn key(&self) -> (String, String) {
+        (self.server.clone(), self.name.to_lowercase())
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn install() {
 }
 
 /// The server tells from the start of the name, `kind`, what to give it.
-pub(crate) fn account(server: usize, kind: &str) -> Account {
+pub(crate) fn account(server: String, kind: &str) -> Account {
     let stored = storage().and_then(|it| it.get_item(KEY).ok()?).unwrap_or_default();
     let (name, password) = match stored.strip_prefix("1 ").and_then(|it| it.split_once(' ')) {
         Some((name, key)) => (name.into(), key.into()),

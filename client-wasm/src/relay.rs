@@ -14,12 +14,21 @@ use crate::{
 const ATTEMPT_MILLISECONDS: [(u32, i32); 4] =
     [(5000, 0), (10_000, 500), (10_000, 1000), (10_000, 2000)];
 const CHECK_MILLISECONDS: u32 = 3000;
+/// A search of the disks may have to wait for the player to allow it.
+const SEARCH_MILLISECONDS: u32 = 120_000;
 
+#[derive(Default)]
 pub(crate) struct Relay {
     /// Ends in a slash.
-    base: String,
+    pub(crate) base: String,
     pub(crate) servers: Vec<Server>,
     pub(crate) files: Vec<RemoteFile>,
+    /// `files` suit no server but one that takes guests.
+    pub(crate) files_are_for_practice: bool,
+    /// It runs on the player's machine, where it takes new servers and looks for the game's files.
+    pub(crate) is_launcher: bool,
+    /// `None` until a launcher has looked.
+    pub(crate) found: Option<Vec<FoundSet>>,
     allow_insecure: bool,
     /// Permissions, and `all` if the operator allows no add-ons.
     pub(crate) forbidden_to_add_ons: Vec<String>,
@@ -33,23 +42,32 @@ pub(crate) struct Server {
     path: String,
     /// It takes guests.
     pub(crate) practice: bool,
+    #[serde(default)]
+    pub(crate) emulator: String,
+}
+
+/// The game's files in a folder of the launcher's machine.
+#[derive(Deserialize)]
+pub(crate) struct FoundSet {
+    pub(crate) id: String,
+    pub(crate) folder: String,
+    pub(crate) files: Vec<RemoteFile>,
+    /// Why it has no files.
+    pub(crate) trouble: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Directory {
     servers: Vec<Server>,
-    data: Vec<ListedFile>,
+    data: Vec<RemoteFile>,
+    #[serde(default)]
+    data_is_for_practice: bool,
+    #[serde(default)]
+    launcher: bool,
     #[serde(default)]
     forbidden_to_add_ons: Vec<String>,
     allow_insecure: bool,
-}
-
-#[derive(Deserialize)]
-struct ListedFile {
-    name: String,
-    size: u64,
-    etag: String,
 }
 
 impl Relay {
@@ -68,36 +86,48 @@ impl Relay {
                 break;
             }
         }
-        let Directory { servers, data, allow_insecure, forbidden_to_add_ons } =
-            directory.map_err(|error| {
-                format!("The relay at {base} did not answer ({}).", dom::describe(&error))
-            })?;
-        let remote = |ListedFile { name, size, etag }| RemoteFile {
-            // With its version in the URL, the browser's cache answers without asking the relay.
-            url: format!("{base}data/{name}?v={}", etag.trim_matches('"')),
-            name,
-            size,
-            etag,
-        };
+        let mut directory = directory.map_err(|error| {
+            format!("The relay at {base} did not answer ({}).", dom::describe(&error))
+        })?;
+        locate(&mut directory.data, &format!("{base}data"));
         Ok(Self {
-            files: data.into_iter().map(remote).collect(),
             base,
-            servers,
-            allow_insecure,
-            forbidden_to_add_ons,
+            servers: directory.servers,
+            files: directory.data,
+            files_are_for_practice: directory.data_is_for_practice,
+            is_launcher: directory.launcher,
+            found: None,
+            allow_insecure: directory.allow_insecure,
+            forbidden_to_add_ons: directory.forbidden_to_add_ons,
         })
     }
 
-    /// Whether it can be reached now.
-    pub(crate) fn answers(&self) -> impl Future<Output = bool> + use<> {
+    /// Its servers as they are now. `None` if it cannot be reached.
+    pub(crate) fn ask_for_servers(&self) -> impl Future<Output = Option<Vec<Server>>> + use<> {
         let base = self.base.clone();
-        async move { fetch_directory(&base, CHECK_MILLISECONDS).await.is_ok() }
+        async move { Some(fetch_directory(&base, CHECK_MILLISECONDS).await.ok()?.servers) }
+    }
+
+    /// Has a launcher look for the game's files.
+    pub(crate) fn search(&self) -> impl Future<Output = Result<Vec<FoundSet>, JsValue>> + use<> {
+        let base = self.base.clone();
+        async move {
+            let found = fetch("POST", format!("{base}launcher/find"), SEARCH_MILLISECONDS).await?;
+            let mut found: Vec<FoundSet> = serde_wasm_bindgen::from_value(found)?;
+            for set in &mut found {
+                locate(&mut set.files, &format!("{base}found/{}", set.id));
+            }
+            Ok(found)
+        }
+    }
+
+    pub(crate) fn server(&self, name: &str) -> Option<&Server> {
+        self.servers.iter().find(|server| server.name == name)
     }
 
     /// The practice server runs on the files that the relay serves, so no others will do.
     pub(crate) fn dictates_files(&self, server: &str) -> bool {
-        !self.files.is_empty()
-            && self.servers.iter().any(|listed| listed.practice && listed.name == server)
+        !self.files.is_empty() && self.server(server).is_some_and(|server| server.practice)
     }
 
     /// Two relays may give one name to different servers.
@@ -136,15 +166,29 @@ fn base_url(named: &str, page: &str) -> Result<String, String> {
         .map_err(|_| format!("The page's relay, {named:?}, is no URL."))
 }
 
+/// With a file's version in its URL, the browser's cache answers without asking the relay.
+fn locate(files: &mut [RemoteFile], folder: &str) {
+    for RemoteFile { url, name, etag, .. } in files {
+        *url = format!("{folder}/{name}?v={}", etag.trim_matches('"'));
+    }
+}
+
 async fn fetch_directory(base: &str, limit_milliseconds: u32) -> Result<Directory, JsValue> {
-    let (url, options) = (format!("{base}servers.json"), RequestInit::new());
+    let directory = fetch("GET", format!("{base}servers.json"), limit_milliseconds).await?;
+    Ok(serde_wasm_bindgen::from_value(directory)?)
+}
+
+/// Gives the answer's JSON.
+async fn fetch(method: &str, url: String, limit_milliseconds: u32) -> Result<JsValue, JsValue> {
+    let options = RequestInit::new();
+    options.set_method(method);
     options.set_signal(Some(&AbortSignal::timeout_with_u32(limit_milliseconds)));
     let response = dom::window().fetch_with_str_and_init(&url, &options);
     let response: Response = JsFuture::from(response).await?.unchecked_into();
     if !response.ok() {
         return Err(format!("HTTP status {}", response.status()).into());
     }
-    Ok(serde_wasm_bindgen::from_value(JsFuture::from(response.json()?).await?)?)
+    JsFuture::from(response.json()?).await
 }
 
 /// `host` is as a URL spells it, so any IPv4 address is in dotted form.
@@ -164,9 +208,7 @@ mod tests {
 
     fn socket_url(base: &str, allow_insecure: bool) -> Result<String, String> {
         let server = Server { name: "A b".into(), path: "/ws/A%20b".into(), ..Server::default() };
-        let (servers, files, forbidden_to_add_ons) = Default::default();
-        Relay { base: base.into(), servers, files, allow_insecure, forbidden_to_add_ons }
-            .socket_url(&server)
+        Relay { base: base.into(), allow_insecure, ..Relay::default() }.socket_url(&server)
     }
 
     #[wasm_bindgen_test]

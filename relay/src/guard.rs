@@ -7,11 +7,13 @@ use hyper::header::{HOST, ORIGIN};
 use hyper::http::uri::Authority;
 
 use crate::config::Access;
-use crate::servers::is_host_name;
+use crate::entry::is_host_name;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 /// Any of these shows that a request came through a proxy, trusted or not.
 const PROXY_HEADERS: [&str; 3] = [FORWARDED_FOR, "forwarded", "x-real-ip"];
+/// Fainter signs of one. A developer's proxy leaves them too, so they rule out only the launcher.
+const PROXY_HINTS: [&str; 4] = ["via", "x-forwarded-host", "x-forwarded-proto", "cf-connecting-ip"];
 
 pub(crate) struct Guard {
     pub access: Access,
@@ -27,6 +29,8 @@ pub(crate) struct Visitor {
     pub origin: Origin,
     pub may_have_data: bool,
     pub may_have_metrics: bool,
+    /// It comes straight from this machine, and from no other site's page.
+    pub is_at_machine: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -53,17 +57,24 @@ impl Guard {
         // A proxy that is not believed must not lend its own address to everybody.
         let vouched_for = !proxied || address != peer;
         let scraper = vouched_for && access.metrics_from.iter().any(|net| net.contains(&address));
+        let origin = match headers.get(ORIGIN).map(|origin| origin.to_str().unwrap_or_default()) {
+            Some(origin) if self.allows_origin(origin, authority.as_ref()) => Origin::Allowed,
+            Some(_) => Origin::Foreign,
+            None if self.listens_on_loopback || access.allow_no_origin => Origin::Excused,
+            None => Origin::Missing,
+        };
+        // Another site's image or script comes with no Origin, but with this.
+        let is_own_site = headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin");
         Visitor {
+            is_at_machine: local
+                && is_own_site
+                && origin != Origin::Foreign
+                && !PROXY_HINTS.iter().any(|&name| headers.contains_key(name)),
             address,
             known_host: loopback_host
                 || (host_ip.is_some() && !self.listens_on_loopback)
                 || access.allow_host.contains(&host),
-            origin: match headers.get(ORIGIN).map(|origin| origin.to_str().unwrap_or_default()) {
-                Some(origin) if self.allows_origin(origin, authority.as_ref()) => Origin::Allowed,
-                Some(_) => Origin::Foreign,
-                None if self.listens_on_loopback || access.allow_no_origin => Origin::Excused,
-                None => Origin::Missing,
-            },
+            origin,
             may_have_data: access.share_data || (local && self.listens_on_loopback),
             may_have_metrics: local || scraper,
         }

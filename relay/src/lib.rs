@@ -7,10 +7,12 @@
 
 mod config;
 mod ending;
+mod entry;
 mod error;
 mod frame;
 mod guard;
 mod http;
+mod launcher;
 mod limits;
 mod log;
 mod metrics;
@@ -24,9 +26,11 @@ mod tls;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use config::{Args, Config, abridge, read_text};
+pub use config::{Args, Config, DEFAULT_ADDRESS, MAX_FILE_BYTES, ServerList, abridge, read_text};
+pub use entry::{Details, Entry};
 pub use error::Error;
 pub use http::{Content, DataFile, PageFile};
+pub use launcher::Launcher;
 pub use log::LogGuard;
 pub use relay::Relay;
 pub use servers::Server;

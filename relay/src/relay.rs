@@ -18,7 +18,7 @@ use crate::metrics::Metrics;
 use crate::pool::SourcePool;
 use crate::servers::Directory;
 use crate::tls::Tls;
-use crate::{Config, Error, log, session};
+use crate::{Config, Error, Launcher, log, session};
 
 const BACKLOG: u32 = 1024;
 /// The pause after `accept` fails, as it does when file descriptors run out.
@@ -48,6 +48,8 @@ pub(crate) struct Shared {
     pub tls: Option<Tls>,
     pub page: Page,
     pub data: Data,
+    pub data_is_for_practice: bool,
+    pub launcher: Option<Arc<dyn Launcher>>,
     pub players: Arc<Gate>,
     pub http_connections: Arc<Gate>,
     pub downloads: Arc<Gate>,
@@ -64,12 +66,14 @@ impl Relay {
     /// Checks the configuration, looks up the servers and takes the port. It also raises the
     /// process's limit on open files as far as the connection limits need and the system allows.
     pub async fn bind(config: Config) -> Result<Self, Error> {
+        let launcher = config.launcher.clone().filter(|_| !config.is_hosted());
+        let listen = config.address();
         let Config { servers, page, data, share_data, mut settings, warnings, .. } = config;
         for warning in warnings {
             warn!("{}", abridge(&warning));
         }
         settings.access.share_data = share_data;
-        let Settings { listen, ref access, limits, ref operation, .. } = settings;
+        let Settings { ref access, limits, ref operation, .. } = settings;
         let servers = Directory::resolve(servers, access.allow_private_servers).await?;
         if let Some(pool) = operation.source_pool {
             check_pool(pool, &servers)?;
@@ -80,6 +84,8 @@ impl Relay {
             tls: Tls::from_settings(operation)?,
             page: Page::new(page),
             data: Data::open(data)?,
+            data_is_for_practice: config.data_is_for_practice,
+            launcher,
             players: Gate::new(
                 limits.max_connections,
                 limits.max_connections_per_address,
@@ -101,8 +107,10 @@ impl Relay {
             metrics: Arc::default(),
             settings,
         });
-        let (listener, address) =
-            listen_on(listen).map_err(|cause| Error::Listen { address: listen, cause })?;
+        let (listener, address) = config
+            .listener
+            .map_or_else(|| listen_on(listen), adopt)
+            .map_err(|cause| Error::Listen { address: listen, cause })?;
         raise_file_limit(&shared.settings);
         warn_about_exposure(&shared);
         log::flush();
@@ -157,6 +165,12 @@ fn listen_on(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> 
     socket.bind(address)?;
     let address = socket.local_addr()?;
     Ok((socket.listen(BACKLOG)?, address))
+}
+
+fn adopt(listener: std::net::TcpListener) -> std::io::Result<(TcpListener, SocketAddr)> {
+    listener.set_nonblocking(true)?;
+    let address = listener.local_addr()?;
+    Ok((TcpListener::from_std(listener)?, address))
 }
 
 async fn accept(listener: TcpListener, shared: &Arc<Shared>, stopping: Stopping) {
@@ -220,7 +234,7 @@ fn check_pool(pool: SourcePool, servers: &Directory) -> Result<(), Error> {
     }
     for target in servers.all().iter().filter(|target| !pool.reaches(target.address().ip())) {
         warn!(
-            server = target.server.name,
+            server = target.server.entry.name,
             "--source-pool cannot reach this server, so its players share one address"
         );
     }

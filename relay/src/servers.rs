@@ -8,19 +8,17 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use tracing::{info, warn};
 
-use crate::{Error, lock};
+use crate::ending::Ending;
+use crate::entry::tidy;
+use crate::{Entry, Error, lock};
 
-const MAX_NAME_CHARS: usize = 100;
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(10);
 const LOOKUPS_AT_ONCE: usize = 32;
 
 /// A server, reached on its port and the next. It parses from `[NAME=]HOST:PORT`.
 #[derive(Debug, Clone)]
 pub struct Server {
-    pub(crate) name: String,
-    pub(crate) description: String,
-    host: String,
-    port: u16,
+    pub(crate) entry: Entry,
     kind: Kind,
 }
 
@@ -32,18 +30,30 @@ enum Kind {
     Listed {
         place: String,
     },
+    /// One of a launcher's, for its player alone.
+    Players {
+        source: String,
+        may_be_private: bool,
+    },
+}
+
+/// Why a server has no address to which the relay will send.
+struct Unreachable {
+    cause: String,
+    ending: Ending,
 }
 
 impl Server {
     /// A server that the page offers as the practice world.
     pub fn practice(name: &str, description: &str, address: SocketAddr) -> Self {
-        Self {
-            name: name.into(),
-            description: description.into(),
-            host: address.ip().to_string(),
-            port: address.port(),
-            kind: Kind::Practice,
-        }
+        let (name, description) = (name.into(), description.into());
+        let (host, port, details) = (address.ip().to_string(), address.port(), Default::default());
+        Self { entry: Entry { name, host, port, description, details }, kind: Kind::Practice }
+    }
+
+    /// A server for [`Launcher::servers`](crate::Launcher::servers). The page shows `source`.
+    pub fn players(entry: Entry, source: &str, may_be_private: bool) -> Self {
+        Self { entry, kind: Kind::Players { source: source.into(), may_be_private } }
     }
 
     pub(crate) fn configured(
@@ -53,55 +63,47 @@ impl Server {
     ) -> Result<Self, String> {
         let (host, port) =
             address.rsplit_once(':').ok_or_else(|| format!("{address:?} is not HOST:PORT"))?;
-        Self::new(name.unwrap_or(address), host, port, description, Kind::Configured)
+        let entry = Entry::new(name.unwrap_or(address), host, port)?;
+        Ok(Self {
+            entry: Entry { description: tidy(description), ..entry },
+            kind: Kind::Configured,
+        })
     }
 
-    pub(crate) fn listed(
-        name: &str,
-        host: &str,
-        port: &str,
-        description: &str,
-        place: &str,
-    ) -> Result<Self, String> {
-        Self::new(name, host, port, description, Kind::Listed { place: place.into() })
+    pub(crate) fn listed(entry: Entry, place: String) -> Self {
+        Self { entry, kind: Kind::Listed { place } }
     }
 
-    fn new(
-        name: &str,
-        host: &str,
-        port: &str,
-        description: &str,
-        kind: Kind,
-    ) -> Result<Self, String> {
-        let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let name = tidy(name);
-        // Browsers rewrite "/ws/." and "/ws/..".
-        if name.chars().all(|c| c == '.') || name.contains(char::is_control) {
-            return Err(format!("{name:?} cannot be a server's name"));
+    pub(crate) fn players_source(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Players { source, .. } => Some(source),
+            _ => None,
         }
-        if name.chars().count() > MAX_NAME_CHARS {
-            return Err(format!("a server's name has at most {MAX_NAME_CHARS} characters"));
-        }
-        let host = host.trim().trim_start_matches('[').trim_end_matches(']');
-        if host.parse::<IpAddr>().is_err() && !is_host_name(host) {
-            return Err(format!("{host:?} is not a host name or an IP address"));
-        }
-        let Ok(port @ 1..=65_534) = port.trim().parse() else {
-            return Err(format!("{port:?} is not a port from 1 to 65534"));
-        };
-        Ok(Self { name, description: tidy(description), host: host.into(), port, kind })
     }
 
     pub(crate) fn is_practice(&self) -> bool {
         self.kind == Kind::Practice
     }
 
-    fn is_named(&self, name: &str) -> bool {
-        self.name.to_lowercase() == name.to_lowercase()
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.entry.name.to_lowercase() == name.to_lowercase()
     }
 
-    async fn look_up(&self, allow_private: bool) -> Result<SocketAddr, String> {
-        let Self { host, port, .. } = self;
+    async fn look_up(&self, allow_private: bool) -> Result<SocketAddr, Unreachable> {
+        let unknown = |cause| Unreachable { cause, ending: Ending::UnknownServer };
+        let address = self.find_address().await.map_err(unknown)?;
+        let is_from_strangers =
+            matches!(self.kind, Kind::Listed { .. } | Kind::Players { may_be_private: false, .. });
+        let ip = address.ip();
+        if is_from_strangers && !allow_private && is_private(ip) {
+            let cause = format!("{ip} is private or loopback; --allow-private-servers allows it");
+            return Err(Unreachable { cause, ending: Ending::PrivateServer });
+        }
+        Ok(address)
+    }
+
+    async fn find_address(&self) -> Result<SocketAddr, String> {
+        let Entry { host, port, .. } = &self.entry;
         let found = tokio::time::timeout(LOOKUP_TIMEOUT, tokio::net::lookup_host((&**host, *port)))
             .await
             .map_err(|_| format!("looking up {host} took too long"))?
@@ -111,9 +113,6 @@ impl Server {
         let ip = ip.ok_or_else(|| format!("{host} has no address"))?;
         if ip.is_unspecified() || ip.is_multicast() || ip == Ipv4Addr::BROADCAST {
             return Err(format!("{ip} is not the address of one machine"));
-        }
-        if matches!(self.kind, Kind::Listed { .. }) && !allow_private && is_private(ip) {
-            return Err(format!("{ip} is private or loopback; --allow-private-servers allows it"));
         }
         Ok(SocketAddr::new(ip, *port))
     }
@@ -128,10 +127,6 @@ impl FromStr for Server {
             None => Self::configured(None, text, ""),
         }
     }
-}
-
-pub(crate) fn is_host_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
 }
 
 /// Whether an address may lead into the operator's own machine or network.
@@ -178,8 +173,8 @@ impl Directory {
             .map(|server| async move { (server.look_up(allow_private).await, server) })
             .buffered(LOOKUPS_AT_ONCE);
         let mut directory = Self { targets: Vec::new(), allow_private };
-        while let Some((mut found, server)) = lookups.next().await {
-            let name = &server.name;
+        while let Some((found, server)) = lookups.next().await {
+            let (name, mut found) = (&server.entry.name, found.map_err(|fault| fault.cause));
             if directory.named(name).is_some() {
                 found = Err("another server has this name".into());
             }
@@ -202,14 +197,27 @@ impl Directory {
     /// Follows servers on dynamic DNS. Players who are connected keep the address they began with.
     pub(crate) async fn refresh(&self) {
         for target in &self.targets {
-            let server = &target.server.name;
+            let server = &target.server.entry.name;
             match target.server.look_up(self.allow_private).await {
                 Ok(address) if address == target.address() => {}
                 Ok(address) => {
                     info!(server, %address, "server moved");
                     *lock(&target.address) = address;
                 }
-                Err(cause) => warn!(server, cause, "keeping the server's last address"),
+                Err(Unreachable { cause, .. }) => {
+                    warn!(server, cause, "keeping the server's last address")
+                }
+            }
+        }
+    }
+
+    /// Looks up a server that is not among these, for one login.
+    pub(crate) async fn aim_at(&self, server: Server) -> Result<Target, Ending> {
+        match server.look_up(self.allow_private).await {
+            Ok(address) => Ok(Target { server, address: address.into() }),
+            Err(Unreachable { cause, ending }) => {
+                warn!(server = server.entry.name, cause, "cannot reach the server");
+                Err(ending)
             }
         }
     }

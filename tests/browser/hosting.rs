@@ -23,12 +23,12 @@ fn a_static_copy_of_the_page_plays_through_the_relay_that_it_names() {
     assert!(browser.bounds("#toolbar").y > 500.0, "the style sheets have come too");
 }
 
-/// The page on the plainest of static hosts, which sends no policy of any kind.
+/// The page on the plainest of static hosts, which sends no policy but to keep each file for a day.
 pub(crate) struct StaticHost {
     pub(crate) origin: String,
     /// The path of each request.
     pub(crate) requests: Receiver<String>,
-    folder: TempDir,
+    pub(crate) folder: TempDir,
 }
 
 impl StaticHost {
@@ -53,7 +53,8 @@ impl StaticHost {
                         _ => "text/html",
                     };
                     let body = fs::read(path.join(name)).ok()?;
-                    write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\n\r\n").ok()?;
+                    let headers = format!("Content-Type: {kind}\r\nCache-Control: max-age=86400");
+                    write!(stream, "HTTP/1.0 200 OK\r\n{headers}\r\n\r\n").ok()?;
                     stream.write_all(&body).ok()
                 });
             }

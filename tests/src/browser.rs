@@ -1,4 +1,4 @@
-//! Headless Chromium behind blocking calls: scripts, waits, real input and screenshots.
+//! A browser, which is headless Chromium unless a test asks for another, behind blocking calls: scripts, waits, real input and screenshots.
 
 use std::{
     any::Any,
@@ -15,7 +15,7 @@ use fantoccini::{
     wd::WindowHandle,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
-use portalspace_fixtures::chromium;
+use portalspace_fixtures::{browsers, chromium};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -66,13 +66,32 @@ impl Browser {
         Self::start(Graphics::WebGpu, true)
     }
 
+    /// On WebGL2. What goes through [`Self::devtools`] is for Chromium alone.
+    pub fn open_firefox() -> Self {
+        let turn = Box::new(PROCESSOR.write());
+        let prefs = json!({ "webgl.force-enabled": true });
+        let options = json!({ "binary": browsers::firefox().unwrap(), "prefs": prefs });
+        let wanted = json!({ "moz:firefoxOptions": options });
+        Self::connect(Driver::for_firefox(), wanted, Graphics::WebGl2, turn).in_small_window()
+    }
+
+    /// WebKitGTK, as [`Self::open_firefox`].
+    pub fn open_webkit() -> Self {
+        let turn = Box::new(PROCESSOR.write());
+        Self::connect(Driver::for_webkit(), json!({}), Graphics::WebGl2, turn).in_small_window()
+    }
+
+    fn in_small_window(self) -> Self {
+        self.runtime.block_on(self.client.set_window_size(1024, 700)).unwrap();
+        self
+    }
+
     fn start(graphics: Graphics, traced: bool) -> Self {
         // A test that has failed leaves the lock poisoned, and no less useful.
         let turn: Box<dyn Any> = match graphics {
             Graphics::WebGpu | Graphics::WebGl2 => Box::new(PROCESSOR.write()),
             Graphics::Unpainted | Graphics::None => Box::new(PROCESSOR.read()),
         };
-        let driver = Driver::start();
         let mut flags = chromium::flags();
         flags.push("--window-size=1024,743");
         flags.extend(match graphics {
@@ -87,6 +106,10 @@ impl Browser {
                 "enableNetwork": false, "enablePage": false, "traceCategories": "devtools.timeline",
             });
         }
+        Self::connect(Driver::for_chromium(), wanted, graphics, turn)
+    }
+
+    fn connect(driver: Driver, wanted: Value, graphics: Graphics, turn: Box<dyn Any>) -> Self {
         let capabilities = serde_json::from_value(wanted).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());

@@ -17,7 +17,8 @@ use crate::{Browser, Product, udp_pair};
 pub struct Host {
     /// It serves the data too.
     pub product: Product,
-    port: u16,
+    /// The practice server's first.
+    pub port: u16,
 }
 
 impl Host {

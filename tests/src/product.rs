@@ -4,7 +4,7 @@ use std::{
     env, fs,
     io::{BufRead, BufReader},
     net::UdpSocket,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::LazyLock,
 };
@@ -30,6 +30,19 @@ pub struct Product {
     pub url: String,
     process: Child,
     folder: Option<TempDir>,
+    /// Its home folder, unless the test has given it one.
+    _home: Option<TempDir>,
+}
+
+/// Keeps a program out of the real user's home folder and settings, and off their proxy.
+pub(crate) fn at_home<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
+    for (name, _) in env::vars_os() {
+        let plain = name.to_string_lossy().to_uppercase();
+        if plain.starts_with("XDG_") || plain.ends_with("_PROXY") || plain == "WINEPREFIX" {
+            command.env_remove(name);
+        }
+    }
+    command.env("HOME", home)
 }
 
 /// A program that cargo has built with the same profile as the caller.
@@ -120,16 +133,33 @@ impl Product {
         product
     }
 
+    /// `portalspace`, for a player whose home folder this is.
+    pub fn start_at_home(home: &Path, flags: &[&str]) -> Self {
+        Self::run_at_home("portalspace", home, &[&["--no-open"], flags].concat())
+    }
+
     pub fn run(name: &str, flags: &[&str]) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut product = Self::run_at_home(name, home.path(), flags);
+        product._home = Some(home);
+        product
+    }
+
+    fn run_at_home(name: &str, home: &Path, flags: &[&str]) -> Self {
         let mut command = Command::new(program(name));
-        command.args(["--log-level", "warn"]).args(flags);
+        at_home(&mut command, home).args(["--log-level", "warn"]).args(flags);
         if !flags.contains(&"--listen") {
             command.args(["--listen", "127.0.0.1:0"]);
         }
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let first = BufReader::new(process.stdout.take().unwrap()).lines().next();
         let line = first.unwrap_or_else(|| panic!("{name} did not start")).unwrap();
-        Self { url: line.rsplit(' ').next().unwrap().to_owned(), process, folder: None }
+        Self {
+            url: line.rsplit(' ').next().unwrap().to_owned(),
+            process,
+            folder: None,
+            _home: None,
+        }
     }
 }
 

@@ -38,9 +38,9 @@ impl App {
             && dom::now() - connection.relay_asked_at > CHECK_INTERVAL
         {
             connection.relay_asked_at = dom::now();
-            let answers = relay.answers();
+            let answers = relay.ask_for_servers();
             spawn_local(async move {
-                let answers = answers.await;
+                let answers = answers.await.is_some();
                 change(move |app| {
                     if let Some(connection) = &mut app.connection {
                         connection.relay_answers = Some(answers);

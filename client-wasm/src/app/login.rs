@@ -16,7 +16,9 @@ use crate::{
 impl App {
     pub(crate) fn log_in(&mut self, account: Account) {
         let Some(relay) = &self.relay else { return };
-        let Some(server) = relay.servers.get(account.server) else { return };
+        let Some(server) = relay.server(&account.server) else { return };
+        // A relay that has restarted may be a new release, which `www/release.js` looks for.
+        let _ = web_sys::Event::new("loggingin").and_then(|it| dom::window().dispatch_event(&it));
         self.failure = None;
         let Some(set) = sets::with(|sets| sets.choice(relay, &server.name, &settings::current()))
         else {
@@ -133,10 +135,8 @@ impl App {
 
     /// It waits for the server to let the account in, so that no slip of the fingers is kept.
     fn remember_account(&self) {
-        if let Some(account) = self.account.as_ref().filter(|account| !account.guest)
-            && let Some(server) = self.relay.as_ref().and_then(|it| it.servers.get(account.server))
-        {
-            settings::change(|it| it.remember_account(&server.name, &account.name));
+        if let Some(account) = self.account.as_ref().filter(|account| !account.guest) {
+            settings::change(|it| it.remember_account(&account.server, &account.name));
         }
     }
 

@@ -73,7 +73,7 @@ pub(crate) struct App {
     /// Where the player was when the connection was lost.
     bookmark: Option<Bookmark>,
     /// A design whose connection was lost, with its server and its account's name.
-    kept_creation: Option<((usize, String), Creation)>,
+    kept_creation: Option<((String, String), Creation)>,
     /// Something has happened that should show at once.
     pub(crate) stirred: bool,
     /// When the last update ended. Counted from its start, slow ticks would queue faster than they ran.

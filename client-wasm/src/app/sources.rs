@@ -29,6 +29,24 @@ impl App {
         }
     }
 
+    /// Has a launcher look for the game's files on its machine.
+    pub(crate) fn search_for_files(&mut self) {
+        let Some(relay) = self.relay.as_ref().filter(|relay| relay.is_launcher) else { return };
+        let search = relay.search();
+        spawn_local(async move {
+            let found = search.await.unwrap_or_else(|error| {
+                let note = format!("The search for files failed: {}.", dom::describe(&error));
+                sets::with(|sets| sets.note = note);
+                Vec::new()
+            });
+            change(|app| {
+                if let Some(relay) = &mut app.relay {
+                    relay.found = Some(found);
+                }
+            });
+        });
+    }
+
     pub(crate) fn break_tie(&mut self, path: &str) {
         if let Some(files) = sets::with(|sets| sets.break_tie(path)) {
             self.open(None, Source::Local(files));
@@ -84,9 +102,9 @@ impl App {
     }
 
     pub(super) fn open_set(&mut self, id: String, overlay: OverlayId) {
-        let source = match &self.relay {
-            Some(relay) if id == SERVED => Some(Source::Served(relay.files.clone())),
-            _ => sets::with(|sets| sets.get(&id).and_then(Set::source)),
+        let source = match self.relay.as_ref().and_then(|relay| sets::served(relay, &id)) {
+            Some(files) => Some(Source::Served(files.to_vec())),
+            None => sets::with(|sets| sets.get(&id).and_then(Set::source)),
         };
         if let Some(source) = source.filter(|_| !(self.is_open(&id) && self.has_overlay(&overlay)))
         {
@@ -114,7 +132,7 @@ impl App {
 
     pub(super) fn handle_trouble(&mut self, cause: &str) {
         let cause = format!("The game's data cannot be read: {cause}.");
-        self.give_up_data(match self.is_open(SERVED) {
+        self.give_up_data(match self.reads_served_files() {
             // What the relay said of its files may be out of date.
             true => Failure::of_page(cause, ""),
             false => Failure::of_connection(
@@ -135,8 +153,9 @@ impl App {
     /// Tells the player of a damaged file. Play goes on, since most of the world may be whole.
     pub(super) fn report_damage(&mut self) {
         if let Some((path, cause)) = self.data.as_mut().and_then(Data::take_damage) {
-            let remedy = match self.is_open(SERVED) {
-                true => "Tell whoever runs the relay.",
+            let remedy = match self.reads_served_files() {
+                true if self.is_open(SERVED) => "Tell whoever runs the relay.",
+                true => "Put a fresh copy in its folder.",
                 false => "Remove its set, and add a fresh copy of the files.",
             };
             let text = format!(
@@ -156,6 +175,11 @@ impl App {
             None if self.failure.is_some() => {}
             None => sets::with(|sets| sets.note = failure.cause),
         }
+    }
+
+    fn reads_served_files(&self) -> bool {
+        let set = self.data.as_ref().and_then(|data| data.set.as_deref());
+        self.relay.as_ref().zip(set).is_some_and(|(relay, id)| sets::served(relay, id).is_some())
     }
 
     fn is_open(&self, id: &str) -> bool {

@@ -20,6 +20,8 @@ pub(crate) enum Source {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RemoteFile {
     pub(crate) name: String,
+    /// The relay does not list it, so the page fills it in.
+    #[serde(default)]
     pub(crate) url: String,
     pub(crate) size: u64,
     pub(crate) etag: String,

@@ -9,7 +9,7 @@ use web_sys::{BroadcastChannel, Event};
 
 use super::{
     local::LocalFile,
-    messages::{Refusal, Source},
+    messages::{Refusal, RemoteFile, Source},
     offer::Offer,
     store::{self, Found, Manifest},
 };
@@ -70,6 +70,13 @@ pub(crate) fn with<R>(act: impl FnOnce(&mut Sets) -> R) -> R {
     SETS.with_borrow_mut(act)
 }
 
+/// The files of a set that is read through the relay: its own, or one that it has found.
+pub(crate) fn served<'a>(relay: &'a Relay, id: &str) -> Option<&'a [RemoteFile]> {
+    let found = relay.found.iter().flatten().find(|set| set.id == id).map(|set| &set.files);
+    let files = if id == SERVED { &relay.files } else { found? };
+    (!files.is_empty()).then_some(files)
+}
+
 /// Lists the store now and whenever another tab changes it, and clears away interrupted copies.
 pub(crate) fn start() {
     if let Some(news) = NEWS.with(Option::clone) {
@@ -124,15 +131,16 @@ impl Sets {
         settings: &Settings,
     ) -> Option<String> {
         let served = (!relay.files.is_empty()).then_some(SERVED);
-        let mut usable = self.list.iter().filter(|set| set.source().is_some());
+        let stored = self.list.iter().filter(|set| set.source().is_some()).map(|set| &*set.id);
+        let found = relay.found.iter().flatten().filter(|set| !set.files.is_empty());
+        let mut usable = stored.chain(found.map(|set| &*set.id));
         let id = match settings.data_sets.get(server) {
             _ if relay.dictates_files(server) => served,
             Some(id) if id == SERVED => served,
             // No other stands in for one that has gone, since servers' files differ.
-            Some(id) => usable.find(|set| set.id == *id).map(|set| &*set.id),
-            None => {
-                served.or(usable.next().filter(|_| usable.next().is_none()).map(|set| &*set.id))
-            }
+            Some(id) => usable.find(|usable| usable == id),
+            None => (served.filter(|_| !relay.files_are_for_practice))
+                .or(usable.next().filter(|_| usable.next().is_none())),
         };
         id.map(str::to_owned)
     }

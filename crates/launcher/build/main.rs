@@ -2,6 +2,7 @@
 //! and needs nothing installed but Rust.
 
 mod arrange;
+mod release;
 
 use std::{
     env,
@@ -69,7 +70,8 @@ fn bundle() -> Result<()> {
         }
     }
     copy_www(&root.join("www"), &page)?;
-    fs::write(out.join("page.rs"), format!("&[\n{}]", index(&page, "", release)?))?;
+    println!("cargo::rustc-env=PORTALSPACE_RELEASE={}", release::stamp(&page)?);
+    fs::write(out.join("page.rs"), format!("&[\n{}]", index(&page, release)?))?;
     Ok(())
 }
 
@@ -92,7 +94,10 @@ fn add_target() -> Result<()> {
 
 fn compile(root: &Path, out: &Path, release: bool, flags: &[&str]) -> Result<PathBuf> {
     // The outer cargo holds its build folder's lock, so this one works in a folder beside it.
-    let builds = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a build folder")?.join("page");
+    let outer = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a build folder")?;
+    // With `--target` that is a folder further down, and the page is the same for every target.
+    let above = outer.parent().filter(|_| env::var("TARGET").is_ok_and(|it| outer.ends_with(it)));
+    let builds = above.unwrap_or(outer).join("page");
     let profile = if release { "web" } else { "web-dev" };
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.current_dir(root).args([
@@ -144,14 +149,10 @@ fn copy_www(www: &Path, page: &Path) -> Result<()> {
 
 /// Rust source for the entries of a list of `(name, bytes, gzipped bytes)`. Only a release is worth
 /// compressing.
-fn index(folder: &Path, prefix: &str, compress: bool) -> Result<String> {
+fn index(page: &Path, compress: bool) -> Result<String> {
     let mut source = String::new();
-    for entry in fs::read_dir(folder)?.collect::<std::io::Result<Vec<_>>>()? {
-        let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
-        if path.is_dir() {
-            source += &index(&path, &format!("{name}/"), compress)?;
-            continue;
-        }
+    for name in release::file_names(page)? {
+        let path = page.join(&name);
         let mut gzipped = String::from("None");
         if compress {
             let packed = path.with_added_extension("gz");

@@ -1,8 +1,12 @@
 //! `portalspace`: the page, the relay and the practice world in one program.
 
 mod check;
+mod chooser;
+mod console;
 mod data;
 mod page;
+mod port;
+mod practice;
 mod serve;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -11,8 +15,7 @@ use clap::{Parser, Subcommand};
 
 /// Asheron's Call in a browser tab.
 ///
-/// With no options this starts a practice world and opens it. To play on a real server, give
-/// --server and, with --data, the folder that holds your own game data files.
+/// With no options this opens the page, where you can enter a practice world or choose a real server.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -43,7 +46,22 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // A panic has printed its own message, and 101 is the status that it would have given.
+    let status = std::panic::catch_unwind(run).unwrap_or(101);
+    if status != 0 {
+        console::hold_open();
+    }
+    ExitCode::from(status)
+}
+
+fn run() -> u8 {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(message) => {
+            let _ = message.print();
+            return message.exit_code() as u8;
+        }
+    };
     let outcome = match cli.task {
         None => serve::run(cli.serve),
         Some(Task::CheckData { folder, json }) => check::run(&folder, json),
@@ -53,5 +71,5 @@ fn main() -> ExitCode {
     if let Err(error) = &outcome {
         eprintln!("error: {}", portalspace_relay::abridge(&format!("{error:#}")));
     }
-    ExitCode::from(u8::from(outcome.is_err()))
+    u8::from(outcome.is_err())
 }

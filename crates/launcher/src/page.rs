@@ -9,6 +9,8 @@ use portalspace_relay::PageFile;
 type Bundled = (&'static str, &'static [u8], Option<&'static [u8]>);
 
 const FILES: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+/// It changes whenever one of the files does.
+pub(crate) const RELEASE: &str = env!("PORTALSPACE_RELEASE");
 
 pub(crate) fn files() -> Vec<PageFile> {
     let served = |&(name, bytes, gzip): &Bundled| PageFile {

@@ -64,7 +64,7 @@ fn in_browser(bench: &str) -> Result<String> {
 }
 
 fn browser_bench(bench: &str) -> Result<Command> {
-    shell::build_release()?;
+    shell::release_build().run()?;
     Ok(cargo(&format!("bench --package portalspace-tests --bench {bench}")))
 }
 

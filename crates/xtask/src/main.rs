@@ -38,7 +38,11 @@ enum Chore {
         json: bool,
     },
     /// Builds a release archive under target/dist.
-    Dist,
+    Dist {
+        /// Build for this system, such as x86_64-pc-windows-gnu, in place of this one.
+        #[arg(long, value_name = "TRIPLE")]
+        target: Option<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -47,7 +51,7 @@ fn main() -> ExitCode {
         Chore::Lint => lint(),
         Chore::Dev => dev(),
         Chore::Bench { name, json } => bench::run(name, json),
-        Chore::Dist => dist::run(),
+        Chore::Dist { target } => dist::run(target.as_deref()),
     };
     if let Err(error) = &outcome {
         eprintln!("error: {error:#}");

@@ -51,8 +51,8 @@ pub(crate) fn cargo(arguments: &str) -> Command {
 
 /// Naming packages would choose other features than `cargo run --release` does, and so build
 /// the dependencies a second time.
-pub(crate) fn build_release() -> Result<()> {
-    cargo("build --release --bin portalspace --bin portalspace-relay").run()
+pub(crate) fn release_build() -> Command {
+    cargo("build --release --bin portalspace --bin portalspace-relay")
 }
 
 /// Runs a stage of a chore, and prints how long it took.
@@ -101,6 +101,13 @@ impl Tool {
         package: "wasm-bindgen-cli",
         version: "0.2.130",
         options: "--debug --bin wasm-bindgen --bin wasm-bindgen-test-runner",
+    };
+    /// Debian has Firefox, but not its driver.
+    pub(crate) const GECKODRIVER: Self = Self {
+        program: "geckodriver",
+        package: "geckodriver",
+        version: "0.37.1",
+        options: "--debug --locked",
     };
     pub(crate) const TRUNK: Self =
         Self { program: "trunk", package: "trunk", version: "0.21.14", options: "--locked" };

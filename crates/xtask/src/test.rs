@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use portalspace_fixtures::chromium;
+use portalspace_fixtures::{browsers, chromium};
 use serde_json::json;
 
 use crate::shell::{self, Run, Tool, cargo};
@@ -25,6 +25,9 @@ pub(crate) fn run(only: Option<Part>, filter: Option<&str>) -> Result<()> {
     if !matches!(only, Some(Part::Native | Part::Addons)) {
         // Fail now rather than after the native tests.
         chromium::driver().map_err(anyhow::Error::msg)?;
+    }
+    if matches!(only, None | Some(Part::Browser)) && filter.is_none() {
+        browsers::firefox().and(browsers::x_server()).map_err(anyhow::Error::msg)?;
     }
     for &part in only.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
         match part {
@@ -57,15 +60,19 @@ fn add_ons(filter: Option<&str>) -> Result<()> {
     shell::command("node").arg("--test").args(pattern).args(tests).run()
 }
 
-/// The only browser test that is ignored is the one that needs axe-core.
+/// The only browser tests that are ignored are those that need axe-core and WebKitGTK.
 fn browser(filter: Option<&str>) -> Result<()> {
     let axe = shell::root()
         .join(".ci/lint/node_modules/axe-core")
         .is_dir()
         .then_some("--include-ignored");
+    let webkit = browsers::webkit().inspect_err(|lack| eprintln!("skipped: {lack}"));
+    let geckodriver = Tool::GECKODRIVER.install()?;
     cargo("build").run()?;
     cargo("test --package portalspace-tests --test browser -- --test-threads 2")
+        .env("GECKODRIVER", geckodriver)
         .args(axe)
+        .args(webkit.is_err().then_some(["--skip", "webkit"]).into_iter().flatten())
         .args(filter)
         .run()
 }

@@ -1,4 +1,5 @@
-//! The community's `Servers.xml`: `<ServerItem>`s with a name, a description, a host and a port.
+//! The community's `Servers.xml` and ThwargLauncher's lists: `<ServerItem>`s with a name, an address
+//! and what the server says of itself.
 //!
 //! Many people edit that file, so a lenient reader finds the entries and a strict one reads each
 //! apart from the others: a stray `&` costs one entry and not the list.
@@ -13,34 +14,59 @@ use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use quick_xml::name::LocalName;
 
-use super::text::{line_at, plain_name, read_text};
-use crate::{Error, Server};
+use super::text::{decode, line_at, plain_name, read_bytes};
+use crate::entry::{DEFAULT_PORT, tidy, web_link};
+use crate::{Details, Entry, Error, Server};
 
 const ENTRY: &str = "ServerItem";
-const DEFAULT_PORT: &str = "9000";
+/// Longer text is cut.
+const MAX_DESCRIPTION_CHARS: usize = 2000;
+const MAX_LABEL_CHARS: usize = 30;
+
+/// What a list holds.
+#[derive(Default)]
+pub struct ServerList {
+    /// Each with its line.
+    pub entries: Vec<(usize, Entry)>,
+    /// The line of each entry that cannot be used, and why.
+    pub skipped: Vec<(usize, String)>,
+}
+
+impl ServerList {
+    /// Errors call the list by `name`.
+    pub fn parse(name: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let text = decode(name, bytes)?;
+        let spans = entries(&text).map_err(|(offset, cause)| Error::Line {
+            path: name.into(),
+            line: line_at(&text, offset),
+            cause: format!("bad XML: {cause}"),
+        })?;
+        if spans.is_empty() {
+            return Err(Error::read(
+                name,
+                "it has no <ServerItem>, so it is not a list of servers",
+            ));
+        }
+        let (mut list, mut line, mut counted) = (Self::default(), 1, 0);
+        for span in spans {
+            line += text[counted..span.start].matches('\n').count();
+            counted = span.start;
+            match entry(&text[span]) {
+                Ok(entry) => list.entries.push((line, entry)),
+                Err(cause) => list.skipped.push((line, cause)),
+            }
+        }
+        Ok(list)
+    }
+}
 
 pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Server>, Error> {
-    let text = read_text(path)?;
-    let entries = entries(&text).map_err(|(offset, cause)| Error::Line {
-        path: path.into(),
-        line: line_at(&text, offset),
-        cause: format!("bad XML: {cause}"),
-    })?;
-    if entries.is_empty() {
-        return Err(Error::read(path, "it has no <ServerItem>, so it is not a list of servers"));
+    let ServerList { entries, skipped } = ServerList::parse(path, &read_bytes(path)?)?;
+    let place = |line| format!("{}, line {line}", path.display());
+    for (line, cause) in skipped {
+        warnings.push(format!("{}: entry skipped: {cause}", place(line)));
     }
-    let mut servers = Vec::new();
-    let (mut line, mut counted) = (1, 0);
-    for entry in entries {
-        line += text[counted..entry.start].matches('\n').count();
-        counted = entry.start;
-        let place = format!("{}, line {line}", path.display());
-        match server(&text[entry], &place) {
-            Ok(server) => servers.push(server),
-            Err(cause) => warnings.push(format!("{place}: entry skipped: {cause}")),
-        }
-    }
-    Ok(servers)
+    Ok(entries.into_iter().map(|(line, entry)| Server::listed(entry, place(line))).collect())
 }
 
 /// Where each entry lies. One that is never closed ends at the next. The error is the offset and
@@ -85,8 +111,8 @@ fn entries(text: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
     }
 }
 
-fn server(entry: &str, place: &str) -> Result<Server, String> {
-    let fields = fields(entry).map_err(|error| format!("bad XML: {}", cause_of(&error)))?;
+fn entry(xml: &str) -> Result<Entry, String> {
+    let fields = fields(xml).map_err(|error| format!("bad XML: {}", cause_of(&error)))?;
     let field = |name: &str| {
         let (_, text) = fields.iter().find(|(found, _)| *found == plain_name(name))?;
         Some(text.trim()).filter(|text| !text.is_empty())
@@ -94,13 +120,26 @@ fn server(entry: &str, place: &str) -> Result<Server, String> {
     let required = |name| field(name).ok_or_else(|| format!("it has no <{name}>"));
     let name = required("name")?;
     // ThwargLauncher's lists have the host and the port in one field.
-    let (host, port) = match (field("server_host"), field("connect_string")) {
-        (None, Some(both)) => {
-            (both.rsplit_once(':').filter(|_| !both.ends_with(']'))).unwrap_or((both, DEFAULT_PORT))
+    let entry = match (field("server_host"), field("connect_string")) {
+        (None, Some(address)) => Entry::at(name, address),
+        _ => {
+            Entry::new(name, required("server_host")?, field("server_port").unwrap_or(DEFAULT_PORT))
         }
-        _ => (required("server_host")?, field("server_port").unwrap_or(DEFAULT_PORT)),
+    }?;
+    let text = |name, most| tidy(field(name).unwrap_or_default()).chars().take(most).collect();
+    let link = |name| field(name).and_then(web_link).unwrap_or_default();
+    let details = Details {
+        emulator: match field("emu").map(plain_name).as_deref() {
+            Some("ace") => "ACE".into(),
+            Some("gdl" | "gdle") => "GDLE".into(),
+            _ => text("emu", MAX_LABEL_CHARS),
+        },
+        rules: text("type", MAX_LABEL_CHARS),
+        status: text("status", MAX_LABEL_CHARS),
+        website: link("website_url"),
+        discord: link("discord_url"),
     };
-    Server::listed(name, host, port, field("description").unwrap_or_default(), place)
+    Ok(Entry { description: text("description", MAX_DESCRIPTION_CHARS), details, ..entry })
 }
 
 /// The plain name and the text of each of an entry's children.

@@ -6,15 +6,21 @@ mod settings;
 mod text;
 
 use std::ffi::{OsStr, OsString};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
-use crate::{DataFile, Error, LogGuard, PageFile, Server};
+use crate::{DataFile, Error, Launcher, LogGuard, PageFile, Server};
+pub use list::ServerList;
 pub(crate) use settings::{Access, Limits, LogFormat, Operation, Settings};
 pub(crate) use text::read_bytes;
-pub use text::{abridge, read_text};
+pub use text::{MAX_FILE_BYTES, abridge, read_text};
+
+/// Where a relay listens unless it is told.
+pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
 
 /// What a relay serves. It comes from [`Args::resolve`]; a program may add to it before binding.
 pub struct Config {
@@ -28,6 +34,12 @@ pub struct Config {
     pub data_dir: Option<PathBuf>,
     /// Whether `data` is served beyond loopback.
     pub share_data: bool,
+    /// Whether `data` suits the practice server alone.
+    pub data_is_for_practice: bool,
+    /// A hosted relay ignores it.
+    pub launcher: Option<Arc<dyn Launcher>>,
+    /// A port that the program has taken already, in place of `--listen`.
+    pub listener: Option<TcpListener>,
     pub(crate) settings: Settings,
     /// Held back until binding, because the log may not have started yet.
     pub(crate) warnings: Vec<String>,
@@ -37,6 +49,27 @@ impl Config {
     /// Whether the operator gave any server or list of servers, usable or not.
     pub fn names_servers(&self) -> bool {
         !self.servers.is_empty() || self.settings.server_list.is_some()
+    }
+
+    /// Whether the operator gave `--listen`.
+    pub fn names_address(&self) -> bool {
+        self.settings.listen.is_some()
+    }
+
+    /// Whether it is set up for anybody but the player at this machine. Listening on loopback does
+    /// not settle that, since a reverse proxy may stand in front.
+    pub fn is_hosted(&self) -> bool {
+        let Settings { access, operation, .. } = &self.settings;
+        !self.address().ip().is_loopback()
+            || !(access.allow_host.is_empty() && access.allow_origin.is_empty())
+            || !(access.trusted_proxy.is_empty() && access.metrics_from.is_empty())
+            || (access.allow_no_origin || access.allow_insecure || access.share_data)
+            || (operation.tls_cert.is_some() || operation.source_pool.is_some())
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        let taken = self.listener.as_ref().and_then(|listener| listener.local_addr().ok());
+        taken.or(self.settings.listen).unwrap_or(DEFAULT_ADDRESS)
     }
 
     /// Sends this process's log to standard error, unless it already goes somewhere.
@@ -80,6 +113,9 @@ impl Args {
             data: Vec::new(),
             data_dir: settings.data.clone(),
             share_data: settings.access.share_data,
+            data_is_for_practice: false,
+            launcher: None,
+            listener: None,
             settings,
             warnings,
         })

@@ -17,9 +17,9 @@ const ADD_ON_PERMISSIONS: [&str; 8] =
 
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Settings {
-    /// Address and port to listen on
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = listen)]
-    pub listen: SocketAddr,
+    /// Address and port to listen on [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDR", value_parser = listen)]
+    pub listen: Option<SocketAddr>,
     /// A server that players may reach, on PORT and the next (repeatable)
     #[arg(long, value_name = "[NAME=]HOST:PORT")]
     pub server: Vec<Server>,
@@ -55,7 +55,7 @@ pub(crate) struct Access {
     /// Let the page send passwords over unencrypted ws:// beyond loopback
     #[arg(long)]
     pub allow_insecure: bool,
-    /// Keep entries of --server-list that have private or loopback addresses
+    /// Allow entries of lists of servers that have private or loopback addresses
     #[arg(long)]
     pub allow_private_servers: bool,
     /// Serve the data files beyond loopback

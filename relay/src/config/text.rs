@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::Error;
 
-const MAX_FILE_BYTES: usize = 4 << 20;
+/// The size of the largest file of settings or list of servers.
+pub const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// How much of each end of a long line of an error is shown.
 const KEPT_BYTES: usize = 250;
@@ -25,8 +26,12 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Reads up to 4 MiB of UTF-8, or of UTF-16 that starts with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path)?;
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode(path, &read_bytes(path)?)
+}
+
+/// `path` is only for the error.
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     // Zero bytes are valid UTF-8, but no text has them: they are what unmarked UTF-16 reads as.
     match text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER) {
         None => Ok(text.into_owned()),

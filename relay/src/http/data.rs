@@ -11,6 +11,7 @@ use std::time::UNIX_EPOCH;
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use hyper::{HeaderMap, StatusCode, header};
+use serde_json::{Value, json};
 
 use super::reply::{self, CHUNK_BYTES, Reply, With};
 use crate::{Error, lock};
@@ -30,12 +31,19 @@ pub enum Content {
     Bytes(Bytes),
 }
 
+impl DataFile {
+    /// Its name, size and ETag, as the page is told them.
+    pub fn listing(self) -> Result<Value, Error> {
+        OpenFile::new(self).map(|file| file.listing())
+    }
+}
+
 pub(crate) struct Data(Vec<OpenFile>);
 
 pub(crate) struct OpenFile {
-    pub name: String,
-    pub size: u64,
-    pub etag: String,
+    name: String,
+    size: u64,
+    etag: String,
     store: Store,
 }
 
@@ -46,16 +54,7 @@ enum Store {
 
 impl Data {
     pub(crate) fn open(files: Vec<DataFile>) -> Result<Self, Error> {
-        let files = files.into_iter().map(|DataFile { name, content }| match content {
-            Content::Path(path) => {
-                OpenFile::on_disk(name, &path).map_err(|cause| Error::read(&path, cause))
-            }
-            Content::Bytes(bytes) => {
-                let (size, etag) = (bytes.len() as u64, reply::etag_of(&bytes));
-                Ok(OpenFile { name, size, etag, store: Store::Memory(bytes) })
-            }
-        });
-        files.collect::<Result<_, _>>().map(Self)
+        files.into_iter().map(OpenFile::new).collect::<Result<_, _>>().map(Self)
     }
 
     pub(crate) fn files(&self) -> &[OpenFile] {
@@ -95,6 +94,22 @@ impl Data {
 }
 
 impl OpenFile {
+    fn new(DataFile { name, content }: DataFile) -> Result<Self, Error> {
+        match content {
+            Content::Path(path) => {
+                Self::on_disk(name, &path).map_err(|cause| Error::read(&path, cause))
+            }
+            Content::Bytes(bytes) => {
+                let (size, etag) = (bytes.len() as u64, reply::etag_of(&bytes));
+                Ok(Self { name, size, etag, store: Store::Memory(bytes) })
+            }
+        }
+    }
+
+    pub(super) fn listing(&self) -> Value {
+        json!({ "name": self.name, "size": self.size, "etag": self.etag })
+    }
+
     fn on_disk(name: String, path: &Path) -> io::Result<Self> {
         let facts = path.metadata()?;
         if !facts.is_file() {

@@ -1,6 +1,7 @@
 //! One HTTP connection, until it ends or becomes a WebSocket.
 
 mod data;
+mod launcher;
 mod page;
 mod reply;
 mod routes;
@@ -58,17 +59,18 @@ async fn converse(tcp: TcpStream, peer: IpAddr, shared: &Shared) -> Option<(Upgr
     let admission = Mutex::new(None);
     let progress = Arc::new(AtomicBool::new(false));
     let service = service_fn(|request| {
-        let (reply, admitted) = routes::answer(&request.map(drop), peer, shared);
-        *lock(&admission) = admitted;
-        progress.store(true, Relaxed);
-        let progress = progress.clone();
-        let reply = reply.map(|body| {
-            body.map_frame(move |frame| {
-                progress.store(true, Relaxed);
-                frame
-            })
-        });
-        std::future::ready(Ok::<_, Infallible>(reply))
+        let (admission, progress) = (&admission, progress.clone());
+        async move {
+            progress.store(true, Relaxed);
+            let (reply, admitted) = routes::answer(request, peer, shared).await;
+            *lock(admission) = admitted;
+            Ok::<_, Infallible>(reply.map(|body| {
+                body.map_frame(move |frame| {
+                    progress.store(true, Relaxed);
+                    frame
+                })
+            }))
+        }
     });
     let mut connection = pin!(
         http1::Builder::new()

@@ -60,6 +60,11 @@ pub(super) fn text(status: StatusCode, text: impl Display) -> Reply {
         .with(header::CACHE_CONTROL, "no-store")
 }
 
+pub(super) fn json(value: &serde_json::Value) -> Reply {
+    whole(StatusCode::OK, "application/json", value.to_string().into())
+        .with(header::CACHE_CONTROL, "no-store")
+}
+
 /// The items of a header that is a comma-separated list.
 pub(super) fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     let lines = headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());

@@ -5,14 +5,17 @@ use std::time::Instant;
 
 use http_body_util::BodyExt;
 
+use hyper::body::Incoming;
 use hyper::header::{self, HeaderName};
 use hyper::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::handshake::server::create_response;
 use tracing::info;
 
+use super::data::OpenFile;
 use super::reply::{self, Reply, With};
+use crate::Server;
 use crate::guard::{Origin, Visitor};
 use crate::relay::Shared;
 use crate::servers::Target;
@@ -32,48 +35,59 @@ const MAX_LOGGED_HEADER_BYTES: usize = 200;
 type Request = hyper::Request<()>;
 
 /// The admission is there when the reply is an upgrade.
-pub(super) fn answer(
-    request: &Request,
+pub(super) async fn answer(
+    request: hyper::Request<Incoming>,
     peer: IpAddr,
     shared: &Shared,
 ) -> (Reply, Option<Admission>) {
+    let (head, body) = request.into_parts();
+    let request = &Request::from_parts(head, ());
     let visitor = shared.guard.inspect(peer, request.headers());
     let mut exchange = Exchange { request, visitor, shared, admission: None };
     let is_frame = request.uri().path() == ADD_ON_FRAME;
     let policy = if is_frame { ADD_ON_FRAME_POLICY } else { CONTENT_SECURITY_POLICY };
     let reply = exchange
-        .route()
+        .route(body)
+        .await
         .with(header::CONTENT_SECURITY_POLICY, policy)
         .with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
         .with(header::REFERRER_POLICY, "same-origin");
     (reply, exchange.admission)
 }
 
-struct Exchange<'a> {
-    request: &'a Request,
-    visitor: Visitor,
-    shared: &'a Shared,
+pub(super) struct Exchange<'a> {
+    pub request: &'a Request,
+    pub visitor: Visitor,
+    pub shared: &'a Shared,
     admission: Option<Admission>,
 }
 
 impl Exchange<'_> {
-    fn route(&mut self) -> Reply {
+    async fn route(&mut self, body: Incoming) -> Reply {
         let shared = self.shared;
-        if !matches!(*self.request.method(), Method::GET | Method::HEAD | Method::OPTIONS) {
-            return reply::empty(StatusCode::METHOD_NOT_ALLOWED)
-                .with(header::ALLOW, "GET, HEAD, OPTIONS");
-        }
         let path = percent_decode_str(self.request.uri().path()).decode_utf8_lossy();
         let path = path.strip_prefix('/').unwrap_or(&path);
         match path.split_once('/').unwrap_or((path, "")) {
+            ("launcher", action) => self.act(action, body).await,
+            _ if !matches!(
+                *self.request.method(),
+                Method::GET | Method::HEAD | Method::OPTIONS
+            ) =>
+            {
+                reply::empty(StatusCode::METHOD_NOT_ALLOWED)
+                    .with(header::ALLOW, "GET, HEAD, OPTIONS")
+            }
             // Load balancers ask under any name.
             ("healthz", "") => reply::text(StatusCode::OK, "ok"),
             _ if !self.visitor.known_host => {
                 self.forbid("host", "This relay does not answer to that name. See --allow-host.")
             }
-            ("ws", "") => self.upgrade(shared.servers.all().first()),
-            ("ws", name) => self.upgrade(shared.servers.named(name)),
-            ("servers.json", "") => self.across_origins(|| self.catalogue()),
+            ("ws", name) => self.upgrade(name).await,
+            ("servers.json", "") => {
+                let players_servers = self.players_servers().await;
+                self.across_origins(|| self.catalogue(&players_servers))
+            }
+            ("found", name) => self.found_file(name).await,
             ("data", name) => self.across_origins(|| self.download(|| self.data(name))),
             ("metrics", "") => self.metrics(),
             _ => {
@@ -84,7 +98,7 @@ impl Exchange<'_> {
 
     /// Counts a reply against its visitor until its body has gone. The limits on connections cannot
     /// do that behind a proxy, where only a request tells who is asking.
-    fn download(&self, reply: impl FnOnce() -> Reply) -> Reply {
+    pub(super) fn download(&self, reply: impl FnOnce() -> Reply) -> Reply {
         let Shared { guard, downloads, metrics, .. } = self.shared;
         let counted = Some(self.visitor.address).filter(|&address| !guard.is_proxy(address));
         match downloads.admit(counted, Instant::now()) {
@@ -103,7 +117,7 @@ impl Exchange<'_> {
         }
     }
 
-    fn upgrade(&mut self, target: Option<&Target>) -> Reply {
+    async fn upgrade(&mut self, name: &str) -> Reply {
         match self.visitor.origin {
             Origin::Allowed | Origin::Excused => {}
             Origin::Missing => {
@@ -111,12 +125,26 @@ impl Exchange<'_> {
             }
             Origin::Foreign => return self.forbid_origin(),
         }
-        let Some(target) = target else { return not_found() };
+        let servers = &self.shared.servers;
+        let own = if name.is_empty() { servers.all().first() } else { servers.named(name) };
+        let mut chosen = None;
+        if own.is_none() && self.is_from_own_page() {
+            chosen = self.players_servers().await.into_iter().find(|it| it.is_named(name));
+        }
         let Ok(upgrade) = create_response(self.request) else {
-            return reply::text(StatusCode::BAD_REQUEST, "This path takes a WebSocket.");
+            return match own.is_some() || chosen.is_some() {
+                true => reply::text(StatusCode::BAD_REQUEST, "This path takes a WebSocket."),
+                false => not_found(),
+            };
         };
         let player = self.visitor.address;
-        self.admission = Some(Player::admit(self.shared, player, target).inspect_err(|ending| {
+        let admit = |target: &Target| Player::admit(self.shared, player, target);
+        let admission = match (own, chosen) {
+            (Some(target), _) => admit(target),
+            (None, Some(server)) => servers.aim_at(server).await.and_then(|it| admit(&it)),
+            (None, None) => return not_found(),
+        };
+        self.admission = Some(admission.inspect_err(|ending| {
             if self.may_log_refusal() {
                 info!(%player, reason = ending.label(), "refused");
             }
@@ -145,29 +173,27 @@ impl Exchange<'_> {
         reply.with(header::VARY, "Origin")
     }
 
-    fn catalogue(&self) -> Reply {
-        let servers = self.shared.servers.all().iter().map(|Target { server, .. }| {
-            json!({
-                "name": server.name,
-                "path": format!("/ws/{}", utf8_percent_encode(&server.name, ESCAPED_IN_NAMES)),
-                "practice": server.is_practice(),
-                "description": server.description,
-            })
-        });
+    fn catalogue(&self, players_servers: &[Server]) -> Reply {
+        let own = self.shared.servers.all().iter().map(|target| &target.server);
+        let servers = own.chain(players_servers).map(listing);
         let files = self.shared.data.files().iter().filter(|_| self.visitor.may_have_data);
-        let data =
-            files.map(|file| json!({ "name": file.name, "size": file.size, "etag": file.etag }));
+        let data = files.map(OpenFile::listing);
         let access = &self.shared.guard.access;
         let forbidden = access.forbid_addon_permission.iter().map(|it| it.to_ascii_lowercase());
         let forbidden = forbidden.chain(access.forbid_addons.then(|| "all".into()));
-        let catalogue = json!({
+        let mut catalogue = json!({
             "servers": servers.collect::<Vec<_>>(),
             "data": data.collect::<Vec<_>>(),
             "allowInsecure": access.allow_insecure,
             "forbiddenToAddOns": forbidden.collect::<Vec<_>>(),
         });
-        reply::whole(StatusCode::OK, "application/json", catalogue.to_string().into())
-            .with(header::CACHE_CONTROL, "no-store")
+        if self.launcher().is_some() {
+            catalogue["launcher"] = true.into();
+        }
+        if self.shared.data_is_for_practice {
+            catalogue["dataIsForPractice"] = true.into();
+        }
+        reply::json(&catalogue)
     }
 
     fn data(&self, name: &str) -> Reply {
@@ -193,7 +219,7 @@ impl Exchange<'_> {
         self.forbid("origin", "Pages from that site may not use this relay. See --allow-origin.")
     }
 
-    fn forbid(&self, reason: &'static str, explanation: &str) -> Reply {
+    pub(super) fn forbid(&self, reason: &'static str, explanation: &str) -> Reply {
         let shown = |name: HeaderName| {
             let value = self.headers().get(name)?.as_bytes();
             Some(value[..value.len().min(MAX_LOGGED_HEADER_BYTES)].escape_ascii().to_string())
@@ -213,11 +239,26 @@ impl Exchange<'_> {
         may
     }
 
-    fn headers(&self) -> &HeaderMap {
+    pub(super) fn headers(&self) -> &HeaderMap {
         self.request.headers()
     }
 }
 
-fn not_found() -> Reply {
+/// An operator's addresses stay private. A player is shown those that they could have typed.
+fn listing(server: &Server) -> Value {
+    let entry = &server.entry;
+    let mut listing = json!(entry.details);
+    listing["name"] = json!(entry.name);
+    listing["path"] = json!(format!("/ws/{}", utf8_percent_encode(&entry.name, ESCAPED_IN_NAMES)));
+    listing["practice"] = json!(server.is_practice());
+    listing["description"] = json!(entry.description);
+    if let Some(source) = server.players_source() {
+        listing["source"] = json!(source);
+        listing["address"] = json!(entry.address());
+    }
+    listing
+}
+
+pub(super) fn not_found() -> Reply {
     reply::text(StatusCode::NOT_FOUND, "Not found.")
 }

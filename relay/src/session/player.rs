@@ -44,7 +44,7 @@ impl Player {
                 warn!(%player, %cause, "cannot open a UDP socket");
                 Ending::NoSocket
             })?;
-        info!(%player, source = %server.source, server = target.server.name, "player connected");
+        info!(%player, source = %server.source, server = target.server.entry.name, "player connected");
         shared.metrics.opened.add(1);
         let admitted = Self {
             address: player,

@@ -101,6 +101,29 @@ async fn xml_is_read_however_it_was_saved_or_typed() {
     }
 }
 
+#[tokio::test]
+async fn a_list_gives_rules_and_web_links_but_not_the_operators_addresses() {
+    let details = "<emu>gdl</emu><type>PvP</type><status>Stable</status>\
+                   <DiscordUrl>https://chat.example/a</DiscordUrl><website_url>LINK</website_url>";
+    for (given, link) in [
+        ("http://a.example/b?c", Some("http://a.example/b?c")),
+        ("a.example", Some("https://a.example")),
+        ("WIP", None),
+        ("javascript://a.example/%0aalert(1)", None),
+        ("https://bank.example@a.example", None),
+    ] {
+        let list = XML.replace("<website_url/>", &details.replace("LINK", given));
+        let mut expected = serde_json::json!({
+            "name": "Café", "path": "/ws/Caf%C3%A9", "practice": false, "description": "Fish & chips",
+            "emulator": "GDLE", "rules": "PvP", "status": "Stable", "discord": "https://chat.example/a",
+        });
+        if let Some(link) = link {
+            expected["website"] = link.into();
+        }
+        assert_eq!(servers("--server-list", list, &[]).await, [expected]);
+    }
+}
+
 #[test]
 fn an_encoding_that_no_mark_names_is_refused_at_its_first_fault() {
     for (flag, text, line_of_accent) in [("--config", TOML, 4), ("--server-list", XML, 5)] {

@@ -4,6 +4,7 @@ mod config;
 mod files;
 mod frames;
 mod guards;
+mod launcher;
 mod limits;
 #[cfg(target_os = "linux")]
 mod nginx;

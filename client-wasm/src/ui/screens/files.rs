@@ -12,7 +12,9 @@ use crate::{
         LocalFile, OfferState,
         sets::{self, SERVED, Sets, State},
     },
-    dom, settings,
+    dom,
+    relay::FoundSet,
+    settings,
     ui::{
         ask::ask,
         poll::{after_draw, watch_app},
@@ -31,13 +33,15 @@ struct Files {
     note: String,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 struct Row {
     id: String,
     name: String,
     detail: String,
     is_troubled: bool,
     is_selectable: bool,
+    /// It is the browser's own copy.
+    is_removable: bool,
     is_chosen: bool,
 }
 
@@ -101,7 +105,7 @@ pub(super) fn view(server: Memo<String>) -> impl IntoView {
                 <div id="data-drop" class="column" class:inviting=is_dropping>
                     <p>"Drop the game's folder here, or its .dat files."</p>
                     <div class="row">
-                        <label class="button">
+                        <label class="button file">
                             "Choose a folder"
                             <input
                                 id="data-folder"
@@ -110,7 +114,7 @@ pub(super) fn view(server: Memo<String>) -> impl IntoView {
                                 on:change=choose
                             />
                         </label>
-                        <label class="button">
+                        <label class="button file">
                             "Choose files"
                             <input id="data-files" type="file" multiple on:change=choose />
                         </label>
@@ -132,23 +136,37 @@ impl Files {
                 "The practice world has its own files. Yours are for real servers.".into()
             }
             Some(_) => format!("{server} is played with:"),
-            None if sets.list.is_empty() => format!("{server} needs the game's data files."),
+            None if relay.is_launcher && relay.found.is_none() => {
+                "Looking for the game's files on this computer…".into()
+            }
+            None if sets.list.is_empty() && relay.found.iter().all(Vec::is_empty) => {
+                format!("{server} needs the game's data files.")
+            }
             None => format!("Choose the files to play {server} with."),
+        };
+        let (name, detail) = match relay.files_are_for_practice {
+            true => ("The practice world's files", "They suit no real server"),
+            false => ("The relay's files", "Read over the network"),
         };
         let served = (!relay.files.is_empty()).then(|| Row {
             id: SERVED.into(),
-            name: "The relay's files".into(),
-            detail: "Read over the network".into(),
-            is_troubled: false,
+            name: name.into(),
+            detail: detail.into(),
             is_selectable: true,
-            is_chosen: false,
+            ..Row::default()
         });
-        let rows = served.into_iter().chain(sets.list.iter().map(|set| Row::of(set, !is_fixed)));
+        let mut rows: Vec<_> = sets.list.iter().map(|set| Row::of(set, !is_fixed)).collect();
+        rows.extend(relay.found.iter().flatten().map(|set| Row::of_found(set, !is_fixed)));
+        if let Some(served) = served {
+            let is_last_resort = relay.files_are_for_practice && !is_fixed;
+            rows.insert(if is_last_resort { rows.len() } else { 0 }, served);
+        }
+        for row in &mut rows {
+            row.is_chosen = choice.as_ref() == Some(&row.id);
+        }
         Self {
             purpose,
-            rows: rows
-                .map(|row| Row { is_chosen: choice.as_ref() == Some(&row.id), ..row })
-                .collect(),
+            rows,
             is_lacking: choice.is_none(),
             stored_bytes: sets
                 .list
@@ -248,7 +266,23 @@ impl Row {
             detail,
             is_troubled,
             is_selectable,
+            is_removable: true,
             is_chosen: false,
+        }
+    }
+
+    fn of_found(set: &FoundSet, is_selectable: bool) -> Self {
+        let (size, is_troubled) = (set.files.iter().map(|it| it.size).sum(), set.files.is_empty());
+        Self {
+            id: set.id.clone(),
+            name: set.folder.clone(),
+            detail: match is_troubled {
+                true => format!("Unusable: {}", set.trouble),
+                false => format!("{}. Found on this computer, and only read", file_size(size)),
+            },
+            is_troubled,
+            is_selectable: is_selectable && !is_troubled,
+            ..Self::default()
         }
     }
 
@@ -287,7 +321,7 @@ impl Row {
                         {self.detail}
                     </span>
                 </label>
-                {(self.id != SERVED)
+                {self.is_removable
                     .then(|| {
                         view! {
                             <button

@@ -6,30 +6,22 @@ use leptos::{
 };
 use web_sys::SubmitEvent;
 
-use super::{files, shell::shell};
+use super::{files, servers, shell::shell};
 use crate::{
     app,
     connection::{Account, Remedy},
-    guest,
-    relay::Server,
-    settings,
+    guest, settings,
     ui::{focus, poll},
 };
 
 pub(super) fn view() -> AnyView {
-    let (servers, failure) = app::read(|app| {
-        (
-            app.relay.iter().flat_map(|it| it.servers.clone()).collect::<Vec<_>>(),
-            app.failure.clone(),
-        )
+    let (practice, failure) = app::read(|app| {
+        let practice = app.relay.iter().flat_map(|it| &it.servers).find(|it| it.practice);
+        (practice.map(|it| StoredValue::new(it.name.clone())), app.failure.clone())
     })
     .unwrap_or_default();
     let last = settings::current();
-    let chosen = RwSignal::new(servers.iter().position(|it| it.name == last.server).unwrap_or(0));
-    let (practice, servers) =
-        (servers.iter().position(|it| it.practice), StoredValue::new(servers));
-    let server =
-        Memo::new(move |_| servers.read_value().get(chosen.get()).cloned().unwrap_or_default());
+    let server = RwSignal::new(last.server.clone());
 
     let (play, account, password) =
         (NodeRef::<Button>::new(), NodeRef::<Input>::new(), NodeRef::<Input>::new());
@@ -44,20 +36,18 @@ pub(super) fn view() -> AnyView {
         let [name, password] = [account, password]
             .map(|it| it.get_untracked().map(|it| it.value()).unwrap_or_default());
         let account = Account {
-            server: chosen.get_untracked(),
+            server: server.get_untracked(),
             name: name.trim().into(),
             password,
             guest: false,
         };
         settings::change(|it| {
-            (it.server, it.account) = (server.get_untracked().name, account.name.clone())
+            (it.server, it.account) = (account.server.clone(), account.name.clone())
         });
         app::change(|app| app.log_in(account));
     };
-    let remembered = move || {
-        let name = server.read().name.clone();
-        poll::settings().accounts.get(&name).cloned().unwrap_or_default()
-    };
+    let remembered =
+        move || poll::settings().accounts.get(&*server.read()).cloned().unwrap_or_default();
     let known = move |name: String| {
         let (chosen, forgotten) = (name.clone(), name.clone());
         let choose = move |_| {
@@ -66,9 +56,8 @@ pub(super) fn view() -> AnyView {
             }
             focus::take(password);
         };
-        let forget = move |_| {
-            settings::change(|it| it.forget_account(&server.read_untracked().name, &forgotten))
-        };
+        let forget =
+            move |_| settings::change(|it| it.forget_account(&server.read_untracked(), &forgotten));
         view! {
             <div class="known-account">
                 <button type="button" class="wrapping" on:click=choose>{name.clone()}</button>
@@ -84,14 +73,14 @@ pub(super) fn view() -> AnyView {
                 id="play"
                 class="primary"
                 node_ref=play
-                on:click=move |_| app::change(move |app| app.log_in(guest::account(server, "guest")))
+                on:click=move |_| app::change(move |app| app.log_in(guest::account(server.get_value(), "guest")))
             >
                 "Play"
             </button>
             <button
                 id="play-veteran"
                 data-tip="Full packs, thousands of spells, and bars of buffs"
-                on:click=move |_| app::change(move |app| app.log_in(guest::account(server, "veteran")))
+                on:click=move |_| app::change(move |app| app.log_in(guest::account(server.get_value(), "veteran")))
             >
                 "Play as a veteran"
             </button>
@@ -100,16 +89,7 @@ pub(super) fn view() -> AnyView {
             </p>
         </div>
     });
-    let option = move |(index, server): (usize, Server)| {
-        view! {
-            <option value=server.name.clone() selected=index == chosen.get_untracked()>
-                {server.name.clone()}
-            </option>
-        }
-    };
-    let choose = move |event| {
-        let name = event_target_value(&event);
-        chosen.set(servers.read_value().iter().position(|it| it.name == name).unwrap_or(0));
+    let offer_account = move || {
         if let Some((field, name)) = account.get_untracked().zip(untrack(remembered).first()) {
             field.set_value(name);
         }
@@ -117,19 +97,7 @@ pub(super) fn view() -> AnyView {
     let card = view! {
         <h2>"Log in with an account"</h2>
         <form id="login-form" class="column" on:submit=log_in>
-            <label class="setting">
-                "Server" <select id="server" aria-describedby="server-description" on:change=choose>
-                    {servers.get_value().into_iter().enumerate().map(option).collect_view()}
-                </select>
-            </label>
-            <p
-                id="server-description"
-                class="hint scroll"
-                tabindex="0"
-                hidden=move || server.read().description.is_empty()
-            >
-                {move || server.get().description}
-            </p>
+            {servers::view(server, offer_account)}
             <label class="setting">
                 "Account"
                 <input
@@ -175,7 +143,7 @@ pub(super) fn view() -> AnyView {
                 "Log in"
             </button>
         </form>
-        {files::view(Memo::new(move |_| server.get().name))}
+        {files::view(Memo::new(move |_| server.get()))}
     };
     shell("login", as_guest, card)
 }

@@ -7,6 +7,7 @@ mod files;
 mod loading;
 mod login;
 mod patches;
+mod servers;
 mod shell;
 
 use leptos::prelude::*;

@@ -1,0 +1,69 @@
+//! The first minutes in Firefox and in WebKitGTK.
+
+use std::fs;
+
+use portalspace_tests::{
+    Browser, Product,
+    host::{Host, enter},
+};
+
+use crate::{LEFT, is_open};
+
+const DOOR: &str = "Inn Door";
+
+#[test]
+fn firefox_enters_opens_the_door_and_plays_on_the_players_own_files() {
+    let browser = Browser::open_firefox();
+    open_the_door(&browser, "firefox");
+    play_on_own_files(&browser, "firefox");
+}
+
+#[test]
+#[ignore = "needs the package webkit2gtk-driver"]
+fn webkit_enters_opens_the_door_and_plays_on_the_players_own_files() {
+    let browser = Browser::open_webkit();
+    open_the_door(&browser, "webkit");
+    play_on_own_files(&browser, "webkit");
+}
+
+fn open_the_door(browser: &Browser, engine: &str) {
+    let product = Product::in_practice_world();
+    browser.visit(&product.url);
+    browser.click("#choose-server");
+    browser.wait_for("#chooser-fetch");
+    browser.screenshot(&format!("{engine}-chooser"));
+    browser.click("[data-server=Practice] .choose");
+    browser.click("#play");
+    browser.wait_for_world();
+    browser.wait("P.stats().pendingJobs === 0");
+    browser.click_at(browser.aim(DOOR), LEFT, 2);
+    browser.wait(&is_open(DOOR));
+    browser.tap('i');
+    browser.wait_for("#pack-items");
+    browser.wait_for_frames();
+    let picture = browser.screenshot(&format!("{engine}-door"));
+    assert!(picture.distinct_colours(picture.at(0.45, 0.3), 25) > 20, "the world is drawn");
+    browser.leave();
+}
+
+fn play_on_own_files(browser: &Browser, engine: &str) {
+    let [own, served] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for folder in [&own, &served] {
+        portalspace_fixtures::write_pack(folder.path());
+    }
+    let host = Host::start(served.path());
+    let relay = host.relay(&[]);
+    browser.visit(&relay.url);
+    let paths = fs::read_dir(own.path()).unwrap().map(|file| file.unwrap().path());
+    let paths: Vec<_> = paths.map(|path| path.display().to_string()).collect();
+    browser.fill("#data-files", &paths.join("\n"));
+    browser.wait_to_read("#data-space", "kept in this browser");
+    browser.screenshot(&format!("{engine}-files"));
+
+    // Only the browser's own copy is left to play on.
+    drop(own);
+    browser.visit(&relay.url);
+    enter(browser, "ann");
+    browser.screenshot(&format!("{engine}-own-files"));
+    browser.leave();
+}
