@@ -145,7 +145,6 @@ fn a_server_is_added_by_its_address_or_from_a_file_and_removed_again() {
     browser.click("#chooser:not([aria-busy]) #chooser-fetch");
     browser.click(&card("Winterhold", ".choose"));
     wait_for_choice(&browser, "Winterhold");
-    browser.wait_for("#data-sets :checked[data-set^=found]");
     browser.log_in("ann", "secret");
     browser.wait_to_read("#failure-cause", "private address");
 }

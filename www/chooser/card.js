@@ -37,7 +37,7 @@ export function card(server, isFavourite, actions) {
         "div",
         { class: "row" },
         element("h3", { class: "name" }, name),
-        tag(server.practice && "On this relay"),
+        tag(server.practice && "Needs no files"),
         tag(server.rules),
         tag(server.status),
         isUntried ? tag(`${emulator}: untried`, "untried") : tag(emulator),

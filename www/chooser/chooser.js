@@ -29,7 +29,7 @@ class Chooser {
   #search = element("input", {
     id: "chooser-search",
     type: "search",
-    placeholder: "Search, such as PvP or retail",
+    placeholder: "Search",
     "aria-label": "Search the servers",
   });
   #sources = element("div", { class: "column" });
