@@ -284,7 +284,7 @@ declare namespace Portalspace {
     label: string, coordinates: Coordinates };
   type ContractStage = "inProgress" | "available" | "done";
   /** Something that a key or button can do. */
-  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "cancel" | "closestMonster" | "nextMonster" | "previousMonster" | "lastAttacker" | "closestCorpse" | "nextCorpse" | "previousCorpse" | "closestItem" | "nextItem" | "previousItem" | "closestPlayer" | "nextPlayer" | "previousPlayer" | "yourself" | "fellow1" | "fellow2" | "fellow3" | "fellow4" | "fellow5" | "fellow6" | "fellow7" | "fellow8" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "castBar" | "wandSpell" | "spell1" | "spell2" | "spell3" | "spell4" | "spell5" | "spell6" | "spell7" | "spell8" | "spell9" | "spell10" | "spell11" | "spell12" | "spellBar1" | "spellBar2" | "spellBar3" | "spellBar4" | "spellBar5" | "spellBar6" | "spellBar7" | "spellBar8" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "shortcut10" | "shortcut11" | "shortcut12" | "shortcut13" | "shortcut14" | "shortcut15" | "shortcut16" | "shortcut17" | "shortcut18" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "chatTabs" | "addOns" | "debug" | "nextWindow";
+  type Control = "forward" | "backward" | "sidestepLeft" | "sidestepRight" | "turnLeft" | "turnRight" | "walk" | "autorun" | "stop" | "jump" | "wave" | "crouch" | "sit" | "lieDown" | "select" | "selectAndUse" | "menu" | "use" | "pickUp" | "examine" | "cancel" | "closestMonster" | "nextMonster" | "previousMonster" | "lastAttacker" | "closestCorpse" | "nextCorpse" | "previousCorpse" | "closestItem" | "nextItem" | "previousItem" | "closestPlayer" | "nextPlayer" | "previousPlayer" | "nextInView" | "previousInView" | "yourself" | "fellow1" | "fellow2" | "fellow3" | "fellow4" | "fellow5" | "fellow6" | "fellow7" | "fellow8" | "toggleCombat" | "attackLow" | "attackMedium" | "attackHigh" | "lessPower" | "morePower" | "castBar" | "wandSpell" | "spell1" | "spell2" | "spell3" | "spell4" | "spell5" | "spell6" | "spell7" | "spell8" | "spell9" | "spell10" | "spell11" | "spell12" | "spellBar1" | "spellBar2" | "spellBar3" | "spellBar4" | "spellBar5" | "spellBar6" | "spellBar7" | "spellBar8" | "shortcut1" | "shortcut2" | "shortcut3" | "shortcut4" | "shortcut5" | "shortcut6" | "shortcut7" | "shortcut8" | "shortcut9" | "shortcut10" | "shortcut11" | "shortcut12" | "shortcut13" | "shortcut14" | "shortcut15" | "shortcut16" | "shortcut17" | "shortcut18" | "zoomIn" | "zoomOut" | "orbitLeft" | "orbitRight" | "orbitUp" | "orbitDown" | "resetCamera" | "firstPerson" | "freeCamera" | "chat" | "inventory" | "sheet" | "spellbook" | "social" | "house" | "contracts" | "map" | "options" | "keys" | "chatTabs" | "addOns" | "debug" | "nextWindow";
   /** A place as players give it. A unit is 240 m, and each outdoor cell has one pair. */
   type Coordinates = { north: number, east: number };
   /** One line of a price or a rent. */
@@ -299,7 +299,9 @@ declare namespace Portalspace {
   type Delta = { added: Array<number>, changed: Array<number>, removed: Array<number> };
   type Design = {
     /** As far as it has been typed. */
-    name: string, choices: Array<ChoiceField>, shades: Array<[Shade, number]>, attributes: Array<AttributeField>, attributeRange: [number, number], attributeCredits: number,
+    name: string, choices: Array<ChoiceField>, shades: Array<[Shade, number]>,
+    /** Like the vitals and the skills, it is empty for a heritage whose figures the server decides. */
+    attributes: Array<AttributeField>, attributeRange: [number, number], attributeCredits: number,
     /** Health, stamina and mana, by name. */
     vitals: Array<[string, number]>,
     /** By name. */
@@ -342,6 +344,8 @@ declare namespace Portalspace {
     /** Up to a hundred, nearest first. Apartments have none. */
     places: Array<Coordinates> };
   type Friend = { guid: Guid, name: string, online: boolean };
+  /** The controls that the player has given another button. Each has one, or none. */
+  type GamepadBindings = { [key in Control]?: Array<string> };
   /** Health, stamina or mana. */
   type Gauge = { current: number, max: number };
   type Guest = { name: string, storage: boolean };
@@ -402,7 +406,7 @@ declare namespace Portalspace {
     /** In characters. */
     maxLength: number, canWrite: boolean, canAdd: boolean };
   /** What the Options and Keys windows hold, and where the player has put things. */
-  type Options = { version: number, bindings: Bindings,
+  type Options = { version: number, bindings: Bindings, gamepad: GamepadBindings,
     /** The last server to be logged in to. Like `account`, `accounts` and `dataSets`, it belongs to this browser alone, so scripts and exports get it empty and cannot change it. */
     server: string, account: string,
     /** The accounts that have logged in, by the server's name, the latest first. */

@@ -100,17 +100,20 @@ pub(super) fn middle(element: &HtmlElement) -> Vec2 {
     bounds.at + bounds.size / 2.0
 }
 
-/// Which of `all` comes next after `from`, going one way across the screen.
+/// Which of `all` comes next after `from`, going one way across the screen. Whatever is level with
+/// `lane`, which is `from` or something round it, counts as in line.
 pub(super) fn nearest<'a>(
-    from: &HtmlElement,
+    [from, lane]: [&HtmlElement; 2],
     all: &'a [HtmlElement],
     way: Vec2,
 ) -> Option<&'a HtmlElement> {
-    let (start, size) = (middle(from), dom::bounds(from).size);
+    let gap = |a: &HtmlElement, b: &HtmlElement| {
+        (middle(a) - middle(b)).abs() - (dom::bounds(a).size + dom::bounds(b).size) / 2.0
+    };
     let cost = |it: &HtmlElement| {
-        let offset = middle(it) - start;
-        let gap = offset.abs() - (size + dom::bounds(it).size) / 2.0;
-        let (along, aside) = (gap.dot(way.abs()), gap.dot(way.perp().abs()).max(0.0));
+        let offset = middle(it) - middle(from);
+        let along = gap(from, it).dot(way.abs());
+        let aside = gap(lane, it).dot(way.perp().abs()).max(0.0);
         // What is in line comes before what is nearer but off to one side.
         let cost = along + 4.0 * aside + 0.05 * offset.perp_dot(way).abs();
         (offset.dot(way) > 0.0 && along > -OVERLAP).then_some(cost)
@@ -129,7 +132,7 @@ fn move_in_list(event: &KeyboardEvent) {
     let buttons = dom::showing(&list, "button:enabled");
     let to = if let Some(way) = arrow(event) {
         event.prevent_default();
-        nearest(&from, &buttons, way)
+        nearest([&from, &from], &buttons, way)
     } else if event.code() == "Tab" {
         // The browser goes on from there, out of the list.
         if event.shift_key() { buttons.first() } else { buttons.last() }

@@ -175,10 +175,15 @@ fn a_gamepad_carries_a_wand_to_the_hand_casts_and_rebinds_a_button_for_good() {
     pad.wait_for_focus("#view");
     pad.press("RT+Back");
     pad.wait_for_focus("#spellbook .cell");
+    pad.press("Down");
+    pad.press("Down");
     pad.press("A");
-    pad.go_to("#spell-to-bar");
+    pad.wait_to_read("#spell-name", "Mend Other");
+    pad.press("Right");
+    pad.wait_for_focus("#spell-cast");
+    pad.press("Right");
     pad.press("A");
-    pad.wait_for("#spells [data-spell]");
+    pad.wait_to_read("#spell-to-bar", "Take off");
     pad.press("B");
     pad.wait_for_focus("#view");
     pad.press("LT+RS");

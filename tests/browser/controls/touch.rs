@@ -219,14 +219,22 @@ fn neither_a_keyboard_nor_a_notch_covers_the_chat() {
     let insets = serde_json::json!({ "insets": { "left": 47, "right": 47, "bottom": 21 } });
     phone.devtools("Emulation.setSafeAreaInsetsOverride", insets);
     phone.wait("$('#vitals').getBoundingClientRect().x >= 47");
-    let jump = phone.bounds("[data-thumb=jump]");
-    assert!(jump.x + jump.width <= 844.0 - 47.0 && jump.y + jump.height <= 390.0 - 21.0);
+    let keeps_clear = |css| {
+        let it = phone.bounds(css);
+        assert!(it.x + it.width <= 844.0 - 47.0 && it.y + it.height <= 390.0 - 21.0, "{css}");
+    };
+    keeps_clear("[data-thumb=jump]");
+    keeps_clear("#radar");
+    phone.open("inventory");
+    keeps_clear("#inventory");
+    phone.tap_on("#inventory .close");
 
     let ends_above = |y| {
         format!("(it => it.top >= 0 && it.bottom <= {y})($('#chat-input').getBoundingClientRect())")
     };
     phone.tap_on("[data-thumb=chat]");
     phone.wait_for_focus("#chat-input");
+    keeps_clear("#chat");
     // Safari's keyboard lies over the page, and only the visual viewport tells of it.
     phone.run(
         "Object.defineProperty(visualViewport, 'height', { value: 180, configurable: true });

@@ -138,9 +138,9 @@ fn step(scope: &HtmlElement, from: Option<HtmlElement>, way: Vec2) {
     stops.retain(|it| {
         list_of(it).is_none_or(|list| dom::bounds(&list).overlap(dom::bounds(it)) > 0.0)
     });
-    focus::by_gamepad(
-        focus::nearest(&from, &inside, way).or(focus::nearest(&from, &stops, way)).cloned(),
-    );
+    let lane = own.as_ref().map_or(&from, JsCast::unchecked_ref);
+    let next = focus::nearest([&from, &from], &inside, way);
+    focus::by_gamepad(next.or_else(|| focus::nearest([&from, lane], &stops, way)).cloned());
 }
 
 /// Steps a slider, a number or a choice.

@@ -4,10 +4,10 @@ use glam::Vec3;
 use portalspace_base::{Guid, Position, RecordId, scene::Source};
 use portalspace_dat::Action;
 use portalspace_game::*;
-use portalspace_protocol::message::ServerMessage;
+use portalspace_protocol::message::{PositionUpdate, Sequence, ServerMessage};
 
 use crate::{
-    script::{described, ground},
+    script::{described, ground, position},
     stage::{REFERENCE, Stage},
 };
 
@@ -98,8 +98,12 @@ fn portal_space_is_entered_and_left_with_a_sound() {
     });
     let sounds = [(0x6A, going), (0x6B, coming)].into();
     stage.supply(RecordId(0x2000_004B), &SoundTable { sounds, ..Default::default() });
-    stage.command(portalspace_game::Command::Recall);
-    let heard = stage.listen(25.0).0;
+    let teleport = Sequence(1);
+    stage.say(ServerMessage::PlayerTeleport { teleport });
+    stage.run(1.0);
+    let arrival = position(stage.player(), ground(84.0, 60.0), 1);
+    stage.reposition(PositionUpdate { teleport, ..arrival });
+    let heard = stage.listen(3.0).0;
     assert_eq!(heard.iter().map(|it| it.id).collect::<Vec<_>>(), waves);
 }
 
