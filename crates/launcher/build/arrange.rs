@@ -7,13 +7,15 @@
 use std::{collections::HashMap, convert::Infallible};
 
 use wasm_encoder::{
-    CodeSection, FunctionSection, Module,
+    CodeSection, FunctionSection, ImportSection, Module,
     reencode::{Error, Reencode},
 };
 use wasmparser::{
-    CodeSectionReader, CustomSectionReader, FunctionBody, FunctionSectionReader, KnownCustom, Name,
-    Parser, Payload, TypeRef,
+    CodeSectionReader, CustomSectionReader, FunctionBody, FunctionSectionReader,
+    ImportSectionReader, KnownCustom, Name, Parser, Payload, TypeRef,
 };
+
+use crate::glue::Renames;
 
 /// Functions that call different copies of one function are found alike in the pass after those are.
 const MERGING_PASSES: usize = 4;
@@ -24,6 +26,7 @@ type Result<T> = std::result::Result<T, Error<Infallible>>;
 #[derive(Default)]
 struct Arrangement<'a> {
     imports: u32,
+    renames: Renames<'a>,
     types: Vec<u32>,
     bodies: Vec<FunctionBody<'a>>,
     names: Vec<&'a str>,
@@ -34,8 +37,8 @@ struct Arrangement<'a> {
 }
 
 /// The result has no names, nor any other custom section.
-pub(crate) fn arranged(wasm: &[u8]) -> Result<Vec<u8>> {
-    let mut arrangement = Arrangement::read(wasm)?;
+pub(crate) fn arranged(wasm: &[u8], renames: Renames) -> Result<Vec<u8>> {
+    let mut arrangement = Arrangement { renames, ..Arrangement::read(wasm)? };
     for _ in 0..MERGING_PASSES {
         arrangement.merge_twins()?;
     }
@@ -114,6 +117,20 @@ impl Reencode for Arrangement<'_> {
     fn function_index(&mut self, index: u32) -> Result<u32> {
         let own = index.checked_sub(self.imports);
         Ok(own.map_or(index, |function| self.imports + self.places[function as usize]))
+    }
+
+    fn parse_import_section(
+        &mut self,
+        section: &mut ImportSection,
+        imports: ImportSectionReader<'_>,
+    ) -> Result<()> {
+        for import in imports.into_imports() {
+            let import = import?;
+            let kind = self.entity_type(import.ty)?;
+            let name = self.renames.get(import.name).map_or(import.name, String::as_str);
+            section.import(import.module, name, kind);
+        }
+        Ok(())
     }
 
     fn parse_function_section(

@@ -2,7 +2,9 @@
 //! and needs nothing installed but Rust.
 
 mod arrange;
+mod glue;
 mod release;
+mod styles;
 
 use std::{
     env,
@@ -65,11 +67,15 @@ fn bundle() -> Result<()> {
             .generate(&page)?;
         // Arranging drops the functions' names, which a profile needs.
         if release && env::var_os(PROFILES).is_none() {
-            let path = page.join(format!("{name}_bg.wasm"));
-            fs::write(&path, arrange::arranged(&fs::read(&path)?)?)?;
+            let [script, module] = [".js", "_bg.wasm"].map(|end| page.join(format!("{name}{end}")));
+            let long = fs::read_to_string(&script)?;
+            let (short, renames) = glue::shortened(&long);
+            fs::write(script, short)?;
+            fs::write(&module, arrange::arranged(&fs::read(&module)?, renames)?)?;
         }
     }
     copy_www(&root.join("www"), &page)?;
+    styles::join(&page)?;
     println!("cargo::rustc-env=PORTALSPACE_RELEASE={}", release::stamp(&page)?);
     fs::write(out.join("page.rs"), format!("&[\n{}]", index(&page, release)?))?;
     Ok(())
