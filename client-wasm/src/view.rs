@@ -63,13 +63,16 @@ impl View {
         context_restored(&canvas).await;
         let on_webgpu = canvas.get_attribute("data-graphics").as_deref() == Some("webgpu");
         let backend = if on_webgpu { wgpu::Backends::BROWSER_WEBGPU } else { wgpu::Backends::GL };
-        let (surface, gpu) = match open_gpu(&canvas, backend).await {
+        let (surface, mut gpu) = match open_gpu(&canvas, backend).await {
             Err(cause) if on_webgpu => {
                 tracing::warn!("WebGPU has failed, so the page starts again on WebGL2: {cause}");
                 reload_on_webgl2().await.map_err(|_| cause)?
             }
             opened => opened?,
         };
+        // WebKit gives every adapter this name, so on Linux it may be Mesa's software.
+        gpu.anisotropic &= !(gpu.name == "Apple GPU"
+            && dom::window().navigator().user_agent().is_ok_and(|it| it.contains("Linux")));
         if !on_webgpu {
             take_flat_values_from_first_vertex(&canvas);
         }
@@ -90,7 +93,7 @@ impl View {
             });
         let (in_address, adaptive) = (quality_in_address(), AdaptiveQuality::default());
         let step = fixed(in_address.or(chosen), &gpu).unwrap_or(adaptive.step());
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, [1, 1], step.quality);
+        let renderer = Renderer::new(&gpu, [1, 1], step.quality);
         let id = RENDERERS_MADE.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             renderer,

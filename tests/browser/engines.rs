@@ -15,7 +15,7 @@ const DOOR: &str = "Inn Door";
 fn firefox_enters_opens_the_door_and_plays_on_the_players_own_files() {
     let browser = Browser::open_firefox();
     open_the_door(&browser, "firefox");
-    play_on_own_files(&browser, "firefox");
+    play_on_own_files(&browser, "firefox", "kept in this browser");
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn firefox_enters_opens_the_door_and_plays_on_the_players_own_files() {
 fn webkit_enters_opens_the_door_and_plays_on_the_players_own_files() {
     let browser = Browser::open_webkit();
     open_the_door(&browser, "webkit");
-    play_on_own_files(&browser, "webkit");
+    play_on_own_files(&browser, "webkit", "For this visit only: this browser cannot store files");
 }
 
 fn open_the_door(browser: &Browser, engine: &str) {
@@ -39,14 +39,18 @@ fn open_the_door(browser: &Browser, engine: &str) {
     browser.click_at(browser.aim(DOOR), LEFT, 2);
     browser.wait(&is_open(DOOR));
     browser.tap('i');
-    browser.wait_for("#pack-items");
+    browser.wait(
+        "(all => all.length > 15 && [...all].every((it) => it.style.backgroundImage))(
+            document.querySelectorAll('#pack-items [data-item] .icon'))",
+    );
     browser.wait_for_frames();
     let picture = browser.screenshot(&format!("{engine}-door"));
     assert!(picture.distinct_colours(picture.at(0.45, 0.3), 25) > 20, "the world is drawn");
     browser.leave();
 }
 
-fn play_on_own_files(browser: &Browser, engine: &str) {
+/// `keeping` is what the page is to say of storing them.
+fn play_on_own_files(browser: &Browser, engine: &str, keeping: &str) {
     let [own, served] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for folder in [&own, &served] {
         portalspace_fixtures::write_pack(folder.path());
@@ -57,12 +61,13 @@ fn play_on_own_files(browser: &Browser, engine: &str) {
     let paths = fs::read_dir(own.path()).unwrap().map(|file| file.unwrap().path());
     let paths: Vec<_> = paths.map(|path| path.display().to_string()).collect();
     browser.fill("#data-files", &paths.join("\n"));
-    browser.wait_to_read("#data-space", "kept in this browser");
+    browser.wait_to_read("#data", keeping);
     browser.screenshot(&format!("{engine}-files"));
-
-    // Only the browser's own copy is left to play on.
-    drop(own);
-    browser.visit(&relay.url);
+    if browser.get("Boolean(navigator.storage?.getDirectory)") {
+        // Only the browser's own copy is left to play on.
+        drop(own);
+        browser.visit(&relay.url);
+    }
     enter(browser, "ann");
     browser.screenshot(&format!("{engine}-own-files"));
     browser.leave();

@@ -224,7 +224,10 @@ fn a_copy_that_fails_says_why_and_harms_no_stored_set() {
     assert_eq!(browser.get::<u32>(FOLDERS), 1);
 
     // As on plain http.
-    browser.run("delete Navigator.prototype.storage; delete Navigator.prototype.locks;");
+    browser.run(
+        "delete Navigator.prototype.storage; delete Navigator.prototype.locks;
+        Object.defineProperty(window, 'isSecureContext', { value: false });",
+    );
     choose_folder(&browser, &extra);
     browser.wait_to_read("#data-sets", "only for pages on https");
     enter(&browser, "ann");

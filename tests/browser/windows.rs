@@ -209,11 +209,11 @@ fn at_the_largest_size_on_the_smallest_screen_everything_can_be_reached() {
 }
 
 #[test]
-fn a_finger_drags_a_window_an_item_and_a_spell() {
+fn a_finger_on_a_laptops_screen_drags_a_window_an_item_and_a_spell() {
     let (_product, browser) = in_practice_world();
-    browser.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
     let swipe = |from: Pixel, to: Pixel| {
-        let between = Pixel { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
+        // A finger that sets off up or down scrolls its list instead.
+        let between = Pixel { x: from.x - 40, ..from };
         for (kind, at) in
             [("Start", Some(from)), ("Move", Some(between)), ("Move", Some(to)), ("End", None)]
         {

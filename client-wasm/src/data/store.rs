@@ -253,6 +253,9 @@ fn storage() -> Result<StorageManager, JsValue> {
     let storage = Reflect::get(&navigator, &"storage".into())?;
     match Reflect::has(&storage, &"getDirectory".into()) {
         Ok(true) => Ok(storage.unchecked_into()),
+        _ if Reflect::get(&js_sys::global(), &"isSecureContext".into())?.is_truthy() => {
+            Err("this browser cannot store files".into())
+        }
         _ => Err("browsers store files only for pages on https".into()),
     }
 }

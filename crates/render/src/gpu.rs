@@ -15,6 +15,9 @@ pub struct Gpu {
     pub backend: &'static str,
     /// Whether the processor does the drawing.
     pub software: bool,
+    /// Whether textures may be filtered anisotropically. Mesa's software filter reads every texel
+    /// under a pixel, so a frame that shows the horizon takes minutes.
+    pub anisotropic: bool,
     pub name: String,
 }
 
@@ -67,7 +70,8 @@ impl Gpu {
         let name = info.name.to_lowercase();
         let software = info.device_type == wgpu::DeviceType::Cpu
             || ["swiftshader", "basic render driver"].iter().any(|known| name.contains(known));
-        Ok(Self { device, queue, format, backend, software, name: info.name })
+        let anisotropic = !name.contains("llvmpipe");
+        Ok(Self { device, queue, format, backend, software, anisotropic, name: info.name })
     }
 
     /// Sets `surface` up for frames of `size` pixels.

@@ -7,7 +7,7 @@ use portalspace_base::{
 use portalspace_dat::{Action, Library};
 
 use crate::{
-    Built, Job, Quality,
+    Built, Gpu, Job, Quality,
     actors::Actors,
     effects::{Cue, is_sound},
     frame::{BatchMode, Plan, Sources, View},
@@ -83,20 +83,14 @@ pub struct Stats {
 }
 
 impl Renderer {
-    /// `format` and `size` are those of the views to be drawn to. See [`Gpu`](crate::Gpu).
-    pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        format: wgpu::TextureFormat,
-        size: [u32; 2],
-        quality: Quality,
-    ) -> Self {
+    /// `size` is that of the views to be drawn to.
+    pub fn new(gpu: &Gpu, size: [u32; 2], quality: Quality) -> Self {
         let settings = quality.settings();
-        let mut store = Store::new(device, queue);
+        let mut store = Store::new(&gpu.device, &gpu.queue);
         Self {
             settings,
             world: World::new(&mut store),
-            painter: Painter::new(device, queue, format, size, settings, &store.memory),
+            painter: Painter::new(gpu, size, settings, &store.memory),
             store,
             sky: Sky::default(),
             actors: Actors::default(),

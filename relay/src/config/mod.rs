@@ -60,9 +60,11 @@ impl Config {
     /// not settle that, since a reverse proxy may stand in front.
     pub fn is_hosted(&self) -> bool {
         let Settings { access, operation, .. } = &self.settings;
-        !self.address().ip().is_loopback()
-            || !(access.allow_host.is_empty() && access.allow_origin.is_empty())
-            || !(access.trusted_proxy.is_empty() && access.metrics_from.is_empty())
+        let names_nobody = access.allow_host.is_empty()
+            && access.allow_origin.is_empty()
+            && access.trusted_proxy.is_empty()
+            && access.metrics_from.is_empty();
+        !(self.address().ip().is_loopback() && names_nobody)
             || (access.allow_no_origin || access.allow_insecure || access.share_data)
             || (operation.tls_cert.is_some() || operation.source_pool.is_some())
     }

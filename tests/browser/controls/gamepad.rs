@@ -187,7 +187,7 @@ fn a_gamepad_carries_a_wand_to_the_hand_casts_and_rebinds_a_button_for_good() {
     pad.press("B");
     pad.wait_for_focus("#view");
     pad.press("LT+RS");
-    pad.press("RT+A");
+    pad.press("RT+X");
     pad.wait("heard.sent.some((name) => name.startsWith('Cast'))");
 
     pad.press("LT+Start");

@@ -46,10 +46,9 @@ impl Inputs {
     pub(super) fn new(
         device: &wgpu::Device,
         settings: &Settings,
+        anisotropic: bool,
         layout: wgpu::BindGroupLayout,
     ) -> Self {
-        // Mesa's software filter reads every texel under a pixel, and near the horizon never ends.
-        let unbounded = device.adapter_info().name.contains("llvmpipe");
         let filtering = |address, anisotropy: u16| wgpu::SamplerDescriptor {
             address_mode_u: address,
             address_mode_v: address,
@@ -59,7 +58,7 @@ impl Inputs {
                 1 => wgpu::MipmapFilterMode::Nearest,
                 _ => wgpu::MipmapFilterMode::Linear,
             },
-            anisotropy_clamp: if unbounded { 1 } else { anisotropy },
+            anisotropy_clamp: if anisotropic { anisotropy } else { 1 },
             ..Default::default()
         };
         let samplers = [

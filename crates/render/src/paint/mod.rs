@@ -12,6 +12,7 @@ pub(crate) use lists::STORAGE_BUFFERS;
 use pipelines::{DEPTH, Pipeline, Pipelines, Variant};
 
 use crate::{
+    Gpu,
     frame::{BATCHES, BatchMode, Draw, Kind, Layer, Lighting, Plan, Rect},
     gpu::drawable,
     quality::Settings,
@@ -22,6 +23,7 @@ pub(crate) struct Painter {
     device: wgpu::Device,
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
+    anisotropic: bool,
     settings: Settings,
     pub size: [u32; 2],
     inputs: Inputs,
@@ -43,21 +45,16 @@ pub(crate) struct Tally {
 }
 
 impl Painter {
-    pub(crate) fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        format: wgpu::TextureFormat,
-        size: [u32; 2],
-        settings: Settings,
-        memory: &Memory,
-    ) -> Self {
-        let inputs = Inputs::new(device, &settings, inputs::layout(device));
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, memory: &Memory) -> Self {
+        let &Gpu { ref device, ref queue, format, anisotropic, .. } = gpu;
+        let inputs = Inputs::new(device, &settings, anisotropic, inputs::layout(device));
         let groups = [&inputs.layout, &memory.pages.layout];
         Self {
             pipelines: Pipelines::new(device, format, &settings, groups),
             device: device.clone(),
             queue: queue.clone(),
             format,
+            anisotropic,
             settings,
             size: drawable(device, size),
             inputs,
@@ -66,7 +63,8 @@ impl Painter {
     }
 
     pub(crate) fn set_settings(&mut self, settings: Settings, memory: &Memory) {
-        self.inputs = Inputs::new(&self.device, &settings, self.inputs.layout.clone());
+        let layout = self.inputs.layout.clone();
+        self.inputs = Inputs::new(&self.device, &settings, self.anisotropic, layout);
         if std::mem::replace(&mut self.settings, settings).frugal != settings.frugal {
             let groups = [&self.inputs.layout, &memory.pages.layout];
             self.pipelines = Pipelines::new(&self.device, self.format, &settings, groups);

@@ -44,7 +44,7 @@ impl Studio {
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.format, size, quality);
+        let renderer = Renderer::new(&gpu, size, quality);
         Self { renderer, library, gpu, target }
     }
 
