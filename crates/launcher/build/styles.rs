@@ -21,6 +21,12 @@ pub(crate) fn join(page: &Path) -> Result<()> {
         css += &fs::read_to_string(page.join(name))?;
         fs::remove_file(page.join(name))?;
     }
-    fs::write(page.join(JOINED), css)?;
+    fs::write(page.join(JOINED), bare(&css))?;
     Ok(fs::write(page.join("index.html"), html)?)
+}
+
+/// Without comments or indentation.
+fn bare(css: &str) -> String {
+    let rules: String = css.split("*/").filter_map(|piece| piece.split("/*").next()).collect();
+    rules.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
