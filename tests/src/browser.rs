@@ -241,7 +241,10 @@ impl Browser {
         self.wait(&format!("shown({css:?})"));
         self.runtime.block_on(async {
             let field = self.client.find(Locator::Css(css)).await.unwrap();
-            field.clear().await.unwrap();
+            // Firefox and WebKit refuse to clear a file input that a label stands in for.
+            if field.attr("type").await.unwrap().as_deref() != Some("file") {
+                field.clear().await.unwrap();
+            }
             field.send_keys(text).await.unwrap();
         });
     }
