@@ -107,6 +107,16 @@ pub(crate) fn mark_page(name: &str, value: &str) {
     }
 }
 
+/// Keeps an attribute on the page's root for as long as `is_on` holds. A `:has()` that far up could
+/// tell the style sheets as much, but has the browser go over the page whenever a list grows.
+pub(crate) fn flag_page(name: &'static str, is_on: impl Fn() -> bool + 'static) {
+    leptos::prelude::Effect::new(move || {
+        if let Some(root) = document().document_element() {
+            root.toggle_attribute_with_force(name, is_on()).unwrap_throw();
+        }
+    });
+}
+
 /// Gives an element the event that a mouse would. `detail` counts the clicks.
 pub(crate) fn send_mouse_event(to: &Element, name: &str, at: Vec2, detail: i32) {
     let init = web_sys::MouseEventInit::new();

@@ -117,6 +117,7 @@ pub(super) fn ghost() -> impl IntoView {
             PLACE.with(|place| place.set(beside_focus()));
         }
     });
+    dom::flag_page("data-carrying", || super::device::is_handheld() && carried().is_some());
     let cargo = CARRIED.with(Clone::clone);
     let place = move || PLACE.with(|at| format!("{}px {}px", at.get().x, at.get().y));
     move || {

@@ -30,6 +30,7 @@ pub(super) fn view() -> impl IntoView {
             && session.good(guid).is_none();
         Some((Verbs::of(guid, session)?, can_mark.then_some(guid), at))
     });
+    dom::flag_page("data-menu", move || menu.read().is_some());
     move || menu.get().map(|(verbs, markable, at)| ring(verbs, markable, at))
 }
 

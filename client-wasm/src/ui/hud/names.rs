@@ -11,7 +11,11 @@ use web_sys::HtmlElement;
 
 use crate::{
     dom,
-    ui::{poll::each_frame, widgets::marks::css},
+    ui::{
+        poll::{each_frame, watch_app},
+        widgets::marks::css,
+    },
+    view::Benchmark,
 };
 
 /// About how large a letter is, as a share of the window's height. To measure would cost a layout.
@@ -54,7 +58,12 @@ pub(crate) fn view() -> impl IntoView {
             names.refresh(session, game.options.viewport.y);
         }
     });
-    view! { <div id="labels" aria-hidden="true" node_ref=parent></div> }
+    // They are placed for the player's camera, and not for the benchmark's.
+    let is_flying = watch_app(|app| {
+        let benchmark = app.view.as_ref().map(|view| &view.benchmark);
+        matches!(benchmark, Some(Benchmark::Wanted | Benchmark::Flying(_)))
+    });
+    view! { <div id="labels" aria-hidden="true" hidden=is_flying node_ref=parent></div> }
 }
 
 impl Names {

@@ -25,6 +25,7 @@ pub(crate) fn view() -> impl IntoView {
     let is_fighting = watch(|session| session.combat_bar().stance != Stance::Peace);
     // On a phone the toolbar shows from this button's tap until the next tap anywhere.
     let shows_tools = RwSignal::new(false);
+    dom::flag_page("data-tools", move || shows_tools.get());
     for name in ["click", "pointerdown"] {
         dom::listen(&dom::window(), name, move |event: &Event| {
             let spared = if name == "click" { "#show-tools" } else { "#show-tools, #tools" };

@@ -58,12 +58,6 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
     };
     // On a phone the style sheet places it.
     let pixels = |length: f32| (!device::is_handheld()).then(|| format!("{length}px"));
-    // Which of the open windows' tabs is its own there, and how many there are.
-    let tab = Memo::new(move |_| {
-        let layout = layout.read();
-        let titled = layout.stack().iter().filter(|&&it| !layout.shape(it).fixture);
-        (titled.clone().filter(|&&it| it < index).count(), titled.count())
-    });
     let is_in_front = move || layout.read().front() == Some(index);
     let is_low = move || rect.get().at.y > layout.read().screen().size.y / 2.0;
     view! {
@@ -76,8 +70,6 @@ pub(super) fn frame(window: &'static Window, place: Placement) -> impl IntoView 
             class:low=is_low
             class:titled=!window.shape.fixture
             class:front=is_in_front
-            style=("--tab", move || tab.get().0.to_string())
-            style=("--tabs", move || tab.get().1.to_string())
             style:left=move || pixels(rect.get().at.x)
             style:top=move || pixels(rect.get().at.y)
             style:width=move || pixels(rect.get().size.x)
@@ -104,9 +96,16 @@ fn resting_unless(shown: Memo<bool>, view: impl FnOnce() -> AnyView) -> AnyView 
 
 fn titled(window: &'static Window, panel: Panel, place: Placement) -> AnyView {
     let title = watch(window.title);
+    // On a phone it is a tab: which of the open windows' tabs, and how many there are.
+    let tab = Memo::new(move |_| {
+        let layout = device::is_handheld().then(|| place.layout.read())?;
+        let titled = layout.stack().iter().filter(|&&it| !layout.shape(it).fixture);
+        Some([titled.clone().filter(|&&it| it < place.index).count(), titled.count()])
+    });
+    let count = move |which: usize| move || tab.get().map(|it| it[which].to_string());
     view! {
         <div class="panel window">
-            <header>
+            <header style=("--tab", count(0)) style=("--tabs", count(1))>
                 <h2>
                     <button
                         id=format!("{}-title", place.id)

@@ -36,6 +36,9 @@ pub(super) fn layout_of(shapes: impl IntoIterator<Item = Shape>) -> RwSignal<Lay
             dom::set_style(root.unchecked_ref(), "font-size", &format!("{}px", screen.rem));
         }
     });
+    dom::flag_page("data-sheet", move || {
+        screen.get().is_handheld && layout.read().front().is_some()
+    });
     let chosen = Memo::new(|_| (poll::settings().places.clone(), poll::settings().sizes.clone()));
     Effect::new(move || chosen.with(|(places, sizes)| layout.write().arrange(places, sizes)));
     layout
