@@ -85,6 +85,11 @@ fn finishes_the_guide_fights_loots_and_buys(size: [u32; 2]) {
     phone.tap_at(phone.look_for("Odo the Shopkeeper"), 2);
     phone.tap_on(&cell("goods", "Salvager"));
     phone.photograph("shop");
+    let (toast, sheet) = (phone.bounds("#toast"), phone.bounds("#vendor"));
+    assert!(
+        toast.x + toast.width <= sheet.x || toast.y + toast.height <= sheet.y,
+        "a sheet is clear"
+    );
     let coins: u32 = phone.get("P.load().coins");
     phone.tap_on("#buy");
     phone.wait(&format!("P.load().coins < {coins}"));
