@@ -15,7 +15,7 @@ const DOOR: &str = "Inn Door";
 fn firefox_enters_opens_the_door_and_plays_on_the_players_own_files() {
     let browser = Browser::open_firefox();
     open_the_door(&browser, "firefox");
-    play_on_own_files(&browser, "firefox", "kept in this browser");
+    play_on_own_files(&browser, "firefox", ["#data-space", "kept in this browser"]);
 }
 
 #[test]
@@ -23,7 +23,8 @@ fn firefox_enters_opens_the_door_and_plays_on_the_players_own_files() {
 fn webkit_enters_opens_the_door_and_plays_on_the_players_own_files() {
     let browser = Browser::open_webkit();
     open_the_door(&browser, "webkit");
-    play_on_own_files(&browser, "webkit", "For this visit only: this browser cannot store files");
+    let unkept = "For this visit only: this browser cannot store files";
+    play_on_own_files(&browser, "webkit", ["#data-sets", unkept]);
 }
 
 fn open_the_door(browser: &Browser, engine: &str) {
@@ -49,8 +50,8 @@ fn open_the_door(browser: &Browser, engine: &str) {
     browser.leave();
 }
 
-/// `keeping` is what the page is to say of storing them.
-fn play_on_own_files(browser: &Browser, engine: &str, keeping: &str) {
+/// `keeping` is what the page is to say of storing them, in `place`, once it has tried.
+fn play_on_own_files(browser: &Browser, engine: &str, [place, keeping]: [&str; 2]) {
     let [own, served] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for folder in [&own, &served] {
         portalspace_fixtures::write_pack(folder.path());
@@ -61,7 +62,7 @@ fn play_on_own_files(browser: &Browser, engine: &str, keeping: &str) {
     let paths = fs::read_dir(own.path()).unwrap().map(|file| file.unwrap().path());
     let paths: Vec<_> = paths.map(|path| path.display().to_string()).collect();
     browser.fill("#data-files", &paths.join("\n"));
-    browser.wait_to_read("#data", keeping);
+    browser.wait_to_read(place, keeping);
     browser.screenshot(&format!("{engine}-files"));
     if browser.get("Boolean(navigator.storage?.getDirectory)") {
         // Only the browser's own copy is left to play on.
