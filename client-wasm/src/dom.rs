@@ -129,8 +129,8 @@ pub(crate) fn send_mouse_event(to: &Element, name: &str, at: Vec2, detail: i32) 
         to.dispatch_event(&MouseEvent::new_with_mouse_event_init_dict(name, &init).unwrap_throw());
 }
 
-/// Gives an element an event that says nothing but its name.
-pub(crate) fn send_event(to: &Element, name: &str) {
+/// Sends an event that says nothing but its name.
+pub(crate) fn send_event(to: &EventTarget, name: &str) {
     let init = web_sys::EventInit::new();
     init.set_bubbles(true);
     let _ = to.dispatch_event(&Event::new_with_event_init_dict(name, &init).unwrap_throw());

@@ -7,7 +7,8 @@ use portalspace_tests::{
     Browser, Graphics, Key, Product,
     host::{Host, enter},
 };
-use serde_json::json;
+
+use crate::controls::fingers::Phone;
 
 /// The markup in it must stay text.
 fn community_list(port: u16) -> String {
@@ -182,23 +183,8 @@ fn the_screens_before_the_world_fit_a_phone_either_way_up() {
     let site = WebServer::answering(200, community_list(9));
     let product = Product::start(&["--community-list", &site.url]);
     for (width, height) in [(844, 390), (390, 844)] {
-        let browser = Browser::open(Graphics::WebGl2);
-        let metrics =
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": true });
-        browser.devtools("Emulation.setDeviceMetricsOverride", metrics);
-        browser.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
-        let touch = |css: &str| {
-            assert!(browser.is_uncovered(css), "{css} at {width}x{height}");
-            let place = browser.middle(css);
-            for (kind, points) in
-                [("touchStart", json!([{ "x": place.x, "y": place.y }])), ("touchEnd", json!([]))]
-            {
-                browser.devtools(
-                    "Input.dispatchTouchEvent",
-                    json!({ "type": kind, "touchPoints": points }),
-                );
-            }
-        };
+        let browser = Phone::new(Graphics::WebGl2, [width, height]);
+        let touch = |css: &str| browser.tap_on(css);
         let check = |name: &str, css: &str| {
             browser.wait_for(css);
             browser.wait_for_frames();

@@ -1,6 +1,6 @@
 //! The mouse, the cameras, jumping and the debug overlay; and below, the other devices.
 
-mod fingers;
+pub(crate) mod fingers;
 mod gamepad;
 mod touch;
 

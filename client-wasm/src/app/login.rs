@@ -18,7 +18,7 @@ impl App {
         let Some(relay) = &self.relay else { return };
         let Some(server) = relay.server(&account.server) else { return };
         // A relay that has restarted may be a new release, which `www/release.js` looks for.
-        let _ = web_sys::Event::new("loggingin").and_then(|it| dom::window().dispatch_event(&it));
+        dom::send_event(&dom::window(), "loggingin");
         self.failure = None;
         let Some(set) = sets::with(|sets| sets.choice(relay, &server.name, &settings::current()))
         else {

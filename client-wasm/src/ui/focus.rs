@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use glam::Vec2;
 use leptos::{html::ElementType, prelude::*};
+use portalspace_page::layout::Rect;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent, MouseEvent};
 
@@ -95,11 +96,6 @@ pub(super) fn arrow(event: &KeyboardEvent) -> Option<Vec2> {
     })
 }
 
-pub(super) fn middle(element: &HtmlElement) -> Vec2 {
-    let bounds = dom::bounds(element);
-    bounds.at + bounds.size / 2.0
-}
-
 /// Which of `all` comes next after `from`, going one way across the screen. Whatever is level with
 /// `lane`, which is `from` or something round it, counts as in line.
 pub(super) fn nearest<'a>(
@@ -107,11 +103,11 @@ pub(super) fn nearest<'a>(
     all: &'a [HtmlElement],
     way: Vec2,
 ) -> Option<&'a HtmlElement> {
-    let gap = |a: &HtmlElement, b: &HtmlElement| {
-        (middle(a) - middle(b)).abs() - (dom::bounds(a).size + dom::bounds(b).size) / 2.0
-    };
+    let gap = |a: Rect, b: Rect| (a.middle() - b.middle()).abs() - (a.size + b.size) / 2.0;
+    let (from, lane) = (dom::bounds(from), dom::bounds(lane));
     let cost = |it: &HtmlElement| {
-        let offset = middle(it) - middle(from);
+        let it = dom::bounds(it);
+        let offset = it.middle() - from.middle();
         let along = gap(from, it).dot(way.abs());
         let aside = gap(lane, it).dot(way.perp().abs()).max(0.0);
         // What is in line comes before what is nearer but off to one side.

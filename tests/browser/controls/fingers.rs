@@ -12,7 +12,7 @@ use serde_json::json;
 /// The finger that taps and drags. Others can stay down meanwhile.
 const INDEX: u8 = 9;
 
-pub(super) struct Phone {
+pub(crate) struct Phone {
     browser: Browser,
     down: RefCell<Vec<(u8, Pixel)>>,
     /// The time of the last touch of a quick gesture, in seconds since 1970.
@@ -28,13 +28,18 @@ impl Deref for Phone {
 }
 
 impl Phone {
-    /// Opens the page, and taps the button that enters the world.
-    pub(super) fn play(size: [u32; 2], url: &str, button: &str) -> Self {
-        let browser = Browser::open(Graphics::Unpainted);
+    pub(crate) fn new(graphics: Graphics, size: [u32; 2]) -> Self {
+        let browser = Browser::open(graphics);
         let phone = Self { browser, down: RefCell::default(), clock: Cell::default() };
         let touch = json!({ "enabled": true, "maxTouchPoints": 5 });
         phone.devtools("Emulation.setTouchEmulationEnabled", touch);
         phone.turn(size);
+        phone
+    }
+
+    /// Opens the page, and taps the button that enters the world.
+    pub(super) fn play(size: [u32; 2], url: &str, button: &str) -> Self {
+        let phone = Self::new(Graphics::Unpainted, size);
         phone.visit(url);
         phone.tap_on(button);
         phone.wait_for_world();
@@ -93,7 +98,7 @@ impl Phone {
     }
 
     #[track_caller]
-    pub(super) fn tap_on(&self, css: &str) {
+    pub(crate) fn tap_on(&self, css: &str) {
         self.wait(&format!("$({css:?})?.matches(':not(:disabled, [aria-disabled=true])')"));
         assert!(self.is_uncovered(css), "{css} is covered");
         self.tap_at(self.middle(css), 1);

@@ -51,7 +51,7 @@ pub(super) fn keep_focus() -> bool {
         let stops = dom::showing(&scope, STOPS);
         let next = match place.filter(|_| is_lost) {
             Some(place) => {
-                let distance = |it: &HtmlElement| focus::middle(it).distance(place);
+                let distance = |it: &HtmlElement| dom::bounds(it).middle().distance(place);
                 stops.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
             }
             // A list fills a few frames after its window opens.
@@ -64,7 +64,7 @@ pub(super) fn keep_focus() -> bool {
         };
         focus::by_gamepad(next);
     }
-    let place = current(&scope).map(|it| focus::middle(&it)).or(place).unwrap_or_default();
+    let place = current(&scope).map(|it| dom::bounds(&it).middle()).or(place).unwrap_or_default();
     LAST.set(Some((scope, place)));
     true
 }
@@ -87,7 +87,7 @@ pub(super) fn press(button: &str) -> bool {
             focus::by_gamepad(Some(to.clone()));
             send_key(&to, "Escape", false);
         }
-        ("X", Some(it)) => dom::send_mouse_event(it, "contextmenu", focus::middle(it), 0),
+        ("X", Some(it)) => dom::send_mouse_event(it, "contextmenu", dom::bounds(it).middle(), 0),
         ("Y", Some(it)) => {
             send_key(it, if untrack(carry::carried).is_some() { "KeyV" } else { "KeyX" }, true);
         }

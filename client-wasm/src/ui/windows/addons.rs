@@ -3,7 +3,6 @@
 
 use leptos::prelude::*;
 use portalspace_game::{Control, Panel};
-use wasm_bindgen::UnwrapThrowExt;
 
 use crate::{
     dom,
@@ -41,7 +40,7 @@ const fn frame(id: &'static str, number: u8) -> Window {
 
 fn view() -> AnyView {
     after_draw(|| {
-        _ = dom::window().dispatch_event(&web_sys::Event::new("addonframe").unwrap_throw());
+        dom::send_event(&dom::window(), "addonframe");
     });
     ().into_any()
 }

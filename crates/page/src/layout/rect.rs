@@ -27,6 +27,10 @@ impl Rect {
         self.at + self.size
     }
 
+    pub fn middle(self) -> Vec2 {
+        self.at + self.size / 2.0
+    }
+
     /// The area that the two have in common.
     pub fn overlap(self, other: Self) -> f32 {
         (self.end().min(other.end()) - self.at.max(other.at)).max(Vec2::ZERO).element_product()
